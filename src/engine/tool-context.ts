@@ -7,6 +7,7 @@ import type { ToolContext } from "../tools/tool.ts";
 import type { CommandResult } from "../workspace/shell.ts";
 import { hashFile, replaceFile } from "../workspace/versions.ts";
 import type { WorkspacePath } from "../workspace/workspace.ts";
+import { withEffects } from "./command-effects.ts";
 import type { Run } from "./run.ts";
 
 function othersRunning({ state }: Run, subtask: string | undefined): Subtask[] {
@@ -77,6 +78,8 @@ export function toolContext(run: Run, conversation: Conversation, callId: string
     maxOutputChars: outputLimit(contextTokens),
     writeFile: (path, bytes) => writeFile(run, conversation, callId, path, bytes),
     runCommand: (command) => runCommand(run, command, conversation.subtask, signal),
+    runWatched: (command) =>
+      withEffects(run, conversation, () => runCommand(run, command, conversation.subtask, signal)),
     noteRead(source, text) {
       const hash = text === undefined ? undefined : run.versions.save(Buffer.from(text));
       const known = run.state.sources.has(source) && run.state.sources.get(source) === hash;

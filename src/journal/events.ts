@@ -59,6 +59,8 @@ export interface CheckReport {
 export interface CallResult {
   output: string;
   failed: boolean;
+  /** The first 100 files that a command changed, by path. Absent if there are none. */
+  changed?: { path: string; how: "created" | "changed" | "deleted" }[];
   images?: Image[];
   /** The conversation ends with this value. */
   ending?: Json;

@@ -23,16 +23,20 @@ const BROKEN = {
   not_json: "The arguments were not valid JSON, so the call was not run. Send it again.",
 };
 
+function fitted(output: string, maxChars: number, host: Host): string {
+  // A tool that pages may run a little over with its heading.
+  if (output.length <= maxChars * 1.2) return output;
+  return headAndTail(output, maxChars / 2, `; all of it is in ${host.saveOutput(output)}`);
+}
+
 async function execute(call: ToolCall, tool: Tool, host: Host): Promise<CallResult> {
   const context = host.toolContext(call.id);
   try {
-    const { output, failed = false, ...rest } = await tool.run(call.arguments, context);
+    const { output, closingLine, failed = false, ...rest } = await tool.run(call.arguments, context);
     // What a call returns while it is being aborted is not its real result.
     if (rest.ending === undefined) host.signal.throwIfAborted();
-    // A tool that pages may run a little over with its heading.
-    if (output.length <= context.maxOutputChars * 1.2) return { output, failed, ...rest };
-    const note = `; all of it is in ${host.saveOutput(output)}`;
-    return { output: headAndTail(output, context.maxOutputChars / 2, note), failed, ...rest };
+    const shown = fitted(output, context.maxOutputChars, host);
+    return { output: closingLine ? `${shown}\n${closingLine}` : shown, failed, ...rest };
   } catch (error) {
     host.signal.throwIfAborted();
     if (error instanceof Halt || isDiskFull(error)) throw error;

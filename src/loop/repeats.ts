@@ -1,5 +1,7 @@
+import type { CallResult } from "../journal/events.ts";
 import type { Turn } from "../journal/state.ts";
 import { callsOf } from "../model/model.ts";
+import { withoutChangesLine } from "../tools/changed-files.ts";
 import { digest } from "./ask.ts";
 
 const LONGEST_CYCLE = 8;
@@ -27,15 +29,19 @@ function waits(turn: Turn): boolean {
   });
 }
 
-/** Of a turn whose calls have all finished. Times and process ids make a failure look new, so its digits are ignored. */
+/** A result without what makes a repeat look new: the files that a command left, and a failure's times and ids. */
+function gist({ output, failed }: CallResult): string {
+  const text = withoutChangesLine(output);
+  return failed ? text.replace(/[\da-f]*\d[\da-f]*/g, "0") : text;
+}
+
+/** Of a turn whose calls have all finished. */
 export function footprintOf(turn: Turn): Footprint {
   const known = footprints.get(turn);
   if (known) return known;
   const calls = callsOf(turn.parts);
   const results = calls.map(({ id }) => turn.calls.get(id)?.result);
-  const outputs = results.map((result) =>
-    result?.failed ? result.output.replace(/[\da-f]*\d[\da-f]*/g, "0") : result?.output,
-  );
+  const outputs = results.map((result) => result && gist(result));
   const asked = digest(calls.map((call) => [call.name, call.arguments]));
   const failing = results.some((result) => result?.failed);
   const kind = calls.length === 0 ? "silent" : waits(turn) ? "waiting" : failing ? "failing" : "idle";

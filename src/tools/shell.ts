@@ -1,7 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import type { CommandResult } from "../workspace/shell.ts";
+import { changesLine } from "./changed-files.ts";
 import { defineTool } from "./tool.ts";
+
+const MAX_CHANGES_KEPT = 100;
 
 /** What the sandbox's refusals look like to a command, and what the model can do about each. */
 const HINTS = [
@@ -21,11 +24,13 @@ export const shellTool = defineTool({
   input: z.object({ command: z.string().trim().min(1) }),
   repeatable: false,
   async run({ command }, context) {
-    const result = await context.runCommand(command);
+    const result = await context.runWatched(command);
+    const changed = result.effects.changed.slice(0, MAX_CHANGES_KEPT);
+    const files = { closingLine: changesLine(result.effects), ...(changed.length > 0 && { changed }) };
     const output = readable(result.output);
-    if (result.exitCode === 0) return { output: output || "(exit code 0, no output)" };
+    if (result.exitCode === 0) return { output: output || "(exit code 0, no output)", ...files };
     const hints = HINTS.filter(({ sign }) => sign.test(output)).map(({ hint }) => hint);
-    return { output: `${output}\n[${[ending(result), ...hints].join(" ")}]`.trimStart(), failed: true };
+    return { output: `${output}\n[${[ending(result), ...hints].join(" ")}]`.trimStart(), failed: true, ...files };
   },
 });
 

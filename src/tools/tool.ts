@@ -2,12 +2,18 @@ import { z } from "zod";
 import { Refusal } from "../errors.ts";
 import type { Image, Json, JsonSchema, ToolSpec } from "../model/model.ts";
 import type { CommandResult } from "../workspace/shell.ts";
+import type { ChangedFile } from "../workspace/stamps.ts";
 import type { Workspace, WorkspacePath } from "../workspace/workspace.ts";
+import type { FileEffects } from "./changed-files.ts";
 
 export interface ToolResult {
   /** What the model reads. */
   output: string;
+  /** A last line for the model, which stays whole when `output` is cut, and out of the file that holds all of it. */
+  closingLine?: string;
   failed?: boolean;
+  /** The first files that a command changed. Absent if there are none. */
+  changed?: ChangedFile[];
   images?: Image[];
   /** Ends the conversation with this value. */
   ending?: Json;
@@ -26,6 +32,8 @@ export interface ToolContext {
   /** Saves the earlier version, then replaces the file. Throws a `Refusal` where the worker may not write. */
   writeFile(path: WorkspacePath, bytes: Uint8Array): void;
   runCommand(command: string): Promise<CommandResult>;
+  /** The same, at the price of a look at the workspace before and after. */
+  runWatched(command: string): Promise<CommandResult & { effects: FileEffects }>;
   /** Notes that a file (by its relative path) or a URL (with the text it gave) was read. */
   noteRead(source: string, text?: string): void;
 }

@@ -33,6 +33,10 @@ export function toolContext(workspace, overrides = {}) {
     seesImages: false,
     writeFile: (path, bytes) => replaceFile(path.absolute, bytes),
     runCommand: (command) => shellIn(workspace).run(command, { timeoutMs: 60_000 }),
+    runWatched: async (command) => ({
+      ...(await shellIn(workspace).run(command, { timeoutMs: 60_000 })),
+      effects: { changed: [], unsure: [], partial: false },
+    }),
     noteRead: (...read) => reads.push(read),
     reads,
     ...overrides,

@@ -156,11 +156,14 @@ describe("search_files", () => {
 
 test("shell gives a failed result with the exit code", async () => {
   const { run } = toolsIn({});
-  expect(await run("shell", { command: "printf '\\e[31mno'; exit 3" })).toEqual({
+  expect(await run("shell", { command: "printf '\\e[31mno'; exit 3" })).toMatchObject({
     output: "no\n[Exit code 3.]",
     failed: true,
   });
-  expect(await run("shell", { command: "true" })).toEqual({ output: "(exit code 0, no output)" });
+  expect(await run("shell", { command: "true" })).toEqual({
+    output: "(exit code 0, no output)",
+    closingLine: "[Files: none changed.]",
+  });
 });
 
 test("read_file goes to a PDF's own page, and tells that from a part of the text", async () => {

@@ -1,0 +1,41 @@
+import { formatCount } from "../text/amounts.ts";
+import { clip } from "../text/clip.ts";
+import { oneLine } from "../text/plain.ts";
+import { type ChangedFile, MAX_STAMPS } from "../workspace/stamps.ts";
+
+const MAX_NAMED = 8;
+const MAX_NAME_CHARS = 120;
+
+/** What became of the workspace's files while a command ran. */
+export interface FileEffects {
+  changed: ChangedFile[];
+  /** These changed too, but another worker's command or tool was running and may have done it. */
+  unsure: string[];
+  /** The workspace is too big to look at all of it. */
+  partial: boolean;
+}
+
+function some(paths: string[]): string {
+  const named = paths.slice(0, MAX_NAMED).map((path) => clip(oneLine(path), MAX_NAME_CHARS));
+  const more = paths.length - named.length;
+  return named.join(", ") + (more > 0 ? ` and ${formatCount(more)} more` : "");
+}
+
+/** The closing line of a shell result, such as `[Files: created a.txt; deleted b.txt.]` or `[Files: none changed.]`. */
+export function changesLine({ changed, unsure, partial }: FileEffects): string {
+  const clauses = (["created", "changed", "deleted"] as const).flatMap((how) => {
+    const paths = changed.filter((file) => file.how === how).map(({ path }) => path);
+    return paths.length > 0 ? [`${how} ${some(paths)}`] : [];
+  });
+  if (unsure.length > 0) clauses.push(`cannot tell whether this command or another worker changed ${some(unsure)}`);
+  if (partial) clauses.push(`cannot tell for all folders, since only ${formatCount(MAX_STAMPS)} files are watched`);
+  return `[Files: ${clauses.join("; ") || "none changed"}.]`;
+}
+
+/** A shell result without its {@link changesLine}. Any other text stays as it is. */
+export function withoutChangesLine(output: string): string {
+  const start = output.lastIndexOf("\n");
+  return output.startsWith("[Files: ", start + 1) && output.endsWith(".]")
+    ? output.slice(0, Math.max(0, start))
+    : output;
+}
