@@ -1,0 +1,46 @@
+import { basename } from "node:path";
+import { Refusal } from "../errors.ts";
+import { endsInName, fileNamesIn } from "../text/file-names.ts";
+import { entryAt } from "./paths.ts";
+import { takeStamps } from "./stamps.ts";
+import type { Workspace } from "./workspace.ts";
+
+const SUBTASK_RECORD = /^subtask_\w+\.md$/;
+
+const folded = (name: string) => name.normalize("NFC").toLowerCase();
+
+/** Whether there is a file or folder at exactly this path, where tools may read it. */
+function exists(workspace: Workspace, path: string): boolean {
+  try {
+    return entryAt(workspace.resolve(path, "read").absolute) !== undefined;
+  } catch (error) {
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
+}
+
+/** A goal calls the records by their usual names, wherever this run keeps them. */
+function isRecord({ reserved }: Workspace, name: string): boolean {
+  return SUBTASK_RECORD.test(name) || reserved.some((record) => `${name}/`.startsWith(`${basename(record)}/`));
+}
+
+/**
+ * Whether a name from a text may stand for the file at `path`: in any letter case, without its folders, as the last
+ * word of a name with spaces, or with words of the sentence stuck to its front.
+ */
+function mayMean(name: string, path: string): boolean {
+  const [said, real] = [folded(name), folded(path)];
+  return endsInName(real, said) || (endsInName(said, real) && !said.endsWith(`/${real}`));
+}
+
+/**
+ * The {@link fileNamesIn} a text that nothing in the workspace answers to (see {@link mayMean}), less Milepost's own
+ * records. `inputs` are files known to be there, such as those at the run's start; the workspace is searched as well.
+ * Whether an absent name is an input, an output or no file at all is for a model to say.
+ */
+export function absentNames(text: string, workspace: Workspace, inputs: string[]): string[] {
+  const notAmong = (paths: string[]) => (name: string) => !paths.some((path) => mayMean(name, path));
+  const names = fileNamesIn(text).filter((name) => !isRecord(workspace, name) && !exists(workspace, name));
+  const unknown = names.filter(notAmong(inputs));
+  return unknown.length === 0 ? [] : unknown.filter(notAmong([...takeStamps(workspace).files.keys()]));
+}
