@@ -44,14 +44,44 @@ function writeEightBits(weights: Float32Array, out: Buffer): void {
 function writeFourBits(weights: Float32Array, out: Buffer): void {
   for (let start = 0, at = 0; start < weights.length; start += BLOCK, at += 18) {
     const peak = peakOf(weights, start);
-    const inverse = peak === 0 ? 0 : -8 / peak;
-    out.writeUInt16LE(toHalf(peak / -8), at);
+    const { inverse, scale } = peak === 0 ? { inverse: 0, scale: 0 } : bestFit(weights, start, peak);
+    out.writeUInt16LE(toHalf(scale), at);
     for (let i = 0; i < BLOCK / 2; i++) {
-      const low = Math.min(15, ((weights[start + i] ?? 0) * inverse + 8.5) | 0);
-      const high = Math.min(15, ((weights[start + i + BLOCK / 2] ?? 0) * inverse + 8.5) | 0);
+      const low = storedLevel((weights[start + i] ?? 0) * inverse);
+      const high = storedLevel((weights[start + i + BLOCK / 2] ?? 0) * inverse);
       out[at + 2 + i] = low | (high << 4);
     }
   }
+}
+
+/** The levels at which a block's peak is tried. */
+const PEAK_LEVELS = [-8.5, -8, -7.5, -7];
+
+/** The rounding, among a few, whose least-squares scale leaves the smallest error. */
+function bestFit(weights: Float32Array, start: number, peak: number): { inverse: number; scale: number } {
+  const best = { inverse: 0, scale: 0 };
+  let mostExplained = 0;
+  for (const peakLevel of PEAK_LEVELS) {
+    const inverse = peakLevel / peak;
+    let products = 0;
+    let squares = 0;
+    for (let i = start; i < start + BLOCK; i++) {
+      const weight = weights[i] ?? 0;
+      const level = storedLevel(weight * inverse) - 8;
+      products += weight * level;
+      squares += level * level;
+    }
+    const explained = (products * products) / squares;
+    if (explained <= mostExplained) continue;
+    mostExplained = explained;
+    best.inverse = inverse;
+    best.scale = products / squares;
+  }
+  return best;
+}
+
+function storedLevel(scaled: number): number {
+  return Math.max(0, Math.min(15, (scaled + 8.5) | 0));
 }
 
 /** The block's weight that is furthest from zero, with its sign. */

@@ -57,6 +57,7 @@ export async function tokenizerMetadata(folder: string, config: Config): Promise
   const { tokens, types } = tokenTable(vocabulary, config.vocab_size);
   const idOf = (text: string | null | undefined) => (text && tokens.includes(text) ? tokens.indexOf(text) : undefined);
   const eos = idOf(settings.eos_token) ?? [config.eos_token_id].flat()[0] ?? 0;
+  const addsStart = preSplit === "llama-bpe" && settings.bos_token !== null;
   const templateFile = join(folder, "chat_template.jinja");
   const template = existsSync(templateFile) ? await readFile(templateFile, "utf8") : settings.chat_template;
   return {
@@ -67,7 +68,7 @@ export async function tokenizerMetadata(folder: string, config: Config): Promise
     "tokenizer.ggml.merges": field.texts(vocabulary.model.merges),
     "tokenizer.ggml.bos_token_id": field.count(idOf(settings.bos_token) ?? config.bos_token_id ?? eos),
     "tokenizer.ggml.eos_token_id": field.count(eos),
-    "tokenizer.ggml.add_bos_token": field.flag(settings.add_bos_token ?? preSplit === "llama-bpe"),
+    "tokenizer.ggml.add_bos_token": field.flag(settings.add_bos_token ?? addsStart),
     ...(template ? { "tokenizer.chat_template": field.text(template) } : {}),
   };
 }
