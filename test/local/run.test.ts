@@ -183,7 +183,7 @@ describe("the prompt", () => {
   });
 
   test.each([
-    [undefined, /Switches the light.*<tool_call>\[\{"name": "light", "arguments": \{"to":"on"\}\}\].*It is lit/s],
+    [undefined, /Switches the light.*<tool_call>\[\{"name": "light", "arguments": \{"to": "on"\}\}\].*It is lit/s],
     [WITH_TOOLS, /Tools: .*Switches the light.*<invoke>light: \{"to": "on"\}<\/invoke>.*tool\n.*It is lit/s],
   ])("holds the tools, earlier calls and their results (%#)", async (template, expected) => {
     const { text } = await prompter({ template });

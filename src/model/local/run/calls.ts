@@ -1,4 +1,5 @@
 import type { Json, ToolCall, ToolSpec } from "../../model.ts";
+import { pythonJson } from "./python-text.ts";
 import { either, literal, SchemaGrammar } from "./schema-grammar.ts";
 
 /** Calls are written as `open`, then `before NAME middle ARGUMENTS after` for each, then `close`. */
@@ -26,7 +27,7 @@ export const PLAIN_SYNTAX: CallSyntax = {
 
 export function writeCalls(calls: WrittenCall[], syntax: CallSyntax): string {
   const { open, before, middle, after, between, close } = syntax;
-  const written = calls.map((call) => before + call.name + middle + JSON.stringify(call.arguments) + after);
+  const written = calls.map((call) => before + call.name + middle + pythonJson(call.arguments) + after);
   return calls.length === 0 ? "" : open + written.join(between) + close;
 }
 

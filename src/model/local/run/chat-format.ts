@@ -10,6 +10,7 @@ import {
 } from "node-llama-cpp";
 import { callsOf, type Message, type ModelRequest, type ToolSpec, textOf } from "../../model.ts";
 import { type CallSyntax, PLAIN_SYNTAX } from "./calls.ts";
+import { contentRenderer, contentSyntaxOf } from "./content-template.ts";
 import type { ReplyFormat } from "./draft.ts";
 import { historyAsText, historyWithTools } from "./history.ts";
 
@@ -20,9 +21,35 @@ export interface ChatFormat extends ReplyFormat {
   prompt(request: ModelRequest): Token[];
 }
 
+/** A format whose prompt ends where the model's turn begins. */
+interface TurnFormat extends Omit<ChatFormat, "prompt"> {
+  render(request: ModelRequest): LlamaText;
+}
+
 /** Throws for a template that cannot be used. */
 export function chatFormatOf(model: LlamaModel): ChatFormat {
   const template = model.fileInfo.metadata.tokenizer.chat_template ?? "";
+  const { render, ...format } = contentFormat(model, template) ?? wrapperFormat(model, template);
+  const tokenizer = guardedTokenizer(model);
+  return {
+    ...format,
+    prompt(request) {
+      const prefill = prefillOf(request.messages);
+      const messages = prefill === undefined ? request.messages : request.messages.slice(0, -1);
+      const text = LlamaText(render({ ...request, messages }), prefill ?? "");
+      return withOneStart(prefill?.endsWith("\n") ? asBeforeWord(text, tokenizer) : text.tokenize(tokenizer), model);
+    },
+  };
+}
+
+function contentFormat(model: LlamaModel, template: string): TurnFormat | undefined {
+  const calls = contentSyntaxOf(template);
+  if (!calls) return undefined;
+  const thought = template.includes("</think>") ? { open: "<think>", close: "</think>" } : undefined;
+  return { callsTools: true, calls, thought, render: contentRenderer(template, calls, model) };
+}
+
+function wrapperFormat(model: LlamaModel, template: string): TurnFormat {
   const mentionsTools = /\b(tools|tool_calls)\b/.test(template);
   const wrapper = wrapperFor(model, template, mentionsTools);
   if (/harmony|functionary|muse/i.test(wrapper.wrapperName)) {
@@ -30,26 +57,17 @@ export function chatFormatOf(model: LlamaModel): ChatFormat {
   }
   const usesTemplate = wrapper instanceof JinjaTemplateChatWrapper;
   const callsTools = mentionsTools && (!usesTemplate || wrapper.usingJinjaFunctionCallTemplate);
-  const tokenizer = guardedTokenizer(model);
   const defuse = <T>(value: T) => (usesTemplate ? defused(value, model) : value);
   return {
     callsTools,
     calls: callsTools ? callSyntaxOf(wrapper, model) : PLAIN_SYNTAX,
     thought: thoughtMarks(wrapper, model),
-    prompt({ system, messages, tools }) {
-      const prefill = prefillOf(messages);
-      const earlier = prefill === undefined ? messages : messages.slice(0, -1);
-      const { contextText } = wrapper.generateContextState(
+    render: ({ system, messages, tools }) =>
+      wrapper.generateContextState(
         callsTools
-          ? {
-              chatHistory: historyWithTools(system, earlier, defuse),
-              availableFunctions: defuse(functionsOf(tools)),
-            }
-          : { chatHistory: historyAsText(system, earlier, tools) },
-      );
-      const text = LlamaText(contextText, prefill ?? "");
-      return withOneStart(prefill?.endsWith("\n") ? asBeforeWord(text, tokenizer) : text.tokenize(tokenizer), model);
-    },
+          ? { chatHistory: historyWithTools(system, messages, defuse), availableFunctions: defuse(functionsOf(tools)) }
+          : { chatHistory: historyAsText(system, messages, tools) },
+      ).contextText,
   };
 }
 

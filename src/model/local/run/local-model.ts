@@ -41,6 +41,7 @@ export class LocalModel implements Model {
       seesImages: false,
       takesGrammar: true,
       callsTools: this.#format.callsTools,
+      parameters: context.model.fileInsights.totalParameters,
       parallel: 1,
     };
   }

@@ -4,14 +4,12 @@ import { messageOf, UsageError } from "../../../errors.ts";
 import type { ModelRequest, Reply, Usage } from "../../model.ts";
 import type { Draft } from "./draft.ts";
 import { PromptCache } from "./prompt-cache.ts";
+import { tokenDecoder } from "./token-text.ts";
 
 const DEFAULT_TEMPERATURE = 0.4;
 
 /** Enough to nudge a small model out of a loop, too little to stop it from writing a table or a name again. */
 const REPEAT_PENALTY = { penalty: 1.05, maxPunishTokens: 128 };
-
-/** The most tokens that one character is split into. */
-const MAX_CHARACTER_TOKENS = 4;
 
 const CONTROL_TOKEN_TYPE = 3;
 
@@ -48,13 +46,15 @@ export class Writer {
     signal.throwIfAborted();
     usage.input += rest.length;
     const written: Token[] = [];
-    const decode = decoder(this.#model, prompt);
+    const decode = tokenDecoder(this.#model);
+    const temperature = request.temperature ?? DEFAULT_TEMPERATURE;
+    const punishTokens = () => written.slice(-REPEAT_PENALTY.maxPunishTokens);
     const tokens = sequence.evaluate(rest, {
-      temperature: request.temperature ?? DEFAULT_TEMPERATURE,
+      temperature,
       // llama.cpp takes the largest 32-bit seed to mean a random one.
       seed: request.seed === undefined ? randomInt(2 ** 31) : (request.seed >>> 0) % (2 ** 32 - 1),
       minP: 0.05,
-      repeatPenalty: { ...REPEAT_PENALTY, punishTokens: () => written.slice(-REPEAT_PENALTY.maxPunishTokens) },
+      repeatPenalty: temperature > 0 ? { ...REPEAT_PENALTY, punishTokens } : undefined,
       tokenBias: this.#bias,
       grammarEvaluationState: () => grammar,
     });
@@ -76,26 +76,4 @@ export class Writer {
       throw new UsageError(`The grammar is not valid GBNF (${messageOf(error)}). Mend it, or leave it out.`);
     }
   }
-}
-
-/** Gives the text of each token, holding back a character until all its bytes have come. */
-function decoder(model: LlamaModel, prompt: Token[]): (token: Token) => string {
-  let previous = prompt.slice(-1);
-  let pending: Token[] = [];
-  let given = 0;
-  let waited = 0;
-  return (token) => {
-    pending.push(token);
-    const text = model.detokenize(pending, true, previous);
-    const whole = text.replace(/\uFFFD$/, "");
-    waited = whole.length > given ? 1 : waited + 1;
-    if (whole !== text && waited < MAX_CHARACTER_TOKENS) {
-      const piece = whole.slice(given);
-      given = whole.length;
-      return piece;
-    }
-    const piece = text.slice(given);
-    [previous, pending, given, waited] = [pending, [], 0, 0];
-    return piece;
-  };
 }
