@@ -46,6 +46,8 @@ export interface ModelRequest {
   subtask?: string;
   system: string;
   messages: Message[];
+  /** How many leading messages (worked examples) are, like the system prompt and tools, the same in every run. */
+  fixedMessages?: number;
   tools: ToolSpec[];
   maxOutputTokens?: number;
   temperature?: number;
@@ -115,8 +117,10 @@ export interface ModelInfo {
   price: Price | undefined;
   seesImages: boolean;
   takesGrammar: boolean;
-  /** False for a small model with no tool format of its own, which has to be guided. */
+  /** Whether it has a tool format of its own. */
   callsTools: boolean;
+  /** The number of weights. Known only for a local model. */
+  parameters?: number;
   /** How many requests it is worth sending at once. */
   parallel: number;
 }
@@ -146,6 +150,14 @@ export interface OpenOptions {
   retryWaitMs?: number;
   signal?: AbortSignal;
   onProgress?: (progress: OpenProgress) => void;
+}
+
+/** A model with fewer weights can call a tool, but cannot steer a whole job by itself. */
+const FEWEST_UNGUIDED_PARAMETERS = 3.5e9;
+
+/** Whether a model should by default be asked narrow questions under a grammar, rather than be handed the tools. */
+export function needsGuidance({ takesGrammar, callsTools, parameters }: ModelInfo): boolean {
+  return takesGrammar && (!callsTools || (parameters !== undefined && parameters < FEWEST_UNGUIDED_PARAMETERS));
 }
 
 export function textOf(parts: ReplyPart[]): string {

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { type Message, type Model, textOf } from "../../model/model.ts";
+import { type Message, type Model, needsGuidance, textOf } from "../../model/model.ts";
 import { addUsage, estimateTokens, NO_USAGE } from "../../model/usage.ts";
 import { clip, headAndTail } from "../../text/clip.ts";
 import type { Trace } from "../proxy/trace.ts";
@@ -90,7 +90,7 @@ async function judgeParts(judge: Judge, prompt: JudgePrompt, parts: string[]): P
 async function askJudge({ info, respond }: Judge, prompt: JudgePrompt, payload: string): Promise<Verdict | Failure> {
   const question: Message = { role: "user", text: prompt.user(payload) };
   // A model that has to be guided cannot keep to a format unaided. Others are left free to think first.
-  const guidance = info.takesGrammar && !info.callsTools && { grammar: verdictGrammar(prompt.dimensions) };
+  const guidance = needsGuidance(info) && { grammar: verdictGrammar(prompt.dimensions) };
   const settings = { ...guidance, ...(info.id.startsWith("local:") && { temperature: 0, maxOutputTokens: 2000 }) };
   let messages: Message[] = [question];
   let rawReply: string | undefined;

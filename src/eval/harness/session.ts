@@ -3,7 +3,7 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { messageOf, UsageError } from "../../errors.ts";
-import type { ModelInfo } from "../../model/model.ts";
+import { type ModelInfo, needsGuidance } from "../../model/model.ts";
 import { capture } from "../../workspace/process/capture.ts";
 import { type Environment, runProcess } from "../../workspace/process/run.ts";
 import { findProgram, type Sandbox } from "../../workspace/sandbox/sandbox.ts";
@@ -126,7 +126,7 @@ export async function runRound(
 }
 
 function argumentsOf({ harness, model }: Session, round: number): string[] {
-  const isSmall = model.info.takesGrammar && !model.info.callsTools;
+  const isSmall = needsGuidance(model.info);
   return [...((round > 0 && harness.next_args) || harness.args), ...(isSmall ? harness.guided_args : [])];
 }
 
