@@ -18,6 +18,10 @@ export function withPlace(command: Command): Command {
 /** For the commands that use a model. */
 export function withSettings(command: Command, except: FieldName[] = []): Command {
   withPlace(command);
-  for (const name of FIELD_NAMES) if (name !== "stateDir" && !except.includes(name)) command.addOption(optionFor(name));
+  for (const name of FIELD_NAMES.filter((each) => each !== "stateDir" && !except.includes(each))) {
+    command.addOption(optionFor(name));
+    const { offHelp }: Field = FIELDS[name];
+    if (offHelp) command.option(`--no-${dashed(name)}`, offHelp);
+  }
   return command;
 }

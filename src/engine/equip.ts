@@ -98,7 +98,8 @@ export async function whileEquipped<T>(
   let servers: Awaited<ReturnType<typeof connectServers>> | undefined;
   try {
     servers = await connectServers(options, root);
-    const settings = { ...wanted, ...models.names };
+    const guidedRoles = roles.filter((role) => isGuided(models.of(role).info, wanted));
+    const settings = { ...wanted, ...models.names, guidedRoles };
     const skills = await skillTools(root, options);
     const builtin = workingTools({ shell: ground.shell.available, net: settings.allowNet });
     const working = [...builtin, ...skills, ...servers.tools, ...(options.tools ?? [])];
@@ -112,7 +113,7 @@ export async function whileEquipped<T>(
         ground.workspace,
         Math.min(...roles.map((role) => outputLimit(models.of(role).info.contextTokens))),
       ),
-      guide: roles.some((role) => isGuided(models.of(role).info, settings)) ? await loadGuide() : undefined,
+      guide: guidedRoles.length > 0 ? await loadGuide() : undefined,
       askPerson,
       onActivity,
     };

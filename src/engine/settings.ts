@@ -3,8 +3,11 @@ import { splitSpec } from "../model/providers/list.ts";
 
 const MINUTE = 60_000;
 
-/** What a user may choose. `records` is a folder; left out, it is the workspace where that disturbs nothing. */
-export type Settings = Partial<Omit<RunSettings, "records">> & { records?: string };
+/**
+ * What a user may choose. `records` is a folder; left out, it is the workspace where that disturbs nothing. `guided`
+ * turns guidance on or off; left out, it follows the model.
+ */
+export type Settings = Partial<Omit<RunSettings, "records" | "unguided" | "guidedRoles">> & { records?: string };
 
 export const DEFAULTS = {
   models: {},
@@ -30,6 +33,11 @@ export function overlay<Base extends object>(base: Base, changes: Partial<NoInfe
   return { ...base, ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)) };
 }
 
+/** A user's settings as a run stores them. There `guided: false` alone leaves it to the model, so "off" needs more. */
+export function asStored<Given extends Settings>(settings: Given): Given & Pick<RunSettings, "unguided"> {
+  return settings.guided === undefined ? settings : { ...settings, unguided: !settings.guided };
+}
+
 export function sameProvider(a: string, b: string): boolean {
   return splitSpec(a)[0] === splitSpec(b)[0];
 }
@@ -38,8 +46,14 @@ export function sameProvider(a: string, b: string): boolean {
 export function resumedSettings(remembered: RunSettings, { records: _, ...changes }: Settings): RunSettings {
   const base = { ...remembered };
   if (changes.model !== undefined && changes.model !== remembered.model) {
-    Object.assign(base, { context: undefined, price: undefined, vision: undefined, guided: false });
+    Object.assign(base, {
+      context: undefined,
+      price: undefined,
+      vision: undefined,
+      guided: false,
+      unguided: undefined,
+    });
     if (!sameProvider(changes.model, remembered.model)) base.baseUrl = undefined;
   }
-  return { ...overlay(base, changes), models: { ...remembered.models, ...changes.models } };
+  return { ...overlay(base, asStored(changes)), models: { ...remembered.models, ...changes.models } };
 }

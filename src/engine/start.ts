@@ -16,7 +16,7 @@ import { ensureWritable, type Located, locate, refuseIfBusy, whileLocked } from 
 import { chooseRecordFolder, filesInPlaceOfRecords, moveAside, recordFolder } from "./record-folder.ts";
 import { makePlan } from "./roles/planner.ts";
 import { earlierRounds } from "./session.ts";
-import { DEFAULTS, overlay } from "./settings.ts";
+import { asStored, DEFAULTS, overlay } from "./settings.ts";
 import type { Stop } from "./stopper.ts";
 import { type Ground, listProblems, NO_SHELL, vetPlan } from "./vetting.ts";
 
@@ -48,7 +48,7 @@ function prepare(job: Job, options: EngineOptions) {
   }
   const place = locate(options);
   const { records, notice } = chooseRecordFolder(place, options.settings.records);
-  const wanted = overlay<Wanted>({ ...DEFAULTS, records }, { ...options.settings, records });
+  const wanted = overlay<Wanted>({ ...DEFAULTS, records }, { ...asStored(options.settings), records });
   refuseMissingFolders(wanted);
   const ground = openGround(place, wanted, options);
   return { place, notice, wanted, ground, checks: userChecks(job, ground), plan: userPlan(job, ground) };

@@ -16,7 +16,12 @@ export interface RunSettings {
   context?: number;
   price?: Price;
   vision?: boolean;
+  /** The user asked for guidance. With neither this nor `unguided`, each model gets what it needs. */
   guided: boolean;
+  /** The user turned guidance off. */
+  unguided?: boolean;
+  /** The roles that are guided, as the two above and the models decided. Absent in journals of release 0.1. */
+  guidedRoles?: AgentRole[];
   seed?: number;
   parallel?: number;
   attempts: number;

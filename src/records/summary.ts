@@ -57,3 +57,13 @@ export function changesOf(
   ];
   return changes.length > 0 ? changes : ["The plan stayed as it was."];
 }
+
+/** Which way the run takes: guided, or the model calls tools itself. Where the settings do not say, the turns show it. */
+export function guidanceInWords({ settings, conversations }: RunState): string {
+  const { guidedRoles } = settings;
+  if (guidedRoles?.length && !(guidedRoles.includes("planner") && guidedRoles.includes("worker"))) {
+    return `guided as ${guidedRoles.join(" and ")}, otherwise calls tools itself`;
+  }
+  const composed = () => [...conversations.values()].some(({ turns }) => turns.some((turn) => turn.composed));
+  return (guidedRoles ? guidedRoles.length > 0 : settings.guided || composed()) ? "guided" : "calls tools itself";
+}

@@ -1,13 +1,12 @@
 import { BUILTIN_CHECKS } from "../../checks/kinds.ts";
 import { describeCheck } from "../../checks/run.ts";
-import { isGuided } from "../../engine/roles/guidance.ts";
 import type { Run } from "../../engine/run.ts";
 import { parallelism } from "../../engine/scheduler.ts";
 import { DEFAULT_MAX_COST } from "../../engine/settings.ts";
 import type { Entry } from "../../journal/events.ts";
 import { conversationOf, evidenceOf, type RunState } from "../../journal/state.ts";
 import { callsOf, type ToolCall } from "../../model/model.ts";
-import { changesOf } from "../../records/summary.ts";
+import { changesOf, guidanceInWords } from "../../records/summary.ts";
 import { formatCount, formatDollars, formatDuration, plural } from "../../text/amounts.ts";
 import { clip } from "../../text/clip.ts";
 import { oneLine } from "../../text/plain.ts";
@@ -15,7 +14,6 @@ import { oneLine } from "../../text/plain.ts";
 /** What a run shows first: its model, its limits and its permissions. */
 export function banner(run: Run): string[] {
   const { settings } = run.state;
-  const { info } = run.model("worker");
   const roles = Object.entries(settings.models).map(([role, name]) => `${role} ${name}`);
   const main = `${settings.model}${settings.baseUrl ? ` at ${new URL(settings.baseUrl).origin}` : ""}`;
   const priced = (["planner", "worker"] as const).some((role) => run.model(role).info.price?.output);
@@ -33,7 +31,7 @@ export function banner(run: Run): string[] {
     run.shell.description,
   ];
   return [
-    `Model        ${[settings.model && main, ...roles, isGuided(info, settings) && "guided"].filter(Boolean).join(", ")}`,
+    `Model        ${[settings.model && main, ...roles, guidanceInWords(run.state)].filter(Boolean).join(", ")}`,
     `Limits       ${limits.filter(Boolean).join(", ")}`,
     `Permissions  ${permissions.filter(Boolean).join("; ")}`,
   ];

@@ -71,6 +71,8 @@ const price: Kind<Price> = {
 export interface Field {
   kind: Kind<unknown>;
   help: string;
+  /** For a toggle that also has a `--no-` flag. */
+  offHelp?: string;
   short?: string;
   list?: true;
   /** A file in the workspace may have come with a download, so it cannot set this. */
@@ -88,7 +90,11 @@ export const FIELDS = {
   context: { kind: wholeNumber(512), help: "the model's context, in tokens" },
   price: { kind: price, help: "the model's price in dollars for a million tokens" },
   vision: { kind: toggle, help: "the model takes images" },
-  guided: { kind: toggle, help: "guide a small model on a server that takes a grammar" },
+  guided: {
+    kind: toggle,
+    help: "ask the model short questions, and make its calls for it (default: if it needs that)",
+    offHelp: "let the model call tools itself",
+  },
   seed: { kind: wholeNumber(0), help: "the sampling seed" },
   parallel: { kind: wholeNumber(1), help: "subtasks at once (default: 4, or 1 on a local model)" },
   attempts: { kind: wholeNumber(1), help: "tries at a subtask's checks before a replan (default: 3)" },

@@ -2,8 +2,9 @@ import type { AgentRole, RunSettings } from "../../journal/events.ts";
 import { type ModelInfo, needsGuidance } from "../../model/model.ts";
 import type { Guide, Run } from "../run.ts";
 
-export function isGuided(info: ModelInfo, settings: RunSettings): boolean {
-  return needsGuidance(info) || (info.takesGrammar && Boolean(settings.guided));
+/** The user's choice if there is one, and otherwise what the model needs. */
+export function isGuided(info: ModelInfo, { guided, unguided }: Pick<RunSettings, "guided" | "unguided">): boolean {
+  return !unguided && (needsGuidance(info) || (info.takesGrammar && guided));
 }
 
 export function guideFor({ model, state, guide }: Run, role: AgentRole): Guide | undefined {

@@ -2,7 +2,7 @@ import type { RunState, SubtaskState } from "../../journal/state.ts";
 import { openQuestions, plannedSubtasks } from "../../journal/state.ts";
 import { totalTokens } from "../../model/usage.ts";
 import { unreadInputs } from "../../records/file-lists.ts";
-import { OUTCOME_WORDS, tally, usageInWords } from "../../records/summary.ts";
+import { guidanceInWords, OUTCOME_WORDS, tally, usageInWords } from "../../records/summary.ts";
 import { formatCount } from "../../text/amounts.ts";
 import { clip } from "../../text/clip.ts";
 import { oneLine } from "../../text/plain.ts";
@@ -48,9 +48,10 @@ function spending({ settings, usage, workedMs, requests, knownCost }: RunState):
   return { workedMs, maxTime, ...tokens, knownCost, allPriced: usage.cost !== null, maxCost, requests };
 }
 
-function setup({ settings, usage, session }: RunState): RunView["setup"] {
+function setup(state: RunState): RunView["setup"] {
+  const { settings, usage, session } = state;
   const rows: RunView["setup"] = [
-    ["Model", `${settings.model}${settings.guided ? " (guided)" : ""}`],
+    ["Model", `${settings.model} (${guidanceInWords(state)})`],
     ...Object.entries(settings.models).map(([role, model]): [string, string] => [`Model of the ${role}`, model]),
     ["Session", session ?? ""],
     ["Commands", settings.sandbox ? `Sandboxed, ${settings.allowNet ? "with" : "no"} network` : "Not sandboxed"],
