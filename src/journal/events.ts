@@ -1,4 +1,5 @@
 import type { Image, Json, Price, Reply, ReplyPart, Role, Usage } from "../model/model.ts";
+import type { AbsentName } from "../plan/absent.ts";
 import type { Check, Plan } from "../plan/plan.ts";
 import type { Revision } from "../plan/revision.ts";
 
@@ -66,6 +67,8 @@ export interface CallResult {
   failed: boolean;
   /** The first 100 files that a command changed, by path. Absent if there are none. */
   changed?: { path: string; how: "created" | "changed" | "deleted" }[];
+  /** Files that the user named, and that this call reached for in vain. */
+  missing?: string[];
   images?: Image[];
   /** The conversation ends with this value. */
   ending?: Json;
@@ -100,7 +103,7 @@ export type Event =
   | { type: "run_resumed"; settings: RunSettings }
   | { type: "run_ended"; outcome: Outcome; reason: string }
   // The plan and its subtasks
-  | { type: "plan_set"; plan: Plan }
+  | { type: "plan_set"; plan: Plan; absent?: AbsentName[] }
   | { type: "plan_revised"; revision: Revision }
   | { type: "plan_kept"; reason: string }
   | { type: "baseline_taken"; outputs: Record<string, string | null>; patterns: Record<string, Record<string, string>> }

@@ -186,6 +186,7 @@ export function applyToPlan(state: RunState, entry: Entry): void {
   switch (entry.type) {
     case "plan_set": {
       setPlan(state, entry.plan, at);
+      state.absent = entry.absent ?? [];
       const heard = [...state.conversations.values()].findLast(({ role }) => role === "planner")?.heard ?? 0;
       state.triggers = state.triggers.filter((trigger) => trigger.kind !== "instruction" || trigger.index >= heard);
       break;

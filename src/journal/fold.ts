@@ -2,7 +2,7 @@ import { NO_USAGE } from "../model/usage.ts";
 import type { Entry, EntryOf, FileChange } from "./events.ts";
 import { applyToConversation } from "./fold-conversations.ts";
 import { applyToPlan, setPlan, stopSubtasks } from "./fold-plan.ts";
-import type { RunState } from "./state.ts";
+import { conversationOf, type RunState } from "./state.ts";
 
 export function initialState(first: EntryOf<"run_started">): RunState {
   const planned = first.plan?.subtasks.flatMap(({ id, checks }) => checks.map((check) => ({ subtask: id, check })));
@@ -17,6 +17,7 @@ export function initialState(first: EntryOf<"run_started">): RunState {
     updatedAt: first.at,
     workedMs: 0,
     plan: { requirements: [], subtasks: [], report: [] },
+    absent: [],
     subtasks: new Map(),
     userChecks: [...first.checks.map((check) => ({ check })), ...(planned ?? [])],
     baseline: { outputs: new Map(), patterns: new Map() },
@@ -32,6 +33,7 @@ export function initialState(first: EntryOf<"run_started">): RunState {
     requests: 0,
     turnLog: [],
     sources: new Map(),
+    misses: [],
     changes: new Map(),
     openWrites: new Map(),
     restored: [],
@@ -58,8 +60,14 @@ function applyToFiles(state: RunState, entry: Entry): void {
       noteChange(state, entry.change);
       state.openWrites.set(entry.conversation, [...(state.openWrites.get(entry.conversation) ?? []), entry.change]);
       break;
-    case "call_finished":
+    case "call_finished": {
       state.openWrites.delete(entry.conversation);
+      const { subtask } = conversationOf(state, entry.conversation);
+      if (subtask) state.misses.push(...(entry.result.missing ?? []).map((name) => ({ name, subtask })));
+      break;
+    }
+    case "user_steered":
+      state.misses = [];
       break;
     case "snapshot_taken":
       for (const change of entry.changes) noteChange(state, change, state.openSnapshot, entry.snapshot);

@@ -1,4 +1,5 @@
 import type { Json, Reply, ReplyPart, Usage } from "../model/model.ts";
+import type { AbsentName } from "../plan/absent.ts";
 import type { Check, Plan, Status, Subtask } from "../plan/plan.ts";
 import type { AgentRole, CallResult, CheckedFiles, CheckReport, Outcome, Round, RunSettings } from "./events.ts";
 
@@ -97,6 +98,8 @@ export interface RunState {
 
   /** Empty until there is one. */
   plan: Plan;
+  /** What the planner made of the names in the goal that were not in the workspace. */
+  absent: AbsentName[];
   subtasks: Map<string, SubtaskState>;
   /** From `--check` or a plan file. No replan can take them away. */
   userChecks: { subtask?: string; check: Check }[];
@@ -120,6 +123,8 @@ export interface RunState {
 
   /** What was read: a file's path, or a URL with the hash of its saved text. */
   sources: Map<string, string | undefined>;
+  /** Files that the user named and a worker reached for in vain, since the user last spoke. */
+  misses: { name: string; subtask: string }[];
   changes: Map<string, { original: Version; latest: Version }>;
   /** The latest snapshot, while a command runs. */
   openSnapshot?: string;

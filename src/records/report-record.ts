@@ -12,7 +12,7 @@ import { changedFiles, unreadInputs } from "./file-lists.ts";
 import { blocks, bullets, inline, quote, record, section, table } from "./markdown.ts";
 import { headline, instructionsPart, nameOf, replansPart, TIMELINE_HEADER, timelineRow } from "./progress-record.ts";
 import { checkRow } from "./subtask-record.ts";
-import { type DescribeCheck, usageInWords } from "./summary.ts";
+import { type DescribeCheck, unexplainedInWords, usageInWords } from "./summary.ts";
 
 /** The text of a saved version, by the hash that the journal holds. */
 type LoadText = (hash: string) => string;
@@ -110,6 +110,7 @@ export function renderReport(state: RunState, loadText: LoadText, describe: Desc
   return record(
     "# Final report",
     headline(state),
+    inline(unexplainedInWords(state) ?? ""),
     section("## Unfinished", unfinishedPart(state)),
     ...(sections.length > 0 ? sections.map((each) => answerSection(state, each, loadText)) : [summariesPart(state)]),
     "---",

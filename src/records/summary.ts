@@ -67,3 +67,10 @@ export function guidanceInWords({ settings, conversations }: RunState): string {
   const composed = () => [...conversations.values()].some(({ turns }) => turns.some((turn) => turn.composed));
   return (guidedRoles ? guidedRoles.length > 0 : settings.guided || composed()) ? "guided" : "calls tools itself";
 }
+
+/** A warning, if the goal names a file that was not there and the planner passed over it. */
+export function unexplainedInWords({ absent }: RunState): string | undefined {
+  const names = absent.filter(({ is }) => is === "unexplained").map(({ name }) => name);
+  if (names.length === 0) return undefined;
+  return `The goal names ${names.join(", ")}, which was not in the workspace. The plan neither makes it nor says why it is not needed.`;
+}

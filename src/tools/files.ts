@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { Refusal } from "../errors.ts";
+import { nearNames } from "../workspace/near-names.ts";
 import { entryAt } from "../workspace/paths.ts";
 import type { Workspace, WorkspacePath } from "../workspace/workspace.ts";
 
@@ -18,9 +19,7 @@ export function withPageFooter(text: string, page: number, pages: number): strin
 
 /** Says that a file is missing, and names files that may have been meant. */
 export async function missingFile(workspace: Workspace, path: WorkspacePath): Promise<Refusal> {
-  const stem = (name: string) => posix.parse(name).name.normalize("NFC").toLowerCase();
-  const { paths } = await workspace.list(".", 5000);
-  const alike = paths.filter((other) => stem(other) === stem(path.relative)).slice(0, 5);
+  const alike = await nearNames(workspace, path.relative);
   const hint = alike.length > 0 ? `Did you mean ${alike.join(" or ")}?` : "list_files shows what does.";
   return new Refusal(`${path.relative} does not exist. ${hint}`);
 }

@@ -14,6 +14,8 @@ export interface ToolResult {
   failed?: boolean;
   /** The first files that a command changed. Absent if there are none. */
   changed?: ChangedFile[];
+  /** Files that the user named, and that this call reached for in vain. */
+  missing?: string[];
   images?: Image[];
   /** Ends the conversation with this value. */
   ending?: Json;

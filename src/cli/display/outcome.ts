@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import type { Finished } from "../../engine/carry-out.ts";
 import type { Outcome } from "../../journal/events.ts";
 import { openQuestions, type RunState } from "../../journal/state.ts";
-import { OUTCOME_WORDS } from "../../records/summary.ts";
+import { OUTCOME_WORDS, unexplainedInWords } from "../../records/summary.ts";
 import { oneLine } from "../../text/plain.ts";
 import { print, say } from "../print.ts";
 import { planRows, totals } from "./board.ts";
@@ -39,6 +39,8 @@ export function showOutcome({ outcome, reason, state, report }: Finished, flags:
     print(`${OUTCOME_WORDS[outcome]}: ${totals(state)}.\nReport: ${shortPath(report)}`);
   }
   if (outcome !== "done") say(`milepost: ${oneLine(reason)}`);
+  const unexplained = unexplainedInWords(state);
+  if (unexplained) say(`milepost: ${oneLine(unexplained)}`);
   const next = nextStep(outcome, state, flags);
   if (next) say(next);
 }

@@ -8,6 +8,8 @@ import type { Check, Subtask } from "../../plan/plan.ts";
 import { reportSections } from "../../records/report-record.ts";
 import { clip, headAndTail } from "../../text/clip.ts";
 import { checksOf, runWideChecks } from "../due-checks.ts";
+import { unexpectedlyAbsent } from "../inputs/guard.ts";
+import { absentQuestion, namesToExplain } from "../inputs/planning.ts";
 import type { ReviewRequest, Run } from "../run.ts";
 import { outputLimit } from "../tool-context.ts";
 
@@ -20,6 +22,8 @@ const MAX_SUMMARY_CHARS = 2000;
 const MIN_SUMMARY_CHARS = 200;
 const MAX_INLINED_CHARS = 16_000;
 const MAX_CHARS_FOR_REVIEWER = 4000;
+
+const ABSENT = "Named by the user, but not in the workspace";
 
 function part(heading: string, body: string | string[] | undefined): string {
   const text = Array.isArray(body) ? body.map((item) => `- ${item}`).join("\n") : body;
@@ -61,6 +65,13 @@ function inputsPart({ state: { inputs } }: Run, limit: number): string {
   return part("Files at the start", `${nearest.join(", ")}, and more: list_files shows them`);
 }
 
+function absentPart(run: Run): string {
+  const others = run.state.absent.filter(({ is }) => is === "not_a_file").map(({ name }) => name);
+  const names = unexpectedlyAbsent(run).filter((name) => !others.includes(name));
+  const rule = "If the work needs one, the user must be asked for it. Never make up what it holds.";
+  return part(ABSENT, names.length > 0 ? `${names.slice(0, FILES_FOR_WORKER).join(", ")}\n${rule}` : undefined);
+}
+
 function describeAll(run: Run, checks: Check[]): string[] {
   return checks.map((check) => describeCheck(check, run.checkKinds));
 }
@@ -72,7 +83,12 @@ function finalChecksPart(run: Run): string {
 export function plannerBrief(run: Run): string {
   const userChecks = finalChecksPart(run);
   const early = "Give each also to the subtask after which it should pass, so that its worker sees a failure.";
-  return join(background(run), inputsPart(run, FILES_FOR_PLANNER), userChecks && `${userChecks}\n${early}`);
+  return join(
+    background(run),
+    inputsPart(run, FILES_FOR_PLANNER),
+    part(ABSENT, absentQuestion(namesToExplain(run))),
+    userChecks && `${userChecks}\n${early}`,
+  );
 }
 
 export function describeWork({ spec, status, note }: SubtaskState, maxChars = MAX_SUMMARY_CHARS): string {
@@ -144,6 +160,7 @@ export async function workerBrief(run: Run, { spec, setback }: SubtaskState): Pr
   return join(
     background(run),
     inputsPart(run, FILES_FOR_WORKER),
+    absentPart(run),
     finalChecksPart(run),
     await dependenciesPart(run, spec),
     part(`Your subtask: ${spec.id}${others}`, lines.join("\n")),
@@ -174,6 +191,7 @@ export function replannerBrief(run: Run, trigger: Trigger): string {
   return join(
     background(run),
     inputsPart(run, FILES_FOR_WORKER),
+    absentPart(run),
     finalChecksPart(run),
     part(
       "Requirements",

@@ -1,5 +1,7 @@
 import { conversationOf } from "../../journal/state.ts";
-import type { Tool } from "../../tools/tool.ts";
+import type { JsonSchema } from "../../model/model.ts";
+import type { Tool, ToolResult } from "../../tools/tool.ts";
+import { absentParameter, judgeAbsent, namesToExplain } from "../inputs/planning.ts";
 import type { Run } from "../run.ts";
 import { talk } from "../talk.ts";
 import { vetPlan } from "../vetting.ts";
@@ -9,7 +11,11 @@ import { offeredChecks, plannerPrompt } from "./prompts.ts";
 import { failureOf, giveUp, listOf, objectOf, sendBack, subtaskParameters, TEXT } from "./shared-tools.ts";
 
 function submitPlan(run: Run, conversation: string): Tool {
+  const names = namesToExplain(run);
+  // It comes first, so that a model that writes in order has settled it before it plans.
+  const asked: Record<string, JsonSchema> = names.length > 0 ? { absent: absentParameter(names) } : {};
   const properties = {
+    ...asked,
     requirements: listOf(objectOf({ id: TEXT, text: TEXT })),
     subtasks: listOf(subtaskParameters(offeredChecks(run))),
     report: listOf(objectOf({ title: TEXT, from: { ...TEXT, description: "an output's path" } })),
@@ -17,12 +23,22 @@ function submitPlan(run: Run, conversation: string): Tool {
   return {
     name: "submit_plan",
     description: "Submit the whole plan.",
-    parameters: objectOf(properties, ["subtasks"]),
+    parameters: objectOf(properties, [...Object.keys(asked), "subtasks"]),
     repeatable: true,
-    async run(input) {
-      const plan = vetPlan(input, run);
-      if (!plan.ok) return sendBack(run, conversation, "submit_plan", plan.problems);
-      run.journal.append({ type: "plan_set", plan: plan.value });
+    async run(input): Promise<ToolResult> {
+      const { absent: stated, ...written } = Object(input);
+      const plan = vetPlan(written, run);
+      const verdict = await judgeAbsent(
+        run,
+        conversationOf(run.state, conversation),
+        stated,
+        plan.ok ? plan.value : undefined,
+      );
+      if ("stop" in verdict) return { output: verdict.stop, ending: { failure: verdict.stop } };
+      const { problems, absent } = verdict;
+      if (!plan.ok || problems.length > 0)
+        return sendBack(run, conversation, "submit_plan", plan.ok ? problems : plan.problems);
+      run.journal.append({ type: "plan_set", plan: plan.value, ...(absent.length > 0 && { absent }) });
       return { output: "Accepted.", ending: {} };
     },
   };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { evidenceOf, type SubtaskState, workConversation } from "../../journal/state.ts";
+import { evidenceOf, type Question, type SubtaskState, workConversation } from "../../journal/state.ts";
 import type { Ending } from "../../loop/converse.ts";
 import { Halt } from "../../loop/host.ts";
 import { formatDuration, plural } from "../../text/amounts.ts";
@@ -7,6 +7,8 @@ import { oneLine } from "../../text/plain.ts";
 import { defineTool, type Tool, type ToolResult } from "../../tools/tool.ts";
 import { deadline } from "../budget.ts";
 import { allPassed, checkSubtask } from "../checking.ts";
+import { guardInputs, lackingInputs } from "../inputs/guard.ts";
+import { describeLack } from "../inputs/names.ts";
 import type { Run } from "../run.ts";
 import { talk } from "../talk.ts";
 import { workerBrief } from "./briefs.ts";
@@ -18,6 +20,41 @@ const finishSchema = z.object({
   summary: z.string().describe("what later subtasks and the user should know"),
   replan: z.string().optional().describe("only if you found something that changes the rest of the plan"),
 });
+
+function questionOf({ state }: Run, { spec, generation }: SubtaskState, call: string): Question | undefined {
+  return state.questions.find(
+    (each) => each.subtask === spec.id && each.generation === generation && each.call === call,
+  );
+}
+
+function isAnswered(run: Run, subtask: SubtaskState, call: string): boolean {
+  return questionOf(run, subtask, call)?.answer !== undefined;
+}
+
+/** Until there is an answer the call stays open and the worker steps aside; the same call then runs again. */
+function ask(run: Run, subtask: SubtaskState, call: string, question: string): never {
+  if (!questionOf(run, subtask, call))
+    run.journal.append({ type: "user_asked", subtask: subtask.spec.id, call, question });
+  throw new Halt("Waiting for the user.");
+}
+
+/** Neither `finish` nor `give_up` ends a subtask that lacks a file which the user named: the user is asked for it. */
+function askingForInputs(run: Run, subtask: SubtaskState, tool: Tool): Tool {
+  return {
+    ...tool,
+    async run(input, context) {
+      if (isAnswered(run, subtask, context.callId)) {
+        const output =
+          "Not ended: a file was missing, so the user was asked. Their answer follows. Do the work afresh with it.";
+        return { output, failed: true, barrier: true };
+      }
+      const lacking = lackingInputs(run, subtask);
+      if (lacking.length === 0) return tool.run(input, context);
+      const question = `${await describeLack(run, lacking)} Can you add it, or what should be done without it?`;
+      return ask(run, subtask, context.callId, question);
+    },
+  };
+}
 
 function finish(run: Run, subtask: SubtaskState): Tool {
   return defineTool({
@@ -50,22 +87,16 @@ function finish(run: Run, subtask: SubtaskState): Tool {
   });
 }
 
-/** Until there is an answer the call stays open and the worker steps aside; the same call then runs again. */
 function askUser(run: Run, subtask: SubtaskState): Tool {
-  const { id } = subtask.spec;
   return defineTool({
     name: "ask_user",
     description: "Wait for the user's approval or answer. Only when you must.",
     input: z.object({ question: z.string().trim().min(1) }),
     repeatable: true,
     run({ question }, { callId }) {
-      const asked = run.state.questions.find(
-        (each) => each.subtask === id && each.generation === subtask.generation && each.call === callId,
-      );
+      if (!isAnswered(run, subtask, callId)) ask(run, subtask, callId, question);
       // The answer comes as the user's own message, which outlasts a summary and is not a tool's mere data.
-      if (asked?.answer !== undefined) return { output: "The user's answer follows.", barrier: true };
-      if (!asked) run.journal.append({ type: "user_asked", subtask: id, call: callId, question });
-      throw new Halt("Waiting for the user.");
+      return { output: "The user's answer follows.", barrier: true };
     },
   });
 }
@@ -83,7 +114,12 @@ async function converseInTime(run: Run, subtask: SubtaskState, signal: AbortSign
         subtask: subtask.spec.id,
         system: workerPrompt(run),
         brief: () => workerBrief(run, subtask),
-        tools: [...run.tools.working, finish(run, subtask), askUser(run, subtask), giveUp],
+        tools: [
+          ...guardInputs(run, subtask, run.tools.working),
+          askingForInputs(run, subtask, finish(run, subtask)),
+          askUser(run, subtask),
+          askingForInputs(run, subtask, giveUp),
+        ],
         nudge: "A reply without a call ends nothing. Do the work with the tools, then call finish.",
         composer: guideFor(run, "worker")?.worker(run, subtask),
       },

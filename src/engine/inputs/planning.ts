@@ -1,0 +1,74 @@
+import type { Conversation } from "../../journal/state.ts";
+import type { JsonSchema } from "../../model/model.ts";
+import { type AbsentName, MEANINGS, meaningsOf, standsFor, supplierOf } from "../../plan/absent.ts";
+import type { Plan } from "../../plan/plan.ts";
+import { checkedPaths } from "../../plan/rules.ts";
+import type { Run } from "../run.ts";
+import { absentNow, describeLack } from "./names.ts";
+
+/** A goal with pasted code or logs has any number of names. Those past this are left to the workers' guard. */
+const MAX_ASKED = 12;
+
+const ASK = "In absent, say what";
+
+export function namesToExplain(run: Run): string[] {
+  return absentNow(run).slice(0, MAX_ASKED);
+}
+
+/** For the planner's brief. */
+export function absentQuestion(names: string[]): string | undefined {
+  if (names.length === 0) return undefined;
+  return `${names.join(", ")}
+${ASK} each is. input: the user takes it to exist already, to be read, run or changed; Milepost will ask them for it. output: the user asks for it to be made. optional: the user says what to do without it. not_a_file: it is the name of something else.`;
+}
+
+/** The `absent` field of `submit_plan`. */
+export function absentParameter(names: string[]): JsonSchema {
+  const properties = { name: { type: "string", enum: names }, is: { type: "string", enum: MEANINGS } };
+  return { type: "array", items: { type: "object", properties, required: ["name", "is"] }, minItems: names.length };
+}
+
+type Verdict = { stop: string } | { problems: string[]; absent: AbsentName[] };
+
+function borneOut({ name, is }: AbsentName, plan: Plan): AbsentName {
+  if (is === "optional" || is === "not_a_file") return { name, is };
+  const planned = plan.subtasks.flatMap(checkedPaths).some((path) => standsFor(name, path));
+  return { name, is: planned ? "output" : "unexplained" };
+}
+
+function doubtAbout({ name, is }: AbsentName, plan: Plan): string | undefined {
+  if (is === "input") {
+    return `${name} is an input, which only the user can give, yet "${supplierOf(plan, name)}" writes it. ${ASK} it is: output, if the user asks for it to be made.`;
+  }
+  if (borneOut({ name, is }, plan).is !== "unexplained") return undefined;
+  const fault = is === "output" ? "is among no subtask's outputs. Add it there, or" : "is not in the workspace, so";
+  return `${name} ${fault} look at it again. ${ASK} it is: ${MEANINGS.join(", ")}.`;
+}
+
+/**
+ * Holds what the planner `stated` about the goal's absent names against its plan, which is undefined if it is faulty.
+ * An input stops the run. Anything doubtful is put to the planner once; a name that it still leaves unexplained goes
+ * into the workers' briefs and the report, since a model that knows nothing of `absent` may have an honest plan.
+ *
+ * Guidance needs to do nothing to pass: a composed call has settled the names by its own questions, and is never sent
+ * back over them. To stop the run for a file, it may submit just `{ absent: [{ name, is: "input" }] }`.
+ */
+export async function judgeAbsent(
+  run: Run,
+  { turns }: Conversation,
+  stated: unknown,
+  plan: Plan | undefined,
+): Promise<Verdict> {
+  const composed = turns.at(-1)?.composed;
+  const doubted = turns.some(({ calls }) => [...calls.values()].some(({ result }) => result?.output.includes(ASK)));
+  const meanings = meaningsOf(composed ? absentNow(run) : namesToExplain(run), stated);
+  const lacking = meanings
+    .filter(({ name, is }) => is === "input" && (composed || doubted || !plan || !supplierOf(plan, name)))
+    .map(({ name }) => name);
+  if (lacking.length > 0) return { stop: `${await describeLack(run, lacking)} Add it, or say what to use instead.` };
+  if (!plan || composed) return { problems: [], absent: [] };
+  return {
+    problems: doubted ? [] : meanings.flatMap((each) => doubtAbout(each, plan) ?? []),
+    absent: meanings.map((each) => borneOut(each, plan)),
+  };
+}
