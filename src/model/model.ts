@@ -94,10 +94,16 @@ export interface ModelFailure {
 
 export type ModelResult = { ok: true; reply: Reply } | { ok: false; failure: ModelFailure };
 
+/** How far a local model is with a request. Tokens that it had cached are not counted. */
+export type Work =
+  { type: "reading"; doneTokens: number; totalTokens: number } | { type: "writing"; doneTokens: number };
+
 export interface RespondOptions {
   signal?: AbortSignal;
   /** Called with each piece of the reply as it arrives. A retry starts the reply again. */
   onText?: (piece: string) => void;
+  /** Called after each step of a local model, whether or not that gave text. */
+  onWork?: (work: Work) => void;
   /** Called before waiting to try again. */
   onRetry?: (reason: string, waitMs: number) => void;
 }

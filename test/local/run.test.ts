@@ -70,11 +70,11 @@ test("a grammar is followed, characters of several tokens come whole, and a brok
   const { ask } = await open();
   const pieces = [];
   const reply = await ask(
-    { grammar: 'root ::= " é猫😀"', maxOutputTokens: 30 },
+    { grammar: 'root ::= [ a] [é-ë] [猫-猯] [😀-😃]', maxOutputTokens: 30 },
     { onText: (piece) => pieces.push(piece) },
   );
   expect(reply.stop).toBe("end");
-  expect(pieces).toEqual([" ", "é", "猫", "😀"]);
+  expect(pieces.join(",")).toMatch(/^[ a],[é-ë],[猫-猯],[😀-😃]$/u);
   expect(await ask({ grammar: "root ::= (" })).toMatchObject({
     kind: "settings",
     message: expect.stringMatching(/GBNF/),
@@ -105,7 +105,7 @@ test("a prompt that does not fit is an overflow, and a reply stops where the con
 test("a request can be aborted while it writes or waits, and the model goes on working until it is closed", async () => {
   const { model, ask } = await open();
   const stop = new AbortController();
-  const long = { grammar: 'root ::= "a"{900}', maxOutputTokens: 900 };
+  const long = { grammar: 'root ::= [ab]{900}', maxOutputTokens: 900 };
   const writing = ask(long, { signal: stop.signal, onText: () => stop.abort() });
   const waiting = ask(long, { signal: stop.signal });
   expect(await writing).toMatchObject({ kind: "aborted", usage: { output: 1 } });

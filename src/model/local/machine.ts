@@ -35,7 +35,7 @@ export function usableCores(root = "/"): number {
   return Math.max(1, Math.floor(Math.min(availableParallelism(), ...limits)));
 }
 
-function readOrEmpty(path: string): string {
+export function readOrEmpty(path: string): string {
   try {
     return readFileSync(path, "utf8").trim();
   } catch {

@@ -1,7 +1,10 @@
 import { messageOf, UsageError } from "../../errors.ts";
 import type { Model, OpenOptions } from "../model.ts";
+import { promptsFolder } from "./get/cache.ts";
 import { locate, locateDefault } from "./get/locate.ts";
 import { memoryLimit, threadsSetting } from "./machine.ts";
+import { SavedStates } from "./run/saved-states.ts";
+import { FIXED_THREADS, fittedThreads } from "./run/threads.ts";
 
 /**
  * Opens the model that follows `local:`, or the embedded default, fetching and importing it first if need be.
@@ -16,7 +19,11 @@ export async function openLocalModel(name: string | undefined, options: OpenOpti
   ]);
   const context = await loadContext(path, threads, options);
   try {
-    return new LocalModel(id, context, options.contextTokens);
+    return new LocalModel(id, context, {
+      contextTokens: options.contextTokens,
+      saved: new SavedStates(promptsFolder(options.env), path, context),
+      threads: threads ? FIXED_THREADS : fittedThreads(context.model.llama),
+    });
   } catch (error) {
     await context.model.llama.dispose();
     throw new UsageError(

@@ -10,7 +10,16 @@ const DISK_FAULTS = ["EACCES", "EPERM", "EROFS", "ENOTDIR", "EEXIST", "ENOSPC", 
 
 /** Where models are kept. The last part is the version of the layout and of the import. */
 export function modelsFolder(env: OpenOptions["env"], platform = process.platform): string {
-  return resolve(env.MILEPOST_CACHE_DIR || join(userCache(env, platform), "milepost"), "models", "v1");
+  return join(cacheFolder(env, platform), "models", "v1");
+}
+
+/** Where the evaluated states of fixed prompts are kept. */
+export function promptsFolder(env: OpenOptions["env"]): string {
+  return join(cacheFolder(env, process.platform), "prompts", "v1");
+}
+
+function cacheFolder(env: OpenOptions["env"], platform: NodeJS.Platform): string {
+  return resolve(env.MILEPOST_CACHE_DIR || join(userCache(env, platform), "milepost"));
 }
 
 function userCache(env: OpenOptions["env"], platform: NodeJS.Platform): string {

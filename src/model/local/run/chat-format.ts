@@ -14,15 +14,19 @@ import { contentRenderer, contentSyntaxOf } from "./content-template.ts";
 import type { ReplyFormat } from "./draft.ts";
 import { historyAsText, historyWithTools } from "./history.ts";
 
+const UNLIKE_ANY_MESSAGE = "\u{10FFFD}";
+
 /** How one model's prompts and replies are written. */
 export interface ChatFormat extends ReplyFormat {
   /** Whether its chat template has a form for tools. */
   callsTools: boolean;
   prompt(request: ModelRequest): Token[];
+  /** How many tokens at the start of a request's `prompt` come before all that varies from run to run. */
+  fixedLength(request: ModelRequest, prompt: Token[]): number;
 }
 
 /** A format whose prompt ends where the model's turn begins. */
-interface TurnFormat extends Omit<ChatFormat, "prompt"> {
+interface TurnFormat extends Omit<ChatFormat, "prompt" | "fixedLength"> {
   render(request: ModelRequest): LlamaText;
 }
 
@@ -31,15 +35,19 @@ export function chatFormatOf(model: LlamaModel): ChatFormat {
   const template = model.fileInfo.metadata.tokenizer.chat_template ?? "";
   const { render, ...format } = contentFormat(model, template) ?? wrapperFormat(model, template);
   const tokenizer = guardedTokenizer(model);
-  return {
-    ...format,
-    prompt(request) {
-      const prefill = prefillOf(request.messages);
-      const messages = prefill === undefined ? request.messages : request.messages.slice(0, -1);
-      const text = LlamaText(render({ ...request, messages }), prefill ?? "");
-      return withOneStart(prefill?.endsWith("\n") ? asBeforeWord(text, tokenizer) : text.tokenize(tokenizer), model);
-    },
-  };
+  function prompt(request: ModelRequest): Token[] {
+    const prefill = prefillOf(request.messages);
+    const messages = prefill === undefined ? request.messages : request.messages.slice(0, -1);
+    const text = LlamaText(render({ ...request, messages }), prefill ?? "");
+    return withOneStart(prefill?.endsWith("\n") ? asBeforeWord(text, tokenizer) : text.tokenize(tokenizer), model);
+  }
+  function fixedLength(request: ModelRequest, tokens: Token[]): number {
+    const fixed = request.messages.slice(0, request.fixedMessages ?? 0);
+    const other = prompt({ ...request, messages: [...fixed, { role: "user", text: UNLIKE_ANY_MESSAGE }] });
+    const differs = tokens.findIndex((token, index) => token !== other[index]);
+    return differs < 0 ? tokens.length : differs;
+  }
+  return { ...format, prompt, fixedLength };
 }
 
 function contentFormat(model: LlamaModel, template: string): TurnFormat | undefined {

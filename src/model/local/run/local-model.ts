@@ -14,10 +14,18 @@ import type {
 import { estimateRequestTokens, NO_USAGE } from "../../usage.ts";
 import { type ChatFormat, chatFormatOf } from "./chat-format.ts";
 import { Draft } from "./draft.ts";
+import type { SavedStates } from "./saved-states.ts";
+import type { Threads } from "./threads.ts";
 import { Writer } from "./writer.ts";
 
 /** A request whose estimate is this many contexts long is refused without the wait for an exact count. */
 const PLAINLY_TOO_LONG = 8;
+
+interface Setup {
+  contextTokens: number | undefined;
+  saved: SavedStates;
+  threads: Threads;
+}
 
 /** A model that llama.cpp runs in this process. Requests wait their turn. */
 export class LocalModel implements Model {
@@ -29,11 +37,11 @@ export class LocalModel implements Model {
   #queue: Promise<unknown> = Promise.resolve();
   #closed: Promise<void> | undefined;
 
-  constructor(id: string, context: LlamaContext, contextTokens = context.contextSize) {
+  constructor(id: string, context: LlamaContext, { contextTokens = context.contextSize, saved, threads }: Setup) {
     this.#context = context;
     this.#format = chatFormatOf(context.model);
     const marks = [...Object.values(this.#format.calls), ...Object.values(this.#format.thought ?? {})];
-    this.#writer = new Writer(context, marks.join(" "));
+    this.#writer = new Writer(context, marks.join(" "), saved, threads);
     this.info = {
       id,
       contextTokens: Math.min(contextTokens, context.contextSize),
@@ -47,7 +55,7 @@ export class LocalModel implements Model {
   }
 
   /** An abort is answered at once, though llama.cpp finishes its current step before the next request starts. */
-  respond(request: ModelRequest, { signal, onText }: RespondOptions = {}): Promise<ModelResult> {
+  respond(request: ModelRequest, { signal, ...listeners }: RespondOptions = {}): Promise<ModelResult> {
     if (signal?.aborted || this.#closed) return Promise.resolve(failed("aborted", "The request was cancelled."));
     const usage = { ...NO_USAGE };
     const job = new AbortController();
@@ -58,7 +66,7 @@ export class LocalModel implements Model {
       job.signal.onabort = () => resolve(failed("aborted", "The request was cancelled.", { ...usage }));
     });
     const answered = this.#queue
-      .then(() => this.#answer(request, usage, job.signal, onText))
+      .then(() => this.#answer(request, usage, job.signal, listeners))
       .catch((error: unknown) =>
         error instanceof UsageError
           ? failed("settings", error.message)
@@ -77,7 +85,7 @@ export class LocalModel implements Model {
     return this.#closed;
   }
 
-  async #answer(request: ModelRequest, usage: Usage, signal: AbortSignal, onText: RespondOptions["onText"]) {
+  async #answer(request: ModelRequest, usage: Usage, signal: AbortSignal, { onText, onWork }: RespondOptions) {
     signal.throwIfAborted();
     const estimate = estimateRequestTokens(request);
     if (estimate > this.info.contextTokens * PLAINLY_TOO_LONG) return this.#overflow(`about ${estimate}`);
@@ -90,7 +98,16 @@ export class LocalModel implements Model {
       ? new Draft({ calls: this.#format.calls }, [], onText)
       : new Draft(this.#format, request.tools, onText);
     const maxTokens = Math.min(room, request.maxOutputTokens ?? room);
-    const stop = await this.#writer.write({ request, prompt, maxTokens, draft, usage, signal });
+    const stop = await this.#writer.write({
+      request,
+      prompt,
+      fixed: this.#format.fixedLength(request, prompt),
+      maxTokens,
+      draft,
+      usage,
+      signal,
+      onWork,
+    });
     return { ok: true, reply: { parts: partsOf(draft, request), stop, usage } } satisfies ModelResult;
   }
 

@@ -1,0 +1,102 @@
+import { createHash, randomUUID } from "node:crypto";
+import { createReadStream, existsSync, realpathSync, statSync } from "node:fs";
+import { appendFile, mkdir, open, readdir, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { LlamaContext, LlamaContextSequence, Token } from "node-llama-cpp";
+
+/** About 27,000 tokens of a 3B model. */
+const MAX_BYTES = 2e9;
+
+/** A file that has been in the writing this long belongs to a process that died. */
+const ABANDONED_MS = 3_600_000;
+
+const CHECKSUM_BYTES = 32;
+
+/**
+ * The evaluated states of fixed prompts, a file for each: llama.cpp's own format, followed by a checksum. Any fault
+ * of the disk or of a file counts as the state not being there. Processes may share the folder.
+ */
+export class SavedStates {
+  readonly #folder: string;
+  readonly #origin: string;
+  readonly #maxBytes: number;
+
+  constructor(folder: string, modelPath: string, context: LlamaContext, maxBytes = MAX_BYTES) {
+    const { size, mtimeMs } = statSync(modelPath);
+    const { llama, gpuLayers } = context.model;
+    const build = [llama.llamaCppRelease, llama.gpu, gpuLayers, process.arch];
+    const layout = [context.totalSequences, context.flashAttention, context.kvCacheKeyType, context.kvCacheValueType];
+    this.#folder = folder;
+    this.#origin = JSON.stringify([realpathSync(modelPath), size, mtimeMs, build, layout]);
+    this.#maxBytes = maxBytes;
+  }
+
+  /** Replaces what `sequence` holds with the state of exactly these tokens, if that was saved. */
+  async restore(tokens: Token[], sequence: LlamaContextSequence): Promise<boolean> {
+    const path = this.#pathOf(tokens);
+    try {
+      // llama.cpp trusts the file: a damaged one could end the process, or silently change the replies.
+      await verify(path);
+      await sequence.clearHistory();
+      await sequence.loadStateFromFile(path, { acceptRisk: true });
+    } catch {
+      await rm(path, { force: true }).catch(() => {});
+      return false;
+    }
+    await utimes(path, new Date(), new Date()).catch(() => {});
+    return true;
+  }
+
+  /** Saves what `sequence` holds, unless that is done already, and removes the least recently used to make room. */
+  async save(sequence: LlamaContextSequence): Promise<void> {
+    const path = this.#pathOf(sequence.contextTokens);
+    if (existsSync(path)) return;
+    const part = `${path}.${randomUUID()}.part`;
+    try {
+      await mkdir(this.#folder, { recursive: true, mode: 0o700 });
+      await writeFile(part, "", { mode: 0o600 });
+      const { fileSize } = await sequence.saveStateToFile(part);
+      if (fileSize > this.#maxBytes || fileSize !== (await stat(part)).size) return;
+      await appendFile(part, await checksumOf(part, fileSize));
+      await rename(part, path);
+      await this.#evict();
+    } catch {
+      // The prompt is read again next time.
+    } finally {
+      await rm(part, { force: true }).catch(() => {});
+    }
+  }
+
+  #pathOf(tokens: Token[]): string {
+    const key = createHash("sha256").update(this.#origin).update(Uint32Array.from(tokens));
+    return join(this.#folder, `${key.digest("hex")}.state`);
+  }
+
+  async #evict(): Promise<void> {
+    const files = (await readdir(this.#folder)).flatMap((name) => {
+      const path = join(this.#folder, name);
+      const stats = statSync(path, { throwIfNoEntry: false });
+      return stats ? [{ path, size: stats.size, usedAt: stats.mtimeMs }] : [];
+    });
+    let bytes = 0;
+    for (const { path, size, usedAt } of files.toSorted((a, b) => b.usedAt - a.usedAt)) {
+      const unfinished = path.endsWith(".part");
+      if (!unfinished) bytes += size;
+      if (unfinished ? Date.now() - usedAt > ABANDONED_MS : bytes > this.#maxBytes) await rm(path, { force: true });
+    }
+  }
+}
+
+async function verify(path: string): Promise<void> {
+  const length = (await stat(path)).size - CHECKSUM_BYTES;
+  const expected = await checksumOf(path, length);
+  const file = await open(path);
+  const { buffer } = await file.read(Buffer.alloc(CHECKSUM_BYTES), { position: length }).finally(() => file.close());
+  if (!buffer.equals(expected)) throw new Error(`${path} is damaged.`);
+}
+
+async function checksumOf(path: string, length: number): Promise<Buffer> {
+  const hash = createHash("sha256");
+  for await (const bytes of createReadStream(path, { end: length - 1, highWaterMark: 1 << 22 })) hash.update(bytes);
+  return hash.digest();
+}
