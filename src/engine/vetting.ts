@@ -1,9 +1,11 @@
+import { resolve } from "node:path";
 import type { CheckKind } from "../checks/check.ts";
 import { checkProblem } from "../checks/run.ts";
 import { messageOf } from "../errors.ts";
 import type { Check, Plan, Subtask } from "../plan/plan.ts";
 import { planProblems } from "../plan/rules.ts";
 import { type Parsed, parsePlan } from "../plan/schema.ts";
+import { isWithin } from "../workspace/paths.ts";
 import type { Shell } from "../workspace/shell.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -17,6 +19,10 @@ export interface Ground {
 
 export const NO_SHELL =
   "commands cannot run here, because there is no sandbox. Install bubblewrap, or accept the risk with --no-sandbox";
+
+export function isRecord({ root, reserved }: Workspace, path: string): boolean {
+  return reserved.some((record) => isWithin(record, resolve(root, path)));
+}
 
 /** Holds a plan's paths and checks against this workspace. It makes the paths relative, and collects what is wrong. */
 export class Vetter {
@@ -32,8 +38,7 @@ export class Vetter {
     try {
       const { relative, absolute } = workspace.resolve(path, access);
       // A record can be read, but checking it would let Milepost vouch for itself.
-      if (workspace.reserved.some((record) => `${absolute}/`.startsWith(`${record}/`)))
-        workspace.resolve(path, "write");
+      if (isRecord(workspace, absolute)) workspace.resolve(path, "write");
       if (access === "write" && absolute === workspace.root)
         this.problems.push(`${where}: name files, not the workspace.`);
       return relative || ".";

@@ -74,7 +74,7 @@ function fieldsSchema(shape: Shape) {
       }
       return z.NEVER;
     })
-    .meta({ properties: shape.jsonSchema.properties ?? {} });
+    .meta({ properties: shape.jsonSchema.properties ?? {}, required: shape.jsonSchema.required ?? [] });
 }
 
 const verdictSchema = z.object({ passed: z.boolean(), found: z.string().optional() });

@@ -10,7 +10,7 @@ const SUBTASK_RECORD = /^subtask_\w+\.md$/;
 const folded = (name: string) => name.normalize("NFC").toLowerCase();
 
 /** Whether there is a file or folder at exactly this path, where tools may read it. */
-function exists(workspace: Workspace, path: string): boolean {
+export function exists(workspace: Workspace, path: string): boolean {
   try {
     return entryAt(workspace.resolve(path, "read").absolute) !== undefined;
   } catch (error) {

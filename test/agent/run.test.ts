@@ -80,7 +80,8 @@ describe("a run", () => {
 
   test("sends a faulty plan back for repair with every reason", async () => {
     const faulty = [
-      subtask("a", { depends_on: ["a"], outputs: ["progress.md", "../x.md"], checks: [{ kind: "vibes" }] }),
+      subtask("a", { depends_on: ["b"], outputs: ["../x.md"], checks: [{ kind: "vibes" }] }),
+      subtask("b", { depends_on: ["a"], outputs: ["progress.md"] }),
     ];
     const run = await bench({
       planner: ({ turn }) => [call("submit_plan", { subtasks: turn === 0 ? faulty : [subtask("a")] })],

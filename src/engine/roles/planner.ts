@@ -2,13 +2,14 @@ import { conversationOf } from "../../journal/state.ts";
 import type { JsonSchema } from "../../model/model.ts";
 import type { Tool, ToolResult } from "../../tools/tool.ts";
 import { absentParameter, judgeAbsent, namesToExplain } from "../inputs/planning.ts";
+import { mendPlan } from "../mending/mend.ts";
 import type { Run } from "../run.ts";
 import { talk } from "../talk.ts";
 import { vetPlan } from "../vetting.ts";
 import { plannerBrief } from "./briefs.ts";
 import { guideFor } from "./guidance.ts";
-import { offeredChecks, plannerPrompt } from "./prompts.ts";
-import { failureOf, giveUp, listOf, objectOf, sendBack, subtaskParameters, TEXT } from "./shared-tools.ts";
+import { plannerPrompt } from "./prompts.ts";
+import { accept, failureOf, giveUp, listOf, objectOf, sendBack, subtaskParameters, TEXT } from "./shared-tools.ts";
 
 function submitPlan(run: Run, conversation: string): Tool {
   const names = namesToExplain(run);
@@ -17,7 +18,7 @@ function submitPlan(run: Run, conversation: string): Tool {
   const properties = {
     ...asked,
     requirements: listOf(objectOf({ id: TEXT, text: TEXT })),
-    subtasks: listOf(subtaskParameters(offeredChecks(run))),
+    subtasks: listOf(subtaskParameters(run, "planner")),
     report: listOf(objectOf({ title: TEXT, from: { ...TEXT, description: "an output's path" } })),
   };
   return {
@@ -27,7 +28,8 @@ function submitPlan(run: Run, conversation: string): Tool {
     repeatable: true,
     async run(input): Promise<ToolResult> {
       const { absent: stated, ...written } = Object(input);
-      const plan = vetPlan(written, run);
+      const { data, notes } = mendPlan(run, written);
+      const plan = vetPlan(data, run);
       const verdict = await judgeAbsent(
         run,
         conversationOf(run.state, conversation),
@@ -39,7 +41,7 @@ function submitPlan(run: Run, conversation: string): Tool {
       if (!plan.ok || problems.length > 0)
         return sendBack(run, conversation, "submit_plan", plan.ok ? problems : plan.problems);
       run.journal.append({ type: "plan_set", plan: plan.value, ...(absent.length > 0 && { absent }) });
-      return { output: "Accepted.", ending: {} };
+      return accept(notes);
     },
   };
 }

@@ -33,7 +33,7 @@ ${offeredChecks(run)
 
 export function plannerPrompt(run: Run): string {
   return `You plan a job for workers. Call submit_plan; read files first only if the plan depends on what is in them.
-Make one subtask for each deliverable or area of work. A small goal is one subtask, unless it asks for more. If the work cannot be known yet, start with a subtask that finds out: its worker can ask for a new plan.
+Make one subtask for each deliverable or area of work. A small goal is one subtask, unless it asks for more, and needs no field but outputs. If the work cannot be known yet, start with a subtask that finds out: its worker can ask for a new plan.
 ${subtaskRules(run)}
 requirements lists what the goal demands, each covered by a subtask.
 ${recordsRule(run)} Plan no requirement, subtask, output or check for them. The final report is made of the files that you list in report, whole and under their titles, so whatever it must contain has to be some subtask's output. Put first what the user most wants to know.

@@ -4,13 +4,14 @@ import { type Revision, revise } from "../../plan/revision.ts";
 import { planProblems } from "../../plan/rules.ts";
 import { MAX_SUBTASKS, parseWith, revisionSchema } from "../../plan/schema.ts";
 import type { Tool } from "../../tools/tool.ts";
+import { mendRevision } from "../mending/mend.ts";
 import type { Run } from "../run.ts";
 import { talk } from "../talk.ts";
 import { Vetter } from "../vetting.ts";
 import { replannerBrief } from "./briefs.ts";
 import { guideFor } from "./guidance.ts";
-import { offeredChecks, replannerPrompt } from "./prompts.ts";
-import { failureOf, giveUp, listOf, objectOf, sendBack, subtaskParameters, TEXT } from "./shared-tools.ts";
+import { replannerPrompt } from "./prompts.ts";
+import { accept, failureOf, giveUp, listOf, objectOf, sendBack, subtaskParameters, TEXT } from "./shared-tools.ts";
 
 const MAX_DEPTH = 3;
 const MAX_REPLANS = 20;
@@ -56,14 +57,15 @@ function revisionProblems(state: RunState, trigger: Trigger, revision: Revision)
 }
 
 function revisePlan(run: Run, trigger: Trigger, conversation: string): Tool {
-  const properties = { reason: TEXT, subtasks: listOf(subtaskParameters(offeredChecks(run))), drop: listOf(TEXT) };
+  const properties = { reason: TEXT, subtasks: listOf(subtaskParameters(run, "replanner")), drop: listOf(TEXT) };
   return {
     name: "revise_plan",
     description: "Change the plan. The user reads the reason.",
     parameters: objectOf(properties, ["reason"]),
     repeatable: true,
     async run(input) {
-      const parsed = parseWith(revisionSchema, input);
+      const { data, notes } = mendRevision(run, Object(input));
+      const parsed = parseWith(revisionSchema, data);
       if (!parsed.ok) return sendBack(run, conversation, "revise_plan", parsed.problems);
       const vetter = new Vetter(run);
       const revision = { ...parsed.value, subtasks: parsed.value.subtasks.map((subtask) => vetter.subtask(subtask)) };
@@ -72,7 +74,7 @@ function revisePlan(run: Run, trigger: Trigger, conversation: string): Tool {
       // Workers go on meanwhile, so the revision is applied in the same step that found it valid.
       const changes = revision.subtasks.length + revision.drop.length > 0;
       run.journal.append(changes ? { type: "plan_revised", revision } : { type: "plan_kept", reason: revision.reason });
-      return { output: "Accepted.", ending: {} };
+      return accept(notes);
     },
   };
 }

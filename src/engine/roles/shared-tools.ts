@@ -2,10 +2,11 @@ import { z } from "zod";
 import type { CheckKind } from "../../checks/check.ts";
 import { conversationOf } from "../../journal/state.ts";
 import type { Ending } from "../../loop/converse.ts";
-import { callsOf, type JsonSchema } from "../../model/model.ts";
+import { callsOf, type JsonSchema, type ModelInfo } from "../../model/model.ts";
 import { defineTool, simpleSchema, type ToolResult } from "../../tools/tool.ts";
 import type { Run } from "../run.ts";
 import { listProblems } from "../vetting.ts";
+import { offeredChecks } from "./prompts.ts";
 
 export const giveUp = defineTool({
   name: "give_up",
@@ -32,10 +33,30 @@ export function objectOf(properties: Record<string, JsonSchema>, required = Obje
   return { type: "object", properties, required };
 }
 
-/** All kinds' fields in one flat object, because some servers refuse a union and others drop what is not declared. */
-export function subtaskParameters(kinds: CheckKind[]): JsonSchema {
-  const fields = Object.assign({}, ...kinds.map((kind) => simpleSchema(kind.fields).properties));
-  const check = objectOf({ kind: { ...TEXT, enum: kinds.map(({ kind }) => kind) }, ...fields }, ["kind"]);
+type ObjectSchema = { properties?: Record<string, JsonSchema>; required?: string[] };
+
+/**
+ * Under a grammar each kind has only its own fields, since a model fills in whatever it is offered. For other models all
+ * are in one flat object, because some servers refuse a union and others drop what is not declared.
+ */
+function checkParameters(kinds: CheckKind[], { takesGrammar }: ModelInfo): JsonSchema {
+  const schemas = kinds.map(({ kind, fields }) => {
+    const { properties = {}, required = [] }: ObjectSchema = simpleSchema(fields);
+    return { kind, properties, required };
+  });
+  if (takesGrammar) {
+    const own = schemas.map(({ kind, properties, required }) =>
+      objectOf({ kind: { const: kind }, ...properties }, ["kind", ...required]),
+    );
+    return { anyOf: own };
+  }
+  const all = Object.assign({}, ...schemas.map(({ properties }) => properties));
+  return objectOf({ kind: { ...TEXT, enum: kinds.map(({ kind }) => kind) }, ...all }, ["kind"]);
+}
+
+/** Code fills in an id, a title and an objective, but only an id can say which subtask a revision replaces. */
+export function subtaskParameters(run: Run, role: "planner" | "replanner"): JsonSchema {
+  const check = checkParameters(offeredChecks(run), run.model(role).info);
   const texts = listOf(TEXT);
   return objectOf(
     {
@@ -48,8 +69,13 @@ export function subtaskParameters(kinds: CheckKind[]): JsonSchema {
       covers: { ...texts, description: "requirement ids" },
       checks: listOf(check),
     },
-    ["id", "title", "objective"],
+    role === "planner" ? ["outputs"] : ["id", "objective", "outputs"],
   );
+}
+
+/** Ends the conversation, with what mending left out for whoever reads it later. */
+export function accept(notes: string[]): ToolResult {
+  return { output: ["Accepted.", ...notes].join("\n"), ending: {} };
 }
 
 const MAX_SUBMISSIONS = 5;
