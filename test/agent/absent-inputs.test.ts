@@ -14,7 +14,7 @@ const planned = (is, subtasks = [subtask("a")], name = "notes.txt") => [
 const DELIVER = [write("out/a.md"), finish()];
 
 /** Each role's replies in order. The last one is repeated. */
-function job(goal, { files = {}, plan, ...replies }) {
+function job(goal, { files = {}, plan, info, ...replies }) {
   const workspace = folderWith(files);
   const queues = { worker: [DELIVER], replanner: [[giveUp()]], ...replies };
   const requests = [];
@@ -23,7 +23,7 @@ function job(goal, { files = {}, plan, ...replies }) {
     const asked = requests.filter(({ role }) => role === request.role).length;
     requests.push(request);
     return queue[Math.min(asked, queue.length - 1)];
-  });
+  }, info);
   const of = (role) => requests.filter((request) => request.role === role);
   return {
     of,
@@ -80,7 +80,7 @@ describe("the planner", () => {
   });
 
   test.for([undefined, "output"])("is asked again when its plan does not bear out: %s", async (is) => {
-    const { run, told } = job(SUMMARISE, { planner: [planned(is), planned("input")] });
+    const { run, told } = job(SUMMARISE, { info: { id: "own:model" }, planner: [planned(is), planned("input")] });
     expect((await run()).reason).toContain("The goal needs notes.txt");
     expect(told("planner")).toMatch(/Refused.*\n- notes.txt is /);
   });
@@ -141,6 +141,7 @@ describe("an honest run is not held up by", () => {
       planner: [planned("not_a_file", undefined, "Node.js")],
       worker: [[shell("echo 'ENOENT: x.txt'; echo 'Node.js v20'; exit 1")], DELIVER],
     },
+    "a script that knows nothing of absent names": { goal: "Explain Node.js.", planner: [planned()] },
     "an output that the planner did not explain": { goal: "Write a.md.", planner: [planned()] },
     "a file to create if it is missing": {
       goal: "Add a line to log.md, creating it if need be.",

@@ -67,8 +67,10 @@ export async function judgeAbsent(
     .map(({ name }) => name);
   if (lacking.length > 0) return { stop: `${await describeLack(run, lacking)} Add it, or say what to use instead.` };
   if (!plan || composed) return { problems: [], absent: [] };
+  // A script that knows nothing of `absent` cannot think again, and an extra turn would put its replies out of step.
+  const scripted = stated === undefined && run.model("planner").info.id.startsWith("scripted:");
   return {
-    problems: doubted ? [] : meanings.flatMap((each) => doubtAbout(each, plan) ?? []),
+    problems: doubted || scripted ? [] : meanings.flatMap((each) => doubtAbout(each, plan) ?? []),
     absent: meanings.map((each) => borneOut(each, plan)),
   };
 }
