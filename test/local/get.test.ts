@@ -146,8 +146,10 @@ test("a folder's id is absolute, and it is imported again only when it changes",
 
 describe("with no model named", () => {
   const DEFAULT = { "unsloth/Qwen3.5-4B-GGUF": REPOS["acme/m"] };
-  const FALLBACK = { "HuggingFaceTB/SmolLM2-1.7B-Instruct": tinyModelFiles() };
-  const SMALL = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct";
+  const SMOLLM2 = { "HuggingFaceTB/SmolLM2-1.7B-Instruct": tinyModelFiles() };
+  const FALLBACK = { "HuggingFaceTB/SmolLM3-3B": tinyModelFiles(), ...SMOLLM2 };
+  const SMALL = "local:HuggingFaceTB/SmolLM3-3B";
+  const SMALLEST = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct";
   const notices = (hub) => hub.events.flatMap((event) => event.text ?? []);
 
   test("the default is taken without a notice, even once the fallback is cached too", async () => {
@@ -167,9 +169,24 @@ describe("with no model named", () => {
     expect(notices(hub)).toEqual([expect.stringMatching(/hub refused/), expect.stringMatching(/-m local:unsloth/)]);
   });
 
-  test("too little memory gives the fallback", async () => {
+  test("a hub that refuses the fallback too gives the smallest model", async () => {
+    const hub = await hubWith(SMOLLM2);
+    expect((await locateDefault(16e9, hub.options)).id).toBe(SMALLEST);
+    expect(notices(hub).at(-1)).toMatch(/refused HuggingFaceTB.SmolLM3/);
+  });
+
+  test("the smallest model is taken while it is the only one cached", async () => {
     const hub = await hubWith({ ...DEFAULT, ...FALLBACK });
-    expect((await locateDefault(4e9, hub.options)).id).toBe(SMALL);
+    await locate(SMALLEST.slice("local:".length), hub.options);
+    expect((await locateDefault(16e9, hub.options)).id).toBe(SMALLEST);
+    expect(notices(hub)).toEqual([expect.stringContaining(`-m ${SMALL}`)]);
+    await locate(SMALL.slice("local:".length), hub.options);
+    expect((await locateDefault(16e9, hub.options)).id).toBe(SMALL);
+  });
+
+  test("too little memory gives the smallest model", async () => {
+    const hub = await hubWith({ ...DEFAULT, ...FALLBACK });
+    expect((await locateDefault(4e9, hub.options)).id).toBe(SMALLEST);
     expect(notices(hub)).toEqual([expect.stringMatching(/4.0 GB of memory/)]);
   });
 

@@ -9,8 +9,8 @@ import type { Env } from "../settings/sources.ts";
 import { type Finding, ok, problem, warning } from "./finding.ts";
 import { freeBytes, refuseUnwritable } from "./folders.ts";
 
-/** Enough to download either embedded model, and to import the one that needs it. */
-const ROOM_FOR_A_MODEL = 5e9;
+/** Enough for any embedded model. SmolLM3 needs most: its 6.2 GB download, and the import beside it. */
+const ROOM_FOR_A_MODEL = 8.2e9;
 
 /** What the embedded models take once open, with their context. */
 const AMPLE_MEMORY = 6e9;
@@ -59,7 +59,9 @@ export async function examineLocalModel(name: string | undefined, env: Env): Pro
 
 export function examineMemory(env: Env): Finding {
   const memory = memoryLimit();
-  const detail = `${gigabytes(memory)}, and ${plural(threadsSetting(env) ?? usableCores(), "thread")} at most.`;
+  const fixed = threadsSetting(env);
+  const threads = fixed ? plural(fixed, "thread") : `${plural(usableCores(), "thread")} at most, as cores are free`;
+  const detail = `${gigabytes(memory)}, and ${threads}.`;
   if (memory >= AMPLE_MEMORY) return ok("memory", detail);
   return warning("memory", `${detail} Only a small model fits: lower --context, or name a hosted model with -m.`);
 }

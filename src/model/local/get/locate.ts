@@ -9,7 +9,8 @@ import { cachedGguf, ggufFromHub, type HubName } from "./from-hub.ts";
 import { HubRefusal } from "./hub.ts";
 
 export const DEFAULT: HubName = { repo: "unsloth/Qwen3.5-4B-GGUF", quant: "Q4_K_M" };
-const FALLBACK: HubName = { repo: "HuggingFaceTB/SmolLM2-1.7B-Instruct" };
+const FALLBACK: HubName = { repo: "HuggingFaceTB/SmolLM3-3B" };
+const SMALLEST: HubName = { repo: "HuggingFaceTB/SmolLM2-1.7B-Instruct" };
 const MEMORY_FOR_DEFAULT = 6e9;
 
 interface Located {
@@ -36,26 +37,30 @@ export async function locate(name: string, options: OpenOptions): Promise<Locate
   );
 }
 
-/** The model for a run that names none. The fallback always comes with a notice. */
+/** The model for a run that names none. Any but the default comes with a notice. */
 export async function locateDefault(memoryBytes: number, options: OpenOptions): Promise<Located> {
-  const better = idOf(DEFAULT.repo, DEFAULT.quant);
-  const fallBack = (because: string, cure: string) => {
-    const text = `Using the small model ${FALLBACK.repo}, because ${because}. For better work, ${cure}.`;
+  const fallBack = (name: HubName, because: string, cure: string) => {
+    const text = `Using the small model ${name.repo}, because ${because}. For better work, ${cure}.`;
     options.onProgress?.({ type: "notice", text });
-    return fromHub(FALLBACK, options);
+    return fromHub(name, options);
+  };
+  const ifRefused = (name: HubName, next: HubName) => (error: unknown) => {
+    if (!(error instanceof HubRefusal)) throw error;
+    return fallBack(next, `the hub refused ${name.repo}`, "use -m local:FILE.gguf or a hosted model");
   };
   if (memoryBytes < MEMORY_FOR_DEFAULT) {
-    return fallBack(`${gigabytes(memoryBytes)} of memory is too little for the default`, "name a hosted model with -m");
+    const because = `${gigabytes(memoryBytes)} of memory is too little for the default`;
+    return fallBack(SMALLEST, because, "name a hosted model with -m");
   }
-  if (!(await cachedGguf(DEFAULT, options)) && (await cachedGguf(FALLBACK, options))) {
-    return fallBack("it is already downloaded", `use -m ${better} or a hosted model`);
+  if (!(await cachedGguf(DEFAULT, options))) {
+    const better = `-m ${idOf(DEFAULT.repo, DEFAULT.quant)}`;
+    const because = "it is already downloaded";
+    if (await cachedGguf(FALLBACK, options)) return fallBack(FALLBACK, because, `use ${better} or a hosted model`);
+    if (await cachedGguf(SMALLEST, options)) {
+      return fallBack(SMALLEST, because, `use ${better}, -m ${idOf(FALLBACK.repo)} or a hosted model`);
+    }
   }
-  try {
-    return await fromHub(DEFAULT, options);
-  } catch (error) {
-    if (!(error instanceof HubRefusal)) throw error;
-    return fallBack(`the hub refused ${DEFAULT.repo}`, "use -m local:FILE.gguf or a hosted model");
-  }
+  return fromHub(DEFAULT, options).catch(ifRefused(DEFAULT, FALLBACK)).catch(ifRefused(FALLBACK, SMALLEST));
 }
 
 async function fromHub(name: HubName, options: OpenOptions): Promise<Located> {
