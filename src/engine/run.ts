@@ -4,7 +4,7 @@ import type { Journal } from "../journal/journal.ts";
 import type { RunState, SubtaskState, Trigger } from "../journal/state.ts";
 import type { StateFolder } from "../journal/state-folder.ts";
 import type { Composer } from "../loop/host.ts";
-import type { Model } from "../model/model.ts";
+import type { Model, Work } from "../model/model.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { Shell } from "../workspace/shell.ts";
 import type { Versions } from "../workspace/versions.ts";
@@ -15,6 +15,7 @@ import type { Stopper } from "./stopper.ts";
 export type Activity = { conversation: string; subtask?: string } & (
   | { type: "text"; piece: string }
   | { type: "retry"; reason: string; waitMs: number }
+  | Work
 );
 
 /** Puts a worker's question to a person. It resolves to undefined once the signal fires. */

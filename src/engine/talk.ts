@@ -48,6 +48,7 @@ async function send(
     {
       signal,
       onText: (piece) => run.onActivity?.({ type: "text", conversation: id, subtask, piece }),
+      onWork: (work) => run.onActivity?.({ ...work, conversation: id, subtask }),
       onRetry: (reason, waitMs) => run.onActivity?.({ type: "retry", conversation: id, subtask, reason, waitMs }),
     },
   );

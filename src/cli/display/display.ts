@@ -1,10 +1,13 @@
 import type { Activity, Run } from "../../engine/run.ts";
 import type { Entry } from "../../journal/events.ts";
 import type { RunState } from "../../journal/state.ts";
-import type { OpenProgress } from "../../model/model.ts";
-import { formatDuration } from "../../text/amounts.ts";
+import type { OpenProgress, Work } from "../../model/model.ts";
+import { formatCount, formatDuration, plural } from "../../text/amounts.ts";
 import { say } from "../print.ts";
-import { banner, brief, lineFor } from "./lines.ts";
+import { banner, brief, describeCall, lineFor, startedCall } from "./lines.ts";
+import { pulse } from "./pulse.ts";
+
+const OPENING = "opening the model";
 
 /** Shows a run on standard error. */
 export interface Display {
@@ -25,27 +28,55 @@ export function megabytes({ doneBytes, totalBytes }: { doneBytes: number; totalB
   return `${Math.round(doneBytes / 1e6)} of ${Math.round(totalBytes / 1e6)} MB`;
 }
 
-/** A line for each step, for logs and pipes. */
+export function isDone({ doneBytes, totalBytes }: { doneBytes: number; totalBytes: number }): boolean {
+  return doneBytes >= totalBytes;
+}
+
+export function describeWork(work: Work): string {
+  if (work.type === "writing") return `writing: ${plural(work.doneTokens, "token")}`;
+  return `reading: ${formatCount(work.doneTokens)} of ${plural(work.totalTokens, "token")}`;
+}
+
+/** A line for each step, for logs and pipes, and one to show life when a step is long. */
 export function plainDisplay(): Display {
   let state: RunState | undefined;
   let lastStep = "";
+  let doing = OPENING;
+  let asides = 0;
+  const life = pulse(() => asides === 0 && say(`${new Date().toISOString().slice(11, 19)} Still ${doing}`));
+  function show(text: string): void {
+    life.reset();
+    say(text);
+  }
   return {
     onProgress(progress) {
-      if (progress.type === "notice") return say(progress.text);
+      if (progress.type === "notice") return show(progress.text);
       const step = `${progress.label}: ${Math.floor((10 * progress.doneBytes) / Math.max(1, progress.totalBytes)) * 10}%`;
-      if (step !== lastStep) say(`${step} (${megabytes(progress)})`);
+      if (step !== lastStep) show(`${step} (${megabytes(progress)})`);
       lastStep = step;
+      doing = isDone(progress) ? OPENING : `getting the model: ${megabytes(progress)}`;
     },
     onOpen(run) {
       state = run.state;
-      say(banner(run).join("\n"));
+      doing = "working";
+      show(banner(run).join("\n"));
     },
     onEntry(entry) {
-      const line = state && lineFor(entry, state);
-      if (line) say(`${entry.at.slice(11, 19)} ${line.text}`);
+      if (!state) return;
+      const started = startedCall(state, entry);
+      doing = started ? `running ${describeCall(started.call)}` : "working";
+      const line = lineFor(entry, state);
+      if (line) show(`${entry.at.slice(11, 19)} ${line.text}`);
     },
-    onActivity: (activity) => (activity.type === "retry" ? say(retryLine(activity)) : undefined),
-    aside: (action) => action(),
-    close() {},
+    onActivity(activity) {
+      if (activity.type === "retry") show(retryLine(activity));
+      else if (activity.type !== "text") doing = describeWork(activity);
+      else if (!doing.startsWith("writing")) doing = "writing";
+    },
+    async aside(action) {
+      asides++;
+      return action().finally(() => asides--);
+    },
+    close: life.stop,
   };
 }

@@ -4,13 +4,16 @@ import { createLogUpdate } from "log-update";
 import type { RunState } from "../../journal/state.ts";
 import type { OpenProgress } from "../../model/model.ts";
 import type { Status } from "../../plan/plan.ts";
+import { formatDuration } from "../../text/amounts.ts";
 import { oneLine } from "../../text/plain.ts";
 import { say } from "../print.ts";
 import { planRows, totals } from "./board.ts";
-import { type Display, megabytes, retryLine } from "./display.ts";
+import { type Display, describeWork, isDone, megabytes, retryLine } from "./display.ts";
 import { banner, describeCall, lineFor, startedCall } from "./lines.ts";
 
 const FRAME_MS = 200;
+/** A start that takes longer is shown, with its time. */
+const QUICK_START_MS = 1500;
 const BAR_WIDTH = 24;
 const TAIL_CHARS = 48;
 
@@ -41,11 +44,12 @@ export function liveDisplay(): Display {
   const streamed = new Map<string, string>();
   let state: RunState | undefined;
   let loading = "";
+  let openingSince = Date.now();
   let asides = 0;
 
   function frame(): string {
-    if (!state) return paint(undefined, loading);
     const now = Date.now();
+    if (!state) return paint(undefined, loading || `Opening the model  ${formatDuration(now - openingSince)}`);
     const rows = planRows(state, now, doing, Math.max(3, (process.stderr.rows || 24) - 6));
     const planning = state.subtasks.size === 0 ? "Planning" : state.triggers.length > 0 ? "Replanning" : undefined;
     const head = planning ? [paint("running", `▶ ${planning}  ${doing.get("") ?? ""}`)] : [];
@@ -56,12 +60,14 @@ export function liveDisplay(): Display {
     draw.clear();
     say(text);
   }
-  const timer = setInterval(() => asides === 0 && (state || loading) && draw(frame()), FRAME_MS).unref();
+  const isWorthShowing = () => state || loading || Date.now() - openingSince > QUICK_START_MS;
+  const timer = setInterval(() => asides === 0 && isWorthShowing() && draw(frame()), FRAME_MS).unref();
 
   return {
     onProgress(progress) {
-      if (progress.type === "notice") above(progress.text);
-      else loading = bar(progress);
+      if (progress.type === "notice") return above(progress.text);
+      loading = isDone(progress) ? "" : bar(progress);
+      openingSince = Date.now();
     },
     onOpen(run) {
       state = run.state;
@@ -82,6 +88,12 @@ export function liveDisplay(): Display {
     onActivity(activity) {
       const who = activity.subtask ?? "";
       if (activity.type === "retry") return above(retryLine(activity));
+      if (activity.type !== "text") {
+        // A call is written without text to show.
+        if (activity.type === "reading") streamed.delete(who);
+        if (!streamed.has(who)) doing.set(who, describeWork(activity));
+        return;
+      }
       const tail = [...`${streamed.get(who) ?? ""}${activity.piece}`].slice(-TAIL_CHARS).join("");
       streamed.set(who, tail);
       doing.set(who, `writing …${oneLine(tail)}`);
