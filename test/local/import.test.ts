@@ -28,6 +28,31 @@ test.each([
   }
 });
 
+test("a fitted four-bit scale is closer than the one that the block's peak gives", () => {
+  const weights = Float32Array.from({ length: 32 }, (_, i) => Math.sin(i * 7));
+  const block = Buffer.alloc(18);
+  ENCODINGS.Q4_0.write(weights, block);
+  const error = (rounded) => weights.reduce((sum, weight, i) => sum + (weight - rounded(weight, i)) ** 2, 0);
+  const step = weights.reduce((peak, weight) => (Math.abs(weight) > Math.abs(peak) ? weight : peak)) / -8;
+  const fitted = error(
+    (_, i) => (((block[2 + (i % 16)] >> (i < 16 ? 0 : 4)) & 15) - 8) * fromHalf(block.readUInt16LE()),
+  );
+  expect(fitted).toBeLessThan(error((weight) => Math.min(7, Math.round(weight / step)) * step));
+});
+
+test("Granite's multipliers are kept under its own name", async () => {
+  const multipliers = { attention_multiplier: 0.5, embedding_multiplier: 12, residual_multiplier: 0.25 };
+  const config = { architectures: ["GraniteForCausalLM"], logits_scaling: 8, ...multipliers };
+  expect((await gguf(await imported(tinyModel({ config })), { allowLocalFile: true })).metadata).toMatchObject({
+    "general.architecture": "granite",
+    "granite.block_count": 1,
+    "granite.attention.scale": 0.5,
+    "granite.embedding_scale": 12,
+    "granite.residual_scale": 0.25,
+    "granite.logit_scale": 8,
+  });
+});
+
 test("layers get four bits, the embedding and output eight, and norms stay exact", async () => {
   const { tensorInfos } = await gguf(await imported(tinyModel()), { allowLocalFile: true });
   expect(Object.fromEntries(tensorInfos.map(({ name, dtype }) => [name, GGMLQuantizationType[dtype]]))).toMatchObject({
@@ -59,6 +84,8 @@ test("shards and another float type give the same file", async () => {
 test.each([
   [{ config: { architectures: ["Qwen2ForCausalLM"] } }, /architecture is Qwen2ForCausalLM/],
   [{ config: { rope_scaling: { type: "yarn" } } }, /yarn rope scaling/],
+  [{ config: { architectures: ["SmolLM3ForCausalLM"], no_rope_layers: [0] } }, /layers without rotation/],
+  [{ config: { use_sliding_window: true } }, /sliding window/],
   [{ config: { num_hidden_layers: 2 } }, /no model.layers.1.input_layernorm/],
   [{ config: { hidden_size: "wide" } }, /config.json.*hidden_size/],
   [{ tokenizer: { model: { type: "BPE", byte_fallback: true } } }, /tokenizer is SentencePiece/],

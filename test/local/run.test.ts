@@ -1,12 +1,10 @@
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { locate } from "../../src/model/local/get/locate.ts";
+import { describe, expect, test } from "vitest";
 import { openLocalModel } from "../../src/model/local/open.ts";
-import { chatFormatOf } from "../../src/model/local/run/chat-format.ts";
-import { loadContext } from "../../src/model/local/run/load.ts";
-import { callsOf, textOf } from "../../src/model/model.ts";
+import { textOfTokens } from "../../src/model/local/run/token-text.ts";
+import { callsOf, needsGuidance } from "../../src/model/model.ts";
 import { folderWith } from "../support/folders.ts";
-import { tinyModel } from "../support/tiny-model.ts";
+import { assistant, envOf, LIGHT, open, prompter, user } from "./support.ts";
 
 const WITH_TOOLS = `{% if tools %}<|im_start|>system
 Tools: {{ tools | tojson }}<|im_end|>
@@ -14,44 +12,6 @@ Tools: {{ tools | tojson }}<|im_end|>
 {{ m.content or "" }}{% for c in m.tool_calls or [] %}<invoke>{{ c.function.name }}: {{ c.function.arguments | tojson }}</invoke>{% endfor %}<|im_end|>
 {% endfor %}{% if add_generation_prompt %}<|im_start|>assistant
 {% endif %}`;
-
-const LIGHT = {
-  name: "light",
-  description: "Switches the light.",
-  parameters: { type: "object", properties: { to: { enum: ["on", "off"] } }, required: ["to"] },
-};
-
-const user = (text) => ({ role: "user", text });
-const assistant = (...parts) => ({ role: "assistant", parts });
-const request = (more) => ({
-  role: "worker",
-  system: "S",
-  messages: [user("Hi")],
-  tools: [],
-  maxOutputTokens: 12,
-  seed: 1,
-  ...more,
-});
-const envOf = () => ({ MILEPOST_CACHE_DIR: folderWith(), MILEPOST_THREADS: "1" });
-
-async function open(tiny = {}, options = {}) {
-  const model = await openLocalModel(tinyModel(tiny), { env: envOf(), ...options });
-  onTestFinished(() => model.close());
-  const ask = async (more, options) => {
-    const result = await model.respond(request(more), options);
-    return result.ok ? { ...result.reply, text: textOf(result.reply.parts) } : result.failure;
-  };
-  return { model, ask };
-}
-
-async function prompter(tiny) {
-  const options = { env: envOf() };
-  const { model } = await loadContext((await locate(tinyModel(tiny), options)).path, 1, options);
-  onTestFinished(() => model.llama.dispose());
-  const format = chatFormatOf(model);
-  const tokens = (more) => format.prompt(request(more));
-  return { tokens, text: (more) => model.detokenize(tokens(more), true) };
-}
 
 test("a reply streams, stops at its limit, costs nothing, and follows its seed", async () => {
   const { model, ask } = await open();
@@ -70,7 +30,7 @@ test("a grammar is followed, characters of several tokens come whole, and a brok
   const { ask } = await open();
   const pieces = [];
   const reply = await ask(
-    { grammar: 'root ::= [ a] [é-ë] [猫-猯] [😀-😃]', maxOutputTokens: 30 },
+    { grammar: "root ::= [ a] [é-ë] [猫-猯] [😀-😃]", maxOutputTokens: 30 },
     { onText: (piece) => pieces.push(piece) },
   );
   expect(reply.stop).toBe("end");
@@ -105,7 +65,7 @@ test("a prompt that does not fit is an overflow, and a reply stops where the con
 test("a request can be aborted while it writes or waits, and the model goes on working until it is closed", async () => {
   const { model, ask } = await open();
   const stop = new AbortController();
-  const long = { grammar: 'root ::= [ab]{900}', maxOutputTokens: 900 };
+  const long = { grammar: "root ::= [ab]{900}", maxOutputTokens: 900 };
   const writing = ask(long, { signal: stop.signal, onText: () => stop.abort() });
   const waiting = ask(long, { signal: stop.signal });
   expect(await writing).toMatchObject({ kind: "aborted", usage: { output: 1 } });
@@ -147,6 +107,51 @@ test("a file that is not a whole GGUF file is refused", async () => {
 test("a model with Llama 3.1's rotary scaling imports and runs", async () => {
   const { ask } = await open({ config: { rope_scaling: { rope_type: "llama3", factor: 32 } } });
   expect((await ask({ grammar: 'root ::= "ok"' })).text).toBe("ok");
+});
+
+test.each(["SmolLM3ForCausalLM", "GraniteForCausalLM"])("a %s imports and runs", async (architecture) => {
+  const { ask } = await open({ config: { architectures: [architecture] } });
+  expect((await ask({ grammar: "root ::= [ab]{3}" })).text).toMatch(/^[ab]{3}$/);
+});
+
+test("what the model wrote arrives byte for byte", async () => {
+  const opensWith = "\uFEFFcd . && cat x .txt , it 's";
+  const { ask } = await open({ opensWith, tags: ["<code>"] });
+  expect((await ask({ maxOutputTokens: 1 })).text).toBe(opensWith);
+  const grammar = 'root ::= [ab] " " [.,] " " [?!] "<code>" [ab]';
+  expect((await ask({ grammar })).text).toMatch(/^[ab] [.,] [?!]<code>[ab]$/);
+});
+
+test.each([
+  ["llama", "▁a▁.", "normal", " a ."],
+  ["llama", "<0x0A>", "byte", "\n"],
+  ["gpt2", "<é>", "userDefined", "<é>"],
+  ["gpt2", "[PAD9]", "unused", ""],
+  ["rwkv", String.raw`\xc3\xa9\n\\`, "normal", "é\n\\"],
+])("in a %s vocabulary, %s is read as its bytes", (kind, token, attribute, text) => {
+  const fileInfo = { metadata: { tokenizer: { ggml: { model: kind, tokens: [token] } } } };
+  expect(textOfTokens([0], { fileInfo, getTokenAttributes: () => ({ [attribute]: true }) })).toBe(text);
+});
+
+test("a request tells how far it has read and written", async () => {
+  const { ask } = await open();
+  const work = [];
+  const request = { messages: [user("a".repeat(400))], grammar: "root ::= [ab]{3}" };
+  const { usage } = await ask(request, { onWork: (step) => work.push(step) });
+  const done = (type) => work.filter((step) => step.type === type).map((step) => step.doneTokens);
+  expect(work[0]).toMatchObject({ totalTokens: usage.input });
+  expect([done("reading"), done("writing")]).toEqual([
+    [0, 128, 256, 384],
+    [1, 2, 3],
+  ]);
+});
+
+test("a model is guided if it has no tool format, or under 3.5 billion weights", async () => {
+  const { info } = (await open({ template: WITH_TOOLS })).model;
+  expect(info).toMatchObject({ callsTools: true, parameters: 58_176 });
+  const changes = [{}, { parameters: 4e9 }, { parameters: undefined }, { parameters: 4e9, callsTools: false }];
+  expect(changes.map((change) => needsGuidance({ ...info, ...change }))).toEqual([true, false, false, true]);
+  expect(needsGuidance({ ...info, takesGrammar: false })).toBe(false);
 });
 
 describe("the prompt", () => {
