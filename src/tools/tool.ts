@@ -60,7 +60,15 @@ export function simpleSchema(schema: z.ZodType): JsonSchema {
   const { $schema: _, ...rest } = z.toJSONSchema(schema, {
     io: "input",
     override: ({ jsonSchema }) => {
-      for (const keyword of ["minimum", "maximum", "exclusiveMinimum", "minLength", "pattern", "default"]) {
+      for (const keyword of [
+        "minimum",
+        "maximum",
+        "exclusiveMinimum",
+        "minLength",
+        "pattern",
+        "default",
+        "propertyNames",
+      ]) {
         delete jsonSchema[keyword];
       }
       if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;

@@ -22,11 +22,16 @@ export function absentQuestion(names: string[]): string | undefined {
 ${ASK} each is. input: the user takes it to exist already, to be read, run or changed; Milepost will ask them for it. output: the user asks for it to be made. optional: the user says what to do without it. not_a_file: it is the name of something else.`;
 }
 
-/** The `absent` field of `submit_plan`. */
-export function absentParameter(names: string[]): JsonSchema {
-  const properties = { name: { type: "string", enum: names }, is: { type: "string", enum: MEANINGS } };
-  return { type: "array", items: { type: "object", properties, required: ["name", "is"] }, minItems: names.length };
-}
+/** The `absent` field of `submit_plan`. It lists no names, or a local model's saved prompt would fit only one goal. */
+export const ABSENT_PARAMETER: JsonSchema = {
+  type: "array",
+  items: {
+    type: "object",
+    properties: { name: { type: "string" }, is: { enum: MEANINGS, type: "string" } },
+    required: ["name", "is"],
+  },
+  minItems: 1,
+};
 
 type Verdict = { stop: string } | { problems: string[]; absent: AbsentName[] };
 

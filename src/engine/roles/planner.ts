@@ -1,7 +1,7 @@
 import { conversationOf } from "../../journal/state.ts";
 import type { JsonSchema } from "../../model/model.ts";
 import type { Tool, ToolResult } from "../../tools/tool.ts";
-import { absentParameter, judgeAbsent, namesToExplain } from "../inputs/planning.ts";
+import { ABSENT_PARAMETER, judgeAbsent, namesToExplain } from "../inputs/planning.ts";
 import { mendPlan } from "../mending/mend.ts";
 import type { Run } from "../run.ts";
 import { talk } from "../talk.ts";
@@ -12,9 +12,8 @@ import { plannerPrompt } from "./prompts.ts";
 import { accept, failureOf, giveUp, listOf, objectOf, sendBack, subtaskParameters, TEXT } from "./shared-tools.ts";
 
 function submitPlan(run: Run, conversation: string): Tool {
-  const names = namesToExplain(run);
   // It comes first, so that a model that writes in order has settled it before it plans.
-  const asked: Record<string, JsonSchema> = names.length > 0 ? { absent: absentParameter(names) } : {};
+  const asked: Record<string, JsonSchema> = namesToExplain(run).length > 0 ? { absent: ABSENT_PARAMETER } : {};
   const properties = {
     ...asked,
     requirements: listOf(objectOf({ id: TEXT, text: TEXT })),
