@@ -148,6 +148,11 @@ describe("an honest run is not held up by", () => {
       planner: [planned(undefined, [subtask("a", { outputs: ["log.md"] })])],
       worker: [[read("log.md")], [write("log.md"), finish()]],
     },
+    "an output that has a check instead, since it may be empty": {
+      goal: "List the faults in faults.txt.",
+      planner: [planned("output", [subtask("a", { checks: [{ kind: "file", path: "faults.txt" }] })], "faults.txt")],
+      worker: [[read("faults.txt")], [write("faults.txt", ""), ...DELIVER]],
+    },
     "a file that is optional": {
       goal: "Use notes.txt if there is one.",
       planner: [planned("optional")],
@@ -172,4 +177,17 @@ describe("an honest run is not held up by", () => {
     expect((await run()).outcome).toBe("done");
     expect(of("planner").length).toBeLessThan(2);
   });
+});
+
+test("a file that only a worker's question named is not the user's to give", async () => {
+  const { run, resume } = job("Do the job.", {
+    planner: [planned()],
+    worker: [
+      [call("ask_user", { question: "Shall I add extra.md?" })],
+      [read("extra.md")],
+      [write("extra.md"), ...DELIVER],
+    ],
+  });
+  await run();
+  expect((await resume("Yes.")).outcome).toBe("done");
 });

@@ -23,8 +23,8 @@ const pathSchema = z.object({ path: z.string() });
 export function unexpectedlyAbsent(run: Run): string[] {
   const { plan, absent } = run.state;
   const outputs = plan.subtasks.flatMap((subtask) => subtask.outputs);
-  const optional = absent.filter(({ is }) => is === "optional").map(({ name }) => name);
-  return absentNow(run).filter((name) => ![...outputs, ...optional].some((path) => standsFor(name, path)));
+  const expected = absent.filter(({ is }) => is === "optional" || is === "output").map(({ name }) => name);
+  return absentNow(run).filter((name) => ![...outputs, ...expected].some((path) => standsFor(name, path)));
 }
 
 function missedSinceUserSpoke(run: Run, concerns: (misser: SubtaskState) => boolean): string[] {

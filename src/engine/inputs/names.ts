@@ -4,7 +4,10 @@ import type { Run } from "../run.ts";
 
 /** The files that the user has named, in the goal or since, and that are not in the workspace now. */
 export function absentNow({ state, workspace }: Run): string[] {
-  const said = [state.goal, ...state.instructions.map(({ text }) => text)].join("\n");
+  // An answer is kept with its question, which is a worker's wording and not the user's.
+  const ownWords = (text: string) =>
+    state.questions.reduce((rest, question) => rest.replace(`"${question.text}"`, ""), text);
+  const said = [state.goal, ...state.instructions.map(({ text }) => ownWords(text))].join("\n");
   return absentNames(said, workspace, [...state.inputs, ...state.changes.keys()]);
 }
 

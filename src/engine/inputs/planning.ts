@@ -37,7 +37,9 @@ type Verdict = { stop: string } | { problems: string[]; absent: AbsentName[] };
 
 function borneOut({ name, is }: AbsentName, plan: Plan): AbsentName {
   if (is === "optional" || is === "not_a_file") return { name, is };
-  const planned = plan.subtasks.flatMap(checkedPaths).some((path) => standsFor(name, path));
+  // A check on a file may as well be a check on an input, unless the planner says that the job makes it.
+  const paths = plan.subtasks.flatMap((subtask) => (is === "output" ? checkedPaths(subtask) : subtask.outputs));
+  const planned = paths.some((path) => standsFor(name, path));
   return { name, is: planned ? "output" : "unexplained" };
 }
 
