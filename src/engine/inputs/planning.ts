@@ -19,7 +19,8 @@ export function namesToExplain(run: Run): string[] {
 export function absentQuestion(names: string[]): string | undefined {
   if (names.length === 0) return undefined;
   return `${names.join(", ")}
-${ASK} each is. input: the user takes it to exist already, to be read, run or changed; Milepost will ask them for it. output: the user asks for it to be made. optional: the user says what to do without it. not_a_file: it is the name of something else.`;
+${ASK} each is. input: the user takes it to exist already, to be read, run or changed; Milepost will ask them for it. output: the user asks for it to be made. optional: the user says what to do without it. not_a_file: it is the name of something else.
+If one is an input, there is nothing to plan yet: give no requirements, and subtasks: [].`;
 }
 
 /** The `absent` field of `submit_plan`. It lists no names, or a local model's saved prompt would fit only one goal. */
