@@ -5,7 +5,7 @@ import { codeOf, UsageError } from "../../src/errors.ts";
 
 const resultsSchema = z.array(z.object({ avg_ts: z.number() }));
 
-export interface Workload {
+interface Workload {
   file: string;
   threads: number;
   /** Tokens that are in the context already. */

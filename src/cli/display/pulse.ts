@@ -1,7 +1,7 @@
 /** Half a minute, so that a late timer still leaves no whole minute silent. */
 const QUIET_MS = 30_000;
 
-export interface Pulse {
+interface Pulse {
   /** Something was shown: the wait starts again. */
   reset(): void;
   stop(): void;

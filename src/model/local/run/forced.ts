@@ -9,7 +9,7 @@ const MAX_BYTES = 512;
 /** The last word, number or run of marks or spaces, whose tokens depend on what comes next. */
 const OPEN_END = /(?:[^\p{L}\p{N}]?[\p{L}\p{M}]{1,24}| ?\p{N}{1,24}| ?[^\s\p{L}\p{N}]{1,24}[\r\n]*|\s{1,24})$/u;
 
-export interface Forced {
+interface Forced {
   /** What to evaluate next. They begin with the text of the chosen token, and stand in for it. */
   tokens: Token[];
   /** What they add to that text. */
