@@ -159,7 +159,7 @@ export interface OpenOptions {
 }
 
 /** A model with fewer weights can call a tool, but cannot steer a whole job by itself. */
-const FEWEST_UNGUIDED_PARAMETERS = 3.5e9;
+export const FEWEST_UNGUIDED_PARAMETERS = 3.5e9;
 
 /** Whether a model should by default be asked narrow questions under a grammar, rather than be handed the tools. */
 export function needsGuidance({ takesGrammar, callsTools, parameters }: ModelInfo): boolean {

@@ -133,6 +133,12 @@ test.each([
   expect(textOfTokens([0], { fileInfo, getTokenAttributes: () => ({ [attribute]: true }) })).toBe(text);
 });
 
+test("a small model's long context is cut down, unless it is asked for", async () => {
+  const tiny = { config: { max_position_embeddings: 65_536 } };
+  expect((await open(tiny)).model.info.contextTokens).toBe(16_384);
+  expect((await open(tiny, { contextTokens: 40_000 })).model.info.contextTokens).toBe(40_000);
+});
+
 test("a request tells how far it has read and written", async () => {
   const { ask } = await open();
   const work = [];

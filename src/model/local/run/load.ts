@@ -1,11 +1,14 @@
 import { open } from "node:fs/promises";
 import { getLlama, type Llama, type LlamaContext, LlamaLogLevel, type LlamaModel } from "node-llama-cpp";
 import { messageOf, UsageError } from "../../../errors.ts";
-import type { OpenOptions } from "../../model.ts";
+import { FEWEST_UNGUIDED_PARAMETERS, type OpenOptions } from "../../model.ts";
 import { memoryLimit, usableCores } from "../machine.ts";
 
 /** More costs memory at once, and takes a laptop many minutes to read. */
 const DEFAULT_MAX_CONTEXT = 32_768;
+
+/** A context's memory is cleared at every start, which takes seconds, and a small model is asked only short things. */
+const SMALL_MODEL_MAX_CONTEXT = 16_384;
 
 /** A second conversation is kept only if both together need no more than this share of the memory. */
 const SHARE_FOR_TWO = 0.25;
@@ -25,7 +28,7 @@ export async function loadContext(
     const threads = wantedThreads ?? Math.min(usableCores(), llama.cpuMathCores);
     llama.maxThreads = threads;
     const model = await llama.loadModel({ modelPath: path, loadSignal: options.signal });
-    const most = options.contextTokens ?? Math.min(model.trainContextSize, DEFAULT_MAX_CONTEXT);
+    const most = options.contextTokens ?? defaultContext(model);
     const sequences = (await hasRoomForTwo(model, most)) ? 2 : 1;
     const contextSize = options.contextTokens ?? { max: most };
     // On a CPU, flash attention writes up to half as fast, and reads a prompt hardly faster.
@@ -54,6 +57,11 @@ async function startLlama(onError: (message: string) => void): Promise<Llama> {
       `llama.cpp does not start on this ${process.platform} ${process.arch} machine (${messageOf(error)}). Install Milepost again with its optional dependencies, or name a model on a server with -m.`,
     );
   }
+}
+
+function defaultContext({ gpuLayers, fileInsights, trainContextSize }: LlamaModel): number {
+  const isSmall = gpuLayers === 0 && fileInsights.totalParameters < FEWEST_UNGUIDED_PARAMETERS;
+  return Math.min(trainContextSize, isSmall ? SMALL_MODEL_MAX_CONTEXT : DEFAULT_MAX_CONTEXT);
 }
 
 async function hasRoomForTwo(model: LlamaModel, contextSize: number): Promise<boolean> {
