@@ -17,7 +17,8 @@ import type { Located } from "./place.ts";
 import { RECALL, recallTools } from "./recall.ts";
 import { RECORD_NAMES, recordFolder } from "./record-folder.ts";
 import { isGuided } from "./roles/guidance.ts";
-import type { Guide, Run } from "./run.ts";
+import type { Run } from "./run.ts";
+
 import { Stopper } from "./stopper.ts";
 import { outputLimit } from "./tool-context.ts";
 import type { Ground } from "./vetting.ts";
@@ -75,8 +76,8 @@ async function skillTools(root: string, { skillFolders = [] }: EngineOptions): P
   return skills.length > 0 ? [skillTool(skills)] : [];
 }
 
-async function loadGuide(): Promise<Guide> {
-  return (await import("./guided/guide.ts")).guide;
+async function loadGuide(): Promise<Run["guide"]> {
+  return (await import("../guidance/guide.ts")).guideIn;
 }
 
 interface Equipped {

@@ -1,9 +1,9 @@
 import type { CheckKind } from "../checks/check.ts";
+import type { guideIn } from "../guidance/guide.ts";
 import type { AgentRole } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
-import type { RunState, SubtaskState, Trigger } from "../journal/state.ts";
+import type { RunState } from "../journal/state.ts";
 import type { StateFolder } from "../journal/state-folder.ts";
-import type { Composer } from "../loop/host.ts";
 import type { Model, Work } from "../model/model.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { Shell } from "../workspace/shell.ts";
@@ -28,14 +28,6 @@ export interface ReviewRequest {
   criteria: string;
 }
 
-/** A second way to fill in each role's calls, for a small model. Tools, checks, journal and records stay the same. */
-export interface Guide {
-  planner(run: Run): Composer;
-  worker(run: Run, subtask: SubtaskState): Composer;
-  replanner(run: Run, trigger: Trigger): Composer;
-  reviewer(run: Run, request: ReviewRequest): Composer;
-}
-
 /** A run in progress: its journal, and the things outside that it works with. */
 export interface Run {
   journal: Journal;
@@ -50,7 +42,7 @@ export interface Run {
   tools: { reading: Tool[]; working: Tool[] };
   agentsFile: string | undefined;
   /** Loaded only if some role's model needs it. */
-  guide: Guide | undefined;
+  guide: typeof guideIn | undefined;
   stopper: Stopper;
   /** When this process took the run up. */
   openedAtMs: number;

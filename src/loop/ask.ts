@@ -6,9 +6,10 @@ export function digest(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
 }
 
-export function askWithin(conversation: Conversation, host: Host): Ask {
+/** An answer is given again for the same prompt in the same `scope`, which is the present turn unless it is named. */
+export function askWithin(conversation: Conversation, host: Host, scope?: string): Ask {
   return async (prompt) => {
-    const key = digest([conversation.turns.length, prompt]);
+    const key = digest([scope ?? conversation.turns.length, prompt]);
     const known = conversation.answers.get(key);
     if (known) return known.reply;
     const reply = await host.send({ ...prompt, tools: [] });

@@ -65,7 +65,7 @@ function withFreshIds(reply: Reply, { turns }: Conversation): Reply {
 }
 
 async function composeTurn(conversation: Conversation, composer: Composer, host: Host): Promise<void> {
-  const calls = await composer(conversation, askWithin(conversation, host));
+  const calls = await composer(conversation, askWithin(conversation, host, "every turn"));
   const parts = calls.map((call, index) => ({
     type: "call" as const,
     id: `c${conversation.turns.length}_${index}`,

@@ -55,7 +55,7 @@ async function consult(run: Run, id: string): Promise<string | undefined> {
       brief: () => plannerBrief(run),
       tools: [...run.tools.reading, submitPlan(run, id), giveUp],
       nudge: "There is no plan until you call submit_plan.",
-      composer: guideFor(run, "planner")?.planner(run),
+      composer: guideFor(run, "planner")?.planner(),
     },
     run.stopper.signal,
   );

@@ -90,7 +90,7 @@ async function consult(run: Run, trigger: Trigger): Promise<string | undefined> 
       brief: () => replannerBrief(run, trigger),
       tools: [...run.tools.reading, revisePlan(run, trigger, id), giveUp],
       nudge: "Call revise_plan, or give_up.",
-      composer: guideFor(run, "replanner")?.replanner(run, trigger),
+      composer: guideFor(run, "replanner")?.replanner(trigger),
     },
     run.stopper.signal,
   );

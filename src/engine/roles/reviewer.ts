@@ -35,7 +35,7 @@ export async function review(
       brief: () => reviewerBrief(run, request),
       tools: [verdict, giveUp],
       nudge: "Call verdict.",
-      composer: guideFor(run, "reviewer")?.reviewer(run, request),
+      composer: guideFor(run, "reviewer")?.reviewer(request.text, request.criteria),
     },
     signal,
   );

@@ -7,6 +7,7 @@ import { oneLine } from "../../text/plain.ts";
 import { defineTool, type Tool, type ToolResult } from "../../tools/tool.ts";
 import { deadline } from "../budget.ts";
 import { allPassed, checkSubtask } from "../checking.ts";
+import { checksOf } from "../due-checks.ts";
 import { guardInputs, lackingInputs } from "../inputs/guard.ts";
 import { describeLack } from "../inputs/names.ts";
 import type { Run } from "../run.ts";
@@ -121,7 +122,7 @@ async function converseInTime(run: Run, subtask: SubtaskState, signal: AbortSign
           askingForInputs(run, subtask, giveUp),
         ],
         nudge: "A reply without a call ends nothing. Do the work with the tools, then call finish.",
-        composer: guideFor(run, "worker")?.worker(run, subtask),
+        composer: guideFor(run, "worker")?.worker(subtask, checksOf(run, subtask.spec)),
       },
       AbortSignal.any([signal, overdue.signal]),
     );

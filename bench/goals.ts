@@ -1,0 +1,38 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { packagePath } from "../src/eval/package.ts";
+import { HELD_OUT } from "./goals/held-out.ts";
+import { type Ending, judge, layOut } from "./goals/trial.ts";
+import { TUNING } from "./goals/tuning.ts";
+
+/** Everyday goals through the built command: `npm run bench:goals -- tuning|held-out [flags of milepost run]`. */
+
+const [half = "", ...flags] = process.argv.slice(2);
+const goals = { tuning: TUNING, "held-out": HELD_OUT }[half];
+if (!goals) throw new Error("Name a half of the goals: tuning or held-out.");
+
+const folder = mkdtempSync(join(tmpdir(), "milepost-goals-"));
+const endings: Ending[] = [];
+for (const goal of goals) {
+  const root = join(folder, goal.id);
+  layOut(goal, root);
+  const started = performance.now();
+  const args = [packagePath("dist/milepost.js"), "run", goal.prompt, "-w", root, "--seed", "1", ...flags];
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
+  const seconds = Math.round((performance.now() - started) / 1000);
+  writeFileSync(`${root}.log`, stdout + stderr);
+  if (status === 2 || status === null) throw new Error(`Milepost could not run ${goal.id}:\n${stderr}`);
+  // Running out of time is no honest stop, even for a goal that cannot be done.
+  const { ending } = stderr.includes("--max-time")
+    ? { ending: "stopped" as const }
+    : await judge(goal, root, status === 0);
+  endings.push(ending);
+  console.log(
+    `${ending.padEnd(10)}  ${goal.kind.padEnd(10)}  ${goal.language}  exit ${status}  ${seconds} s  ${goal.id}`,
+  );
+}
+const count = (wanted: Ending) => `${wanted}: ${endings.filter((ending) => ending === wanted).length}`;
+console.log(`\nOf ${goals.length} goals, ${count("right")}, ${count("stopped")}, ${count("false Done")}.`);
+console.log(`The workspaces and logs are in ${folder}.`);

@@ -1,0 +1,86 @@
+/** One line of the form as a part of the work: its method, its sources and its output. */
+import { isTestFile } from "../../text/test-files.ts";
+import { isBinary, isTable } from "../files.ts";
+import type { Method } from "../methods.ts";
+import { GiveUp, type Session } from "../procedure.ts";
+import { choose } from "../questions.ts";
+import type { Form, Line } from "./form.ts";
+import { methodFor } from "./kind.ts";
+import type { Paths } from "./paths.ts";
+
+export interface Part {
+  title: string;
+  method: Method;
+  sources: string[];
+  /** Undefined where the user named no file. */
+  output: string | undefined;
+}
+
+interface Reading {
+  session: Session;
+  form: Form;
+  paths: Paths;
+  /** The user's own words. */
+  words: string;
+  /** The files that those name and that are there. */
+  named: string[];
+  isOnlyPart: boolean;
+}
+
+async function confirms({ session, form: { asked } }: Reading, question: string): Promise<boolean> {
+  const text = `${asked.text}\n\n${question} Answer yes or no.`;
+  return (await choose(session, { ...asked, text, opening: "Answer:" }, ["no", "yes"])) === "yes";
+}
+
+async function kindOf(reading: Reading, title: string, files: string[], mayBeEdit: boolean): Promise<Method> {
+  const { session, form, words, isOnlyPart } = reading;
+  const barred: Method[] = mayBeEdit ? [] : ["edit"];
+  if (form.subject && files.length === 0) barred.push("read", "edit", "fix", "run");
+  if (form.subject && files.length === 0 && !/\p{N}/u.test(form.subject)) barred.push("calculate");
+  const part = isOnlyPart && !form.subject ? undefined : title;
+  const kind = await methodFor(session, { words: form.subject ?? words, part, files, barred });
+  if (!kind) throw new GiveUp(`"${title}" cannot be done with the files and commands of this workspace.`);
+  const mayBeRepair = kind === "run" && files.some(isTestFile);
+  return mayBeRepair && (await confirms(reading, "Does the user report a bug that should be fixed?")) ? "fix" : kind;
+}
+
+/** A model often gives a file that the request is about as the place for the result. */
+async function outputOf(reading: Reading, wanted: string | undefined, existing: string | undefined) {
+  if (wanted === undefined || existing === undefined) return wanted;
+  if (isTestFile(existing)) return undefined;
+  if (!reading.named.includes(existing)) return existing;
+  return (await confirms(reading, `Does the user ask for the result to be put into ${existing}?`))
+    ? existing
+    : undefined;
+}
+
+/** Code reads a table better than a command does, and holds a text that draws on one to its figures. */
+function withTables(kind: Method, sources: string[], output = ""): Method {
+  if (kind === "write" && sources.some(isTable)) return "read";
+  const converts = kind === "run" && sources.length > 0 && sources.every(isTable) && /\.(json|csv)$/i.test(output);
+  return converts ? "calculate" : kind;
+}
+
+/** Gives up if the part cannot be done, has nothing to work from, or has a result that guidance cannot make. */
+export async function partOf(reading: Reading, { title, from: names, to = "" }: Line): Promise<Part> {
+  const { paths, form, words, named, isOnlyPart } = reading;
+  const from = names.flatMap((name) => paths.find(name));
+  const [existing] = to ? paths.find(to) : [];
+  const wanted = paths.asNamed(to);
+  const own = [...new Set([...from, ...(existing ? [existing] : []), ...(isOnlyPart ? named : [])])];
+  const kind = await kindOf(reading, title, own, existing !== undefined || (wanted === undefined && from.length <= 1));
+  const needsFile = ["read", "edit", "fix"].includes(kind) || (kind === "calculate" && !/\p{N}/u.test(words));
+  if (needsFile && own.length === 0)
+    throw new GiveUp(
+      `"${title}" needs a file to work from, and the workspace has none that fits. Name it in the goal.`,
+    );
+
+  const isChange = kind === "edit" || kind === "fix";
+  const output = isChange ? (existing ?? own[0]) : await outputOf(reading, wanted, existing);
+  if (output && isBinary(output) && kind !== "run")
+    throw new GiveUp(`A small model is guided to write text, and cannot make ${output}. Ask for Markdown or CSV.`);
+  // One file may say how another is to be read, such as which of its rows count.
+  const others = named.filter((path) => !form.lines.some((line) => line.to === path));
+  const sources = isChange || kind === "run" || own.length === 0 ? own : [...new Set([...own, ...others])];
+  return { title, method: withTables(kind, sources, output), sources, output };
+}

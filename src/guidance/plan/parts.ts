@@ -1,0 +1,81 @@
+/** The parts of a request: what the model says of them, as far as the workspace and the user's words bear it out. */
+import { fileNamesIn } from "../../text/file-names.ts";
+import { isBinary, isTable, isText } from "../files.ts";
+import type { Method } from "../methods.ts";
+import { GiveUp, type Session } from "../procedure.ts";
+import { choose } from "../questions.ts";
+import type { Situation } from "../situation.ts";
+import { type Form, formFor } from "./form.ts";
+import { type Part, partOf } from "./part.ts";
+import { isBookkeeping, Paths } from "./paths.ts";
+
+/** Each of these can do the work of those before it. */
+const STRENGTH: Method[] = ["write", "read", "calculate", "run"];
+
+/** A file that the user names, that is not there and that no part makes, is never passed over without a question. */
+async function isToBeMade(session: Session, situation: Situation, { asked }: Form, name: string): Promise<boolean> {
+  // `Node.js` and `example.com` may be something else; `notes.txt` is a file.
+  const isFile = isText(name) || isTable(name) || isBinary(name) || name.endsWith(".json");
+  const options = ["an existing file", "a new file", ...(isFile ? [] : ["not a file"])];
+  const text = `${asked.text}\n\nWhat is ${name} in this request: ${options.join(", or ")}?`;
+  const answer = await choose(session, { ...asked, text, opening: `${name} is` }, options);
+  if (answer === "an existing file" || answer === undefined) throw new GiveUp(await situation.describeLack(name));
+  return answer === "a new file";
+}
+
+function place(name: string, parts: Part[]): void {
+  const unnamed = parts.filter(({ output }) => output === undefined);
+  if (unnamed.length === 0) parts.push({ title: name, method: "write", sources: [], output: name });
+  for (const part of unnamed.length === parts.length ? unnamed : unnamed.slice(-1)) part.output = name;
+}
+
+/** The method that does two neighbours at one go, if they fill one file or are two questions on the same figures. */
+function sharedMethod(a: Part, b: Part): Method | undefined {
+  if (a.output !== b.output) return undefined;
+  if (a.method === b.method) return a.output || !["write", "budget"].includes(a.method) ? a.method : undefined;
+  const ranks = [a, b].map(({ method }) => STRENGTH.indexOf(method));
+  return a.output && !ranks.includes(-1) ? STRENGTH[Math.max(...ranks)] : undefined;
+}
+
+function joined(parts: Part[]): Part[] {
+  const all: Part[] = [];
+  for (const part of parts) {
+    const last = all.at(-1);
+    const method = last && sharedMethod(last, part);
+    if (!last || !method) all.push(part);
+    else {
+      const sources = [...new Set([...last.sources, ...part.sources.filter((path) => path !== part.output)])];
+      Object.assign(last, { title: `${last.title}; ${part.title}`, method, sources });
+    }
+  }
+  return all;
+}
+
+/**
+ * The parts of a request, in order. `words` are the user's own, without what came before them. Gives up if a part
+ * cannot be done, or needs a file that is not there.
+ */
+export async function partsOf(session: Session, situation: Situation, request: string, words: string) {
+  const paths = new Paths(situation, request, await situation.listFiles());
+  const named = fileNamesIn(words).flatMap((name) => paths.find(name));
+  // One that starts with a dot is more often an extension.
+  const absent = situation.absentNames(words).filter((name) => !name.startsWith("."));
+  const form = await formFor(session, request, paths.shown(), [...paths.namedFolders(), ...absent]);
+  const lines = form.lines.filter(({ to = "" }) => !isBookkeeping(to));
+  if (lines.length === 0)
+    throw new GiveUp("The goal speaks only of the records, which Milepost keeps itself. Say what is to be done.");
+
+  const parts: Part[] = [];
+  for (const line of lines) {
+    const { from, to } = line;
+    const lacking = from.find((name) => paths.find(name).length === 0);
+    if (lacking && (lacking !== to || !(await isToBeMade(session, situation, form, lacking))))
+      throw new GiveUp(await situation.describeLack(lacking));
+    const part = await partOf({ session, form, paths, words, named, isOnlyPart: lines.length === 1 }, line);
+    parts.push(part);
+    if (part.output) paths.add(part.output);
+  }
+  for (const name of absent)
+    if (paths.find(name).length === 0 && (await isToBeMade(session, situation, form, name))) place(name, parts);
+  return { form, parts: joined(parts) };
+}

@@ -1,0 +1,67 @@
+/** Holds the paths that the model writes against the workspace and the user's words. */
+import { posix } from "node:path";
+import { endsInName, fileNamesIn } from "../../text/file-names.ts";
+import type { Situation } from "../situation.ts";
+
+const MAX_FILES_SHOWN = 40;
+
+const folded = (text: string) => text.normalize().toLowerCase();
+
+const isReport = (path: string) => /(^|\/)final_report\.md$/.test(path);
+/** Milepost keeps these itself. */
+export const isBookkeeping = (path: string) => /(^|\/)(subtasks(\/|$)|subtask_\w+\.md$|progress\.md$)/.test(path);
+
+export class Paths {
+  readonly #situation: Situation;
+  readonly #request: string;
+  /** What is there, and what earlier parts will make. */
+  readonly #files: string[];
+
+  constructor(situation: Situation, request: string, files: string[]) {
+    this.#situation = situation;
+    this.#request = folded(request);
+    this.#files = [...files];
+  }
+
+  /** Where not all fit, those that the request names come first, and then those nearest the top. */
+  shown(): string[] {
+    if (this.#files.length <= MAX_FILES_SHOWN) return this.#files;
+    const rank = (path: string) => (this.isNamed(path) ? 0 : path.split("/").length);
+    return this.#files.toSorted((a, b) => rank(a) - rank(b)).slice(0, MAX_FILES_SHOWN);
+  }
+
+  namedFolders(): string[] {
+    const folders = new Set(this.#files.map(posix.dirname));
+    return [...folders].filter((folder) => folder !== "." && this.isNamed(folder));
+  }
+
+  /** The files that a name stands for: itself, its like in a folder, or all that a folder holds. */
+  find(written: string): string[] {
+    const name = this.#situation.normalised(written);
+    if (isReport(name) || isBookkeeping(name)) return [];
+    if (this.#files.includes(name)) return [name];
+    const held = this.#files.filter((path) => path.startsWith(`${name}/`));
+    if (held.length > 0) return held;
+    if (this.#situation.exists(name)) return [name];
+    return this.#files.filter((path) => endsInName(folded(path), folded(name)));
+  }
+
+  isNamed(path: string): boolean {
+    return this.#request.includes(folded(posix.basename(path)));
+  }
+
+  /** The one file that `written` stands for, if the user named it. It keeps no folder that they did not name. */
+  asNamed(written: string): string | undefined {
+    const path = this.#situation.normalised(written);
+    const name = posix.basename(path).replaceAll(" ", "_");
+    const isFileName = fileNamesIn(name)[0] === name || /^[A-Z][a-z]+file$|^[A-Z]{6,}$/.test(name);
+    if (!isFileName || !this.isNamed(path) || isReport(path)) return undefined;
+    if (posix.dirname(path) !== "." && this.#request.includes(folded(posix.dirname(path)))) return path;
+    const withFolder = fileNamesIn(this.#request).find((each) => each.endsWith(`/${folded(posix.basename(path))}`));
+    return posix.join(posix.dirname(withFolder ?? "."), posix.basename(path));
+  }
+
+  add(path: string): void {
+    if (!this.#files.includes(path)) this.#files.push(path);
+  }
+}

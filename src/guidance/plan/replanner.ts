@@ -1,0 +1,81 @@
+import { plannedSubtasks, type SubtaskState, subtaskOf, type Trigger } from "../../journal/state.ts";
+import type { Subtask } from "../../plan/plan.ts";
+import type { Revision } from "../../plan/revision.ts";
+import { GiveUp, LARGER_MODEL, type Session } from "../procedure.ts";
+import { choose } from "../questions.ts";
+import { type Situation, withPlainPaths } from "../situation.ts";
+import { idFor, subtasksFor } from "./subtasks.ts";
+
+const SYSTEM = "A job is under way, and the user sends a message. You say what it means for the job's parts.";
+const EXAMPLES: [string, string][] = [
+  ["Parts: Menu; Seating plan\nMessage: No fish, please.", "change: Menu"],
+  ["Parts: Menu; Seating plan\nMessage: Schreib auch eine Tischrede.", "add a new part"],
+  ["Parts: Route; Kit list; Letter to parents\nMessage: never mind the kit list", "drop: Kit list"],
+  ["Parts: Route; Kit list; Letter to parents\nMessage: Everything should be in Dutch.", "change all"],
+];
+
+const kept = (reason: string): Revision => ({ reason, subtasks: [], drop: [] });
+
+/** Finished work stays in the plan, so it is done again by a subtask of its own. */
+function redone({ state }: Situation, concerned: SubtaskState[]): Subtask[] {
+  const taken = [...state.subtasks.keys()];
+  let last = state.plan.subtasks.at(-1)?.id ?? "";
+  return concerned.map(({ spec, status }) => {
+    if (status !== "done") return spec;
+    const again = { ...spec, id: idFor(spec.id, taken), depends_on: [last] };
+    taken.push(again.id);
+    last = again.id;
+    return again;
+  });
+}
+
+async function afterInstruction(session: Session, situation: Situation, instruction: string): Promise<Revision> {
+  const latest = new Map(plannedSubtasks(situation.state).map((subtask) => [subtask.spec.title, subtask]));
+  const titles = [...latest.keys()];
+  const text = `Parts: ${titles.join("; ")}\nMessage: ${instruction}`;
+  const options = [
+    "add a new part",
+    "change all",
+    ...titles.flatMap((title) => [`change: ${title}`, `drop: ${title}`]),
+  ];
+  const answer = await choose(session, { system: SYSTEM, examples: EXAMPLES, text }, options);
+  if (answer === "add a new part") {
+    const subtasks = await subtasksFor(session, situation, `Request:\n${instruction}`, instruction);
+    return { reason: "The user asked for more.", subtasks, drop: [] };
+  }
+  const named = latest.get(answer?.replace(/^\w+: /, "") ?? "");
+  if (named && answer?.startsWith("drop")) {
+    if (named.status === "done") return kept(`"${named.spec.title}" was already done when the user withdrew it.`);
+    if (latest.size > 1)
+      return { ...kept("The user withdrew this work."), drop: [named.spec.id, ...named.spec.covers] };
+  }
+  const subtasks = redone(situation, named ? [named] : [...latest.values()]);
+  return { reason: "What the instruction bears on is done with it in view.", subtasks, drop: [] };
+}
+
+/** New samples may pass where the last ones failed. Work that was given up would only be given up again. */
+function afterFailure({ spec, depth, attempts }: SubtaskState, { state }: Situation): Revision {
+  if (depth > 0 || attempts.length < state.settings.attempts)
+    throw new GiveUp(`Guidance has no other way to do this. ${LARGER_MODEL}`);
+  return { reason: `"${spec.title}" failed its checks, so it is done once more.`, subtasks: [spec], drop: [] };
+}
+
+async function revisionFor(session: Session, situation: Situation, trigger: Trigger): Promise<Revision> {
+  const { state } = situation;
+  switch (trigger.kind) {
+    case "failure":
+      return afterFailure(subtaskOf(state, trigger.subtask), situation);
+    case "instruction":
+      return afterInstruction(session, situation, withPlainPaths(state.instructions[trigger.index]?.text ?? ""));
+    case "final_checks":
+      return kept("The work that failed the final checks is done again, with their evidence.");
+    case "finding":
+      return kept("A small model cannot weigh this finding, so the plan stands.");
+  }
+}
+
+export async function revisePlan(session: Session, situation: Situation, trigger: Trigger): Promise<never> {
+  // If a worker finishes meanwhile and the revision is refused, the next pass makes another from the new state.
+  const { output } = session.call("revise_plan", await revisionFor(session, situation, trigger));
+  throw new GiveUp(output.replace(/^.*\n/, "The plan cannot be changed.\n"));
+}

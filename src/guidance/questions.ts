@@ -1,0 +1,76 @@
+/**
+ * The shapes that an answer can have. Each grammar leaves the model its natural way to stop: a small model that is
+ * denied one does not end sooner, it rambles.
+ */
+import { literal } from "../model/local/run/schema-grammar.ts";
+import type { Question, Session } from "./procedure.ts";
+
+type Asked = Omit<Question, "grammar" | "maxTokens">;
+
+export function oneOf(texts: readonly string[]): string {
+  return `(${texts.map(literal).join(" | ")})`;
+}
+
+/** The parts of a question, with a blank line between those that are there. */
+export function paragraphs(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}
+
+/** The model's choice, or undefined if it answered something else. */
+export async function choose<Option extends string>(
+  session: Session,
+  question: Asked,
+  options: readonly Option[],
+): Promise<Option | undefined> {
+  const grammar = `root ::= ${question.opening ? '" " ' : ""}${oneOf(options)}\n`;
+  const { text } = await session.ask({ ...question, grammar, maxTokens: 150 });
+  return options.find((option) => option === text.trim());
+}
+
+/** One line, or nothing if the model did not end it. */
+export async function askLine(session: Session, question: Asked, maxTokens = 60): Promise<string> {
+  const { text, cutOff } = await session.ask({ ...question, grammar: 'root ::= [^\\n]+ "\\n"{0,2}\n', maxTokens });
+  return cutOff ? "" : (text.trim().split("\n")[0] ?? "");
+}
+
+/** Longer than any run of backticks in `text`. */
+function fenceFor(text: string): string {
+  return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2) + 1);
+}
+
+export function fenced(text: string, language = ""): string {
+  return `${fenceFor(text)}${language}\n${text.trimEnd()}\n${fenceFor(text)}`;
+}
+
+interface Block {
+  language: string;
+  /** What the block is likely to repeat, which may hold fences itself. */
+  like?: string;
+  maxTokens: number;
+}
+
+async function askFenced(session: Session, question: Asked, block: Block, fence: string, rules: string) {
+  const { text, cutOff } = await session.ask({
+    ...question,
+    opening: `${fence}${block.language}\n`,
+    grammar: `root ::= (line "\\n")+ (line | "${fence}" "\\n"{0,2})\n${rules}\n`,
+    maxTokens: block.maxTokens,
+  });
+  const content = text.trimEnd().endsWith(fence) ? text.trimEnd().slice(0, -fence.length) : text;
+  return cutOff || content.trim() === "" ? undefined : content.trimEnd();
+}
+
+/** What the model writes in a fenced block, which keeps its chatter out. Undefined if it is empty or has no end. */
+export function askBlock(session: Session, question: Asked, block: Block): Promise<string | undefined> {
+  const fence = fenceFor(block.like ?? "");
+  return askFenced(session, question, block, fence, `line ::= "\`"{0,${fence.length - 1}} ([^\`\\n] [^\\n]*)?`);
+}
+
+/** Square brackets only for a box to tick, so that no blank to fill in can open. Code may stand in a fence of its own. */
+const PROSE =
+  'line ::= "- [ ] "? "`"{0,2} ([^`\\n\\[] [^\\n\\[]*)? | "```" ("bash" | "sh" | "python" | "javascript" | "js" | "json" | "yaml" | "sql") "\\n" (([^`\\n] [^\\n]*)? "\\n")+ "```"';
+
+/** {@link askBlock} for a text that people will read. */
+export function askProse(session: Session, question: Asked, block: Block): Promise<string | undefined> {
+  return askFenced(session, question, block, "```", PROSE);
+}

@@ -1,0 +1,77 @@
+/** The model writes a passage of a file again, with the change in it. All else stays as it is, byte for byte. */
+import { change, languageOf, read, type Source } from "../files.ts";
+import { GiveUp, LARGER_MODEL, type Question } from "../procedure.ts";
+import { askBlock, choose, fenced } from "../questions.ts";
+import { withDroppedLines } from "./dropped-lines.ts";
+import { passagesOf, ranked } from "./passages.ts";
+import { EDITING } from "./prompts.ts";
+import { type Do, heat, questionOn, type Task, TRIES } from "./task.ts";
+import { materialOf } from "./write.ts";
+
+/** A small model copies this much without a slip. */
+const PASSAGE_CHARS = 2400;
+const MAX_PASSAGES_TRIED = 4;
+
+/** The whole of a short file. Of a long one, the passages that are likeliest to hold the place. */
+export function passagesToTry(text: string, clues: string): string[] {
+  if (text.length <= PASSAGE_CHARS) return [text];
+  const passages = passagesOf(text, PASSAGE_CHARS / 2);
+  return ranked(passages, clues)
+    .slice(0, MAX_PASSAGES_TRIED)
+    .map((at) => passages[at] ?? "");
+}
+
+/** `passage` as the model writes it again, between the same white space. Undefined if it broke off. */
+export async function rewritten(
+  task: Task,
+  file: Source,
+  passage: string,
+  question: Pick<Question, "system" | "examples" | "text" | "temperature">,
+) {
+  const block = { language: languageOf(file.path), like: passage, maxTokens: 300 + Math.ceil(passage.length / 2) };
+  const text = await askBlock(task.session, question, block);
+  return text && `${/^\n*/.exec(passage)?.[0]}${text.replace(/^\n+/, "")}${passage.slice(passage.trimEnd().length)}`;
+}
+
+export function shownPassage({ path, text }: Source, passage: string): string {
+  return `${passage === text ? path : `A part of ${path}`}:\n${fenced(passage, languageOf(path))}`;
+}
+
+export function replace({ session }: Task, path: string, before: string, after: string): void {
+  if (before === "") change(session, "write_file", { path, content: `${after}\n` });
+  else change(session, "edit_file", { path, old_text: before, new_text: after });
+}
+
+export const edit: Do = async (task) => {
+  const { session, output, sources } = task;
+  const file = read(session, output);
+  const { material } = materialOf({ ...task, sources: sources.filter((path) => path !== file.path) });
+  const passages = passagesToTry(file.text, task.part ?? task.request);
+  let { fault } = task;
+  for (let tries = 0; tries < TRIES; tries++) {
+    let changed = 0;
+    for (const passage of passages) {
+      const instruction =
+        passage === file.text
+          ? `Give the whole of ${file.path}, changed.`
+          : "Give this part again, changed only if the request bears on it.";
+      const about = (question: string) => questionOn(task, [...material, shownPassage(file, passage)], question, fault);
+      const written = await rewritten(task, file, passage, {
+        ...EDITING,
+        text: about(instruction),
+        temperature: heat(fault),
+      });
+      const mayGo = async (line: string) => {
+        const text = about(`Does the request ask for this line to go? Answer yes or no.\n${fenced(line)}`);
+        return (await choose(session, { ...EDITING, text, opening: "Answer:" }, ["no", "yes"])) === "yes";
+      };
+      const after = await withDroppedLines(passage, written ?? passage, mayGo);
+      if (after === passage) continue;
+      replace(task, output, passage, after);
+      changed++;
+    }
+    if (changed > 0) return `Changed ${output}.`;
+    fault = "Nothing was changed.";
+  }
+  throw new GiveUp(`The model made no change to ${output}. ${LARGER_MODEL}`);
+};

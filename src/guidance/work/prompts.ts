@@ -1,0 +1,110 @@
+/** Each method's fixed prompt. A small model follows an example where it ignores a rule. */
+import type { Question } from "../procedure.ts";
+import { fenced, paragraphs } from "../questions.ts";
+
+type Prompt = Pick<Question, "system" | "examples">;
+
+const file = (path: string, text: string, language = "") => `${path}:\n${fenced(text, language)}`;
+
+export const DETAILS: Prompt = {
+  system:
+    "You copy from a request the names, events, dates, times, places and figures that a text must mention, or say: none",
+  examples: [
+    [
+      "Request:\nour choir (Vox Nova) sings 9 May at 7pm in the old mill, tickets 8 euros. a flyer please, 60 words, flyer.txt",
+      "Vox Nova; 9 May; 7pm; old mill; 8 euros",
+    ],
+    [
+      "Request:\nWir ziehen am 2. Juli in die Ringstraße 4. Brauche eine Packliste und eine Karte an Tante Ida.\n\nNow do only this part: Karte an Tante Ida",
+      "Tante Ida; 2. Juli; Ringstraße 4",
+    ],
+    [
+      "Request:\nOrganise a swim in 3 subtasks, and write a notice and safety rules.\n\nNow do only this part: Safety rules",
+      "none",
+    ],
+  ],
+};
+
+export const WRITING: Prompt = {
+  system:
+    "You write what the user asks for, complete and ready to use, but no longer than it needs to be. Keep names, " +
+    "dates and figures as the user wrote them. Leave no blanks to fill in, and add no remarks of your own.",
+  examples: [
+    [
+      paragraphs(
+        "Request:\nnote for Jo next door, away 4-6 Oct, can she feed the hens",
+        "Mention: Jo; 4-6 Oct. Write in English.",
+      ),
+      fenced("Hi Jo,\n\nWe are away 4-6 Oct. Could you feed the hens while we are gone?\n\nMany thanks!", "text"),
+    ],
+  ],
+};
+
+export const CODING: Prompt = {
+  system:
+    "You write short, correct programs and data files, with no packages. A value in an example is only an example.",
+  examples: [
+    [
+      paragraphs("Request:\n`node shout.js hello` should print HELLO", "Give the contents of shout.js."),
+      fenced("console.log(process.argv[2].toUpperCase());", "javascript"),
+    ],
+  ],
+};
+
+export const EDITING: Prompt = {
+  system: "You edit files. Make the change that is asked for, and copy all other lines exactly, comments too.",
+  examples: [
+    [
+      paragraphs(
+        file("hosts.conf", "# lab machines\nproxy = old.lan\n# at most 9\nretries = 2\nhosts = a, b", "conf"),
+        "Request:\nretries auf 5, Host c dazu, und der Proxy kann weg",
+        "Give the whole of hosts.conf, changed.",
+      ),
+      fenced("# lab machines\n# at most 9\nretries = 5\nhosts = a, b, c", "conf"),
+    ],
+  ],
+};
+
+export const COMMANDS: Prompt = {
+  system:
+    "You give the usual bash command for what the user asks, to run in the current folder. There is no network. Give files to a program as its arguments.",
+  examples: [
+    [
+      paragraphs("Files: a.log, b.log", "Request:\nline counts of the logs into n.txt", "Give the command."),
+      fenced("wc -l a.log b.log > n.txt", "bash"),
+    ],
+    [
+      paragraphs("Files: pics/a.jpeg, pics/b.jpeg", "Request:\nles photos dans old/, en .jpg", "Give the command."),
+      fenced('mkdir -p old\nfor f in pics/*.jpeg; do mv "$f" "old/$(basename "$f" .jpeg).jpg"; done', "bash"),
+    ],
+  ],
+};
+
+export const PRINT = "Write a program that works out each figure that is asked for, and prints it with a label.";
+
+export const PROGRAMS: Prompt = {
+  system: "You write short Python programs, with the standard library only.",
+  examples: [
+    [
+      paragraphs(
+        "Request:\nmur de 4,2 m sur 2,5 m, 2 couches, un pot fait 3 m2 et coûte 11,90 €. combien de pots et quel prix ?",
+        PRINT,
+      ),
+      fenced(
+        'import math\nwidth, height, coats, per_tin, price = 4.2, 2.5, 2, 3, 11.90\ntins = math.ceil(width * height * coats / per_tin)\nprint("Pots:", tins)\nprint("Prix:", round(tins * price, 2))',
+        "python",
+      ),
+    ],
+    [
+      paragraphs(
+        'calls.csv is already loaded as `rows`, a list of 80 dicts that begins:\n{"agent":"Kim","open":"no","minutes":12}\n"open" is one of ["no","yes"].',
+        "Request:\nhow long did the closed calls take altogether, and who spent the most time?",
+        PRINT,
+      ),
+      fenced(
+        'print("Minutes of closed calls:", sum(r["minutes"] for r in rows if r["open"] == "no"))\nspent = {}\nfor r in rows:\n    spent[r["agent"]] = spent.get(r["agent"], 0) + r["minutes"]\nprint("Most time:", max(spent, key=spent.get), max(spent.values()))',
+        "python",
+      ),
+    ],
+  ],
+};

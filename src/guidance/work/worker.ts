@@ -1,0 +1,92 @@
+import { posix } from "node:path";
+import { type SubtaskState, subtaskOf } from "../../journal/state.ts";
+import { ancestors } from "../../plan/graph.ts";
+import type { Check } from "../../plan/plan.ts";
+import { clip } from "../../text/clip.ts";
+import { isText, startsOf } from "../files.ts";
+import { METHOD_STEPS, type Method } from "../methods.ts";
+import type { Session } from "../procedure.ts";
+import { requestOf, type Situation } from "../situation.ts";
+import { answer } from "./answer.ts";
+import { approachTo } from "./approach.ts";
+import { budget } from "./budget.ts";
+import { calculate } from "./calculate.ts";
+import { runCommand } from "./command.ts";
+import { edit } from "./edit.ts";
+import { confirmSources } from "./relevance.ts";
+import { repair } from "./repair.ts";
+import type { Do } from "./task.ts";
+import { write } from "./write.ts";
+
+const DO: Record<Method, Do> = { write, read: answer, budget, calculate, edit, fix: repair, run: runCommand };
+
+const MAX_SOURCE_CHARS = 9000;
+/** The first subtask sets the course, and the latest are the likeliest to be built on. */
+const EARLIER = { subtasks: 3, firstChars: 700, laterChars: 250 };
+
+function earlierWork(session: Session, before: SubtaskState[], sources: string[]): string {
+  const shown = before.filter((_, at) => at === 0 || at >= before.length - EARLIER.subtasks);
+  const lines = shown.map(({ spec, note }, at) => {
+    const made = spec.steps.includes(METHOD_STEPS.edit) ? [] : spec.outputs.filter(isText);
+    const [file] = startsOf(session, made.filter((path) => !sources.includes(path)).slice(0, 1));
+    const text = (file?.text.replace(/^#.*/, "") ?? note).replace(/[\s*#|]+|-{3,}/g, " ").trim();
+    return `- ${spec.title}: ${clip(text, at === 0 ? EARLIER.firstChars : EARLIER.laterChars)}`;
+  });
+  return lines.join("\n");
+}
+
+/** What the checks found, without the advice around it, which is meant for a model that calls tools. */
+function evidenceIn(text: string): string | undefined {
+  return /^- [\s\S]*?(?=\n(Mend the work|The plan was revised)|$(?![\s\S]))/m.exec(text)?.[0];
+}
+
+/** Does the subtask and calls `finish`, again with the checks' evidence for as long as that leaves attempts. */
+export async function work(
+  session: Session,
+  situation: Situation,
+  subtask: SubtaskState,
+  checks: Check[],
+): Promise<never> {
+  const { state } = situation;
+  const { spec, setback = "" } = subtask;
+  const { heard, notes } = session.conversation;
+  const { method, words, sources, outputs, language, subject } = await approachTo(session, situation, spec, checks);
+  const needed = ancestors(state.plan, spec.id);
+  const before = state.plan.subtasks.filter(({ id }) => needed.includes(id)).map(({ id }) => subtaskOf(state, id));
+  const others = before.filter((each) => each.spec.title !== spec.title);
+  // An instruction that bears on this subtask has it started afresh, so later ones must not change its questions.
+  const request = requestOf(situation, heard - notes.filter(({ instruction }) => instruction).length, subject);
+  const isWhole = !subject && words === spec.title && state.plan.subtasks.every(({ title }) => title === spec.title);
+  const isNamed = (path: string) => path !== "" && `${request}\n${words}`.includes(posix.basename(path));
+  const task = {
+    session,
+    request,
+    title: spec.title,
+    language,
+    sources,
+    files: [...new Set([...state.inputs, ...before.flatMap((each) => each.spec.outputs)])],
+    earlier: earlierWork(session, others, sources),
+    commands: checks.flatMap(({ kind, run }) => (kind === "command" ? [String(run)] : [])),
+    guarded: checks.flatMap(({ kind, path }) => (kind === "unchanged" ? [String(path)] : [])),
+    today: state.startedAt.slice(0, 10),
+    room: Math.min(MAX_SOURCE_CHARS, situation.contextTokens),
+  };
+  if (["read", "calculate", "edit"].includes(method) && before.length === 0) await confirmSources(task);
+  const shared = outputs.filter(
+    (path) => isText(path) && [...state.inputs, ...others.flatMap((each) => each.spec.outputs)].includes(path),
+  );
+  const begun = startsOf(session, shared);
+
+  for (let fault = evidenceIn(setback); ; ) {
+    const summaries: string[] = [];
+    for (const output of outputs) {
+      const part = outputs.length > 1 ? `${words}\nOnly the file ${output}` : isWhole ? undefined : words;
+      const points = isWhole ? spec.title.split("; ") : [];
+      const file = { points, output, isNamed: isNamed(output), begun: begun.find(({ path }) => path === output)?.text };
+      // What the user has in a file stays, unless they ask for it to go.
+      const isTheirs = state.inputs.includes(output) && (method === "write" || method === "read");
+      summaries.push(await DO[isTheirs ? "edit" : method]({ ...task, ...file, part, fault }));
+    }
+    fault = evidenceIn(session.call("finish", { summary: summaries.join(" ") }).output);
+  }
+}

@@ -1,0 +1,106 @@
+/** Has the model write a file, and holds the text to the details that the user gave. */
+import { fileNamesIn } from "../../text/file-names.ts";
+import { change, isText, languageOf, read } from "../files.ts";
+import { GiveUp, LARGER_MODEL } from "../procedure.ts";
+import { askBlock, askProse, paragraphs } from "../questions.ts";
+import { excerpts } from "./passages.ts";
+import { CODING, DETAILS, WRITING } from "./prompts.ts";
+import { type Do, heat, questionOn, shown, type Task, TRIES } from "./task.ts";
+
+const MAX_TOKENS = 1500;
+const DETAIL_LIST = 'root ::= detail ("; " detail){0,7} [.\\n]?\ndetail ::= [^;#*\\[\\n ] [^;\\[\\n]{0,30}\n';
+export const ENDLESS = "It did not come to an end. Keep it short.";
+
+/** One draft of the output, or undefined if the model did not bring it to an end. */
+export async function draft(
+  task: Task,
+  material: string[],
+  how: string,
+  fault: string | undefined,
+  temperature: number,
+) {
+  const { session, output, language } = task;
+  const tongue = language && `Write in ${language}, unless another language is asked for.`;
+  const instruction = [how, isText(output) ? tongue : `Give the contents of ${output}.`].filter(Boolean).join(" ");
+  const question = {
+    ...(isText(output) ? WRITING : CODING),
+    text: questionOn(task, material, instruction, fault),
+    temperature,
+  };
+  const text = await (isText(output) ? askProse : askBlock)(session, question, {
+    language: languageOf(output),
+    maxTokens: MAX_TOKENS,
+  });
+  // A model likes to head a block with the file's name.
+  const [first = "", ...rest] = text?.split("\n") ?? [];
+  const isCaption = first.replace(/^[#*\s]+|[:*\s]+$/g, "").toLowerCase() === output.toLowerCase();
+  return isCaption ? rest.join("\n").trim() || undefined : text;
+}
+
+/** Writes the output. In a file that the user or another subtask has begun, the text is a section at its end. */
+export function save({ session, output, begun, title }: Task, text: string): void {
+  const heading = `## ${title}\n`;
+  const content = begun === undefined ? text : `${begun.split(heading)[0]?.trimEnd()}\n\n${heading}\n${text}`;
+  change(session, "write_file", { path: output, content: `${content}\n` });
+}
+
+export function materialOf({ session, sources, request, part = "", room }: Task) {
+  const whole = sources.map((path) => read(session, path));
+  const parts = excerpts(whole, `${request}\n${part}`, room);
+  const note =
+    parts === whole ? "" : " The files were too long, so only the passages nearest to the request were read.";
+  return { material: parts.map(shown), note, empty: whole.every(({ text }) => text.trim() === "") };
+}
+
+/** Whether each run of letters or digits in `detail` is in `text`, as "7 PM" has "7pm". */
+function mentions(text: string, detail: string): boolean {
+  const runs = (each: string) =>
+    each
+      .normalize()
+      .toLowerCase()
+      .match(/\p{L}+|\p{N}+/gu) ?? [];
+  const has = runs(text);
+  return runs(detail).every((run) => has.some((each) => (/\p{N}/u.test(run) ? each === run : each.includes(run))));
+}
+
+/** The names and figures that the model picks out for this text, as far as the user really wrote them. */
+export async function detailsOf(task: Task): Promise<string[]> {
+  if (!isText(task.output)) return [];
+  const text = questionOn({ ...task, earlier: "" }, [], "");
+  const answer = await task.session.ask({ ...DETAILS, text, grammar: DETAIL_LIST, maxTokens: 50 });
+  const listed = answer.text.split(";").map((detail) => detail.trim());
+  const isFact = (detail: string) => !["", "none"].includes(detail) && fileNamesIn(detail).length === 0;
+  return listed.filter((detail) => isFact(detail) && task.request.includes(detail));
+}
+
+export function mentioning(details: string[]): string {
+  return details.length > 0 ? `Mention: ${details.join("; ")}.` : "";
+}
+
+export const write: Do = async (task) => {
+  const { material, note } = materialOf(task);
+  const details = await detailsOf(task);
+  // A model that is given no date makes one up from the years of its training.
+  const when =
+    isText(task.output) && !/\d/.test(details.join()) && `If it needs a date, choose one after ${task.today}.`;
+  const how = [mentioning(details), task.part && `Write only this, in full: ${task.title}.`, when]
+    .filter(Boolean)
+    .join(" ");
+  const drafts: { text: string; lacks: string[] }[] = [];
+  let { fault } = task;
+  // The list of details is the model's own and may be wrong, so it earns one more draft, and refuses none.
+  for (let tries = 0; tries < TRIES && drafts.length < 2 && drafts[0]?.lacks.length !== 0; tries++) {
+    const text = await draft(task, material, how, fault, heat(fault) || (isText(task.output) ? 0.2 : 0));
+    const lacks = details.filter((detail) => !mentions(text ?? "", detail));
+    const isMereName = text !== undefined && mentions(`${task.title} ${task.output}`, text);
+    if (text !== undefined && !isMereName) drafts.push({ text, lacks });
+    const flaw =
+      text === undefined ? ENDLESS : isMereName ? "It was only a title." : `It left out: ${lacks.join("; ")}.`;
+    fault = paragraphs(task.fault, flaw);
+  }
+  const [best] = drafts.sort((a, b) => a.lacks.length - b.lacks.length);
+  if (!best) throw new GiveUp(`The model did not finish ${task.output}. ${LARGER_MODEL}`);
+  save(task, best.text);
+  const lacking = best.lacks.length > 0 ? ` It does not mention: ${best.lacks.join("; ")}.` : "";
+  return `Wrote ${task.output}.${lacking}${note}`;
+};

@@ -1,0 +1,126 @@
+import { expect, test } from "vitest";
+import { form, guided } from "./support.ts";
+
+const outputsOf = (run) => run.subtasks.flatMap(({ outputs }) => outputs);
+
+test("each part that the model lists is a subtask, and a section of the report", async () => {
+  const run = await guided("A poster and the risks for our fair", {
+    form: form("Poster | from: - | to: -", "Risks | from: - | to: -"),
+    text: ["Come to the green.", "It may rain."],
+  });
+  expect(run.outcome).toBe("done");
+  expect(outputsOf(run)).toEqual(["out/poster.md", "out/risks.md"]);
+  expect(run.read("final_report.md")).toContain("## Poster\n\nCome to the green.\n\n## Risks\n\nIt may rain.");
+  expect(run.asked("text")[1].text).toContain("Poster: Come to the green.");
+});
+
+const REPORT = { report: " English\nfinal_report.md must contain:\n- a poster\n- the risks", subject: " Plan a fair." };
+
+test("what the report must contain is the work, and no writer hears of the records", async () => {
+  const run = await guided("Plan a fair. Keep progress.md. final_report.md needs a poster and the risks.", REPORT);
+  expect(run.subtasks.map(({ title }) => title)).toEqual(["A poster", "The risks"]);
+  for (const { text } of run.asked("text")) expect(text).toMatch(/^Request:\nPlan a fair\.\n(?![\s\S]*progress)/);
+  expect(run.outcome).toBe("done");
+});
+
+test("work on files is kept beside what the report must contain", async () => {
+  const lines = [
+    "Log | from: - | to: progress.md",
+    "Run it | from: r.sh | to: o.txt",
+    "All | from: - | to: final_report.md",
+  ];
+  const says = { ...REPORT, form: form(...lines), kind: ["shell", "writing"], command: "sh r.sh" };
+  const run = await guided("Run r.sh into o.txt, then write final_report.md", says, { files: { "r.sh": "echo 1" } });
+  expect(outputsOf(run)).toEqual(["o.txt", "out/a-poster.md", "out/the-risks.md"]);
+});
+
+test.each([
+  "A leaflet about replanting oak trees",
+  "Book club meets on Friday. Write an invitation",
+  "Schreibe einen Plan für ein Sommerfest.",
+  "夏祭りの計画を書いてください",
+])("%j reaches the model whole, and only its answers decide", async (goal) => {
+  const run = await guided(goal, { form: form("Text | from: - | to: -") });
+  expect(run.outcome).toBe("done");
+  expect(run.questions.map(({ topic }) => topic)).toEqual(["form", "kind", "details", "text"]);
+  for (const { text } of run.questions) expect(text).toContain(goal);
+});
+
+test("the writer is told the language that the model found", async () => {
+  const run = await guided("Ein Plakat, bitte", { form: " German\n- Plakat für Köln | from: - | to: -" });
+  expect(run.asked("text")[0].text).toContain("Write in German");
+  expect(outputsOf(run)).toEqual(["out/plakat-fur-koln.md"]);
+});
+
+test.each([
+  ["a name of the model's own", "Write a poster", "poster.txt", "out/poster.md"],
+  ["something that is no path", "A poster, tel 600 123", "600 123", "out/poster.md"],
+  ["a folder of the model's own", "A poster in p.txt", "docs/p.txt", "p.txt"],
+  ["the user's folder, left out", "A poster in $WORKSPACE/print/p.txt", "p.txt", "print/p.txt"],
+  ["the user's folder, named apart", "A poster as p.txt, in the folder print", "print/p.txt", "print/p.txt"],
+  ["no file, where the user named one", "A poster in p.txt", "-", "p.txt"],
+])("an output is where the user said, given %s", async (_, goal, to, path) => {
+  expect(outputsOf(await guided(goal, { form: form(`Poster | from: - | to: ${to}`) }))).toEqual([path]);
+});
+
+test("a named file that the model's list left out is made too", async () => {
+  const run = await guided("A poster in a.txt and a cheer in b.txt", { form: form("Poster | from: - | to: a.txt") });
+  expect(outputsOf(run)).toEqual(["a.txt", "b.txt"]);
+});
+
+test("parts that fill one file are written at one go, and a budget is added as its own section", async () => {
+  const run = await guided("Slogan, terms and costs in a.md", {
+    form: form(...["Slogan", "Terms", "Costs"].map((title) => `${title} | from: - | to: a.md`)),
+    kind: ["writing", "writing", "budget"],
+    budget: " Lead: $10\n- Bags: $5",
+  });
+  expect(run.subtasks.map(({ title }) => title)).toEqual(["Slogan; Terms", "Costs"]);
+  expect(run.read("a.md")).toMatch(/^The fair opens on the green\.\n\n## Costs\n\n\|[\s\S]*\*\*\$15\*\* \|\n$/);
+});
+
+test.each([
+  ["lists it as a source", { form: form("Summary | from: audit.txt | to: -") }],
+  [
+    "passes over it, and then says that it should exist",
+    { form: form("Summary | from: - | to: -"), name: " an existing file" },
+  ],
+  ["would change it", { form: form("Typos | from: audit.txt | to: audit.txt"), name: " an existing file" }],
+])("a missing input stops the run before any work, if the model %s", async (_, says) => {
+  const run = await guided("Summarise audit.txt", says, { files: { "audit.md": "Fine." } });
+  expect(run.outcome).toBe("unfinished");
+  expect(run.reason).toContain("audit.txt, which is not in the workspace. Did you mean audit.md?");
+  expect(run.asked("text")).toEqual([]);
+});
+
+test("a name that is no file stops nothing", async () => {
+  const run = await guided("Explain Node.js", { form: form("Text | from: - | to: -"), name: " not a file" });
+  expect(run.outcome).toBe("done");
+  expect(outputsOf(run)).toEqual(["out/text.md"]);
+});
+
+test.each([
+  ["an act in the world", "Ring the dentist", "-", "outside", "cannot be done"],
+  ["an answer from no file", "Sum up the survey", "-", "reading", "needs a file to work from"],
+  ["a sum with no figures", "What did we sell in all?", "-", "maths", "needs a file to work from"],
+  ["a format that is not text", "A letter in a.docx", "a.docx", "writing", "cannot make a.docx"],
+])("%s is an honest stop", async (_, goal, to, kind, reason) => {
+  const run = await guided(goal, { form: form(`Part | from: - | to: ${to}`), kind });
+  expect(run).toMatchObject({ outcome: "unfinished", reason: expect.stringContaining(reason), subtasks: [] });
+});
+
+test("a length that the model finds in the goal becomes a check", async () => {
+  const run = await guided("A bike for 180 euros, in under 10 words", {
+    form: form("Advert | from: - | to: -"),
+    length: ["no", "at most"],
+    text: ["One two three four five six seven eight nine ten eleven.", "A bike."],
+  });
+  expect(run.subtasks[0].checks).toEqual([{ kind: "file", path: "out/advert.md", max_words: 10 }]);
+  expect(run.asked("text")[1].text).toContain("has 11 words");
+  expect(run.outcome).toBe("done");
+});
+
+test.each(["All done!", ""])("a model that answers %j ends the run at once, with nothing done", async (text) => {
+  const run = await guided("Plan a fair", { form: text });
+  expect(run).toMatchObject({ outcome: "unfinished", subtasks: [] });
+  expect(run.questions).toHaveLength(2);
+});

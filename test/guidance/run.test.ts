@@ -1,0 +1,83 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { steer } from "../../src/engine/control.ts";
+import { resumeRun } from "../../src/engine/resume.ts";
+import { startRun } from "../../src/engine/start.ts";
+import { folderWith } from "../support/folders.ts";
+import { modelServer } from "../support/model-server.ts";
+import { form, guided, smallModel } from "./support.ts";
+
+const PARTS = form(...["Date", "Poster", "Risks"].map((title) => `${title} | from: - | to: -`));
+const NO_CREDIT = { kind: "credit", message: "No credit." };
+
+test("the same seed asks with the same seeds, and another with others", async () => {
+  const seeds = async (seed) => (await guided("A fair", { form: PARTS }, { seed })).questions.map((each) => each.seed);
+  expect(await seeds(1)).toEqual(await seeds(1));
+  expect(await seeds(1)).not.toEqual(await seeds(2));
+});
+
+test("a resumed run repeats no answer and no command", async () => {
+  const command = ["echo tried >> log; false", NO_CREDIT, "echo fine"];
+  const run = await guided("Do it", { form: form("It | from: - | to: -"), kind: "shell", command });
+  expect(run.outcome).toBe("paused");
+  expect((await resumeRun({ ...run.engine, settings: {} })).outcome).toBe("done");
+  expect(run.questions.map(({ topic }) => topic)).toEqual(["form", "kind", "command", "command", "command"]);
+  expect(run.read("log")).toBe("tried\n");
+});
+
+test.each([
+  ["change: Date", ["date", "poster", "risks", "date-2"]],
+  ["add a new part", ["date", "poster", "risks", "letter"]],
+  ["drop: Risks", ["date", "poster"]],
+])("an instruction that the model takes for %j changes the plan, and later work hears it", async (steering, ids) => {
+  const run = await guided("A fair", {
+    form: [PARTS, form("Letter | from: - | to: -")],
+    text: ["In May.", NO_CREDIT, "Come along."],
+    steering,
+  });
+  steer({ workspace: run.root }, "Bitte anders.");
+  const { outcome, state } = await resumeRun({ ...run.engine, settings: {} });
+  expect(state.plan.subtasks.map(({ id }) => id)).toEqual(ids);
+  expect(outcome).toBe("done");
+  if (ids.length > 2) expect(run.asked("text").at(-1).text).toContain("Bitte anders.");
+});
+
+test("--guided works through a server that takes a grammar and echoes the start of its answer", async () => {
+  const answers = [`Language:${form("Script | from: - | to: a.py")}`, "writing", "```python\nprint(1)\n```"];
+  const server = await modelServer(() => answers.shift());
+  const workspace = folderWith();
+  const settings = { model: "compatible:small", baseUrl: server.url, guided: true, sandbox: false };
+  const run = await startRun({ goal: "Write a.py" }, { workspace, settings, env: { PATH: process.env.PATH } });
+  expect(run.outcome).toBe("done");
+  expect(readFileSync(join(workspace, "a.py"), "utf8")).toBe("print(1)\n");
+});
+
+/** Workspaces that the release wrote under its guidance, with a scripted model, each paused at another point. */
+const RELEASED = JSON.parse(readFileSync("test/fixtures/guided-runs-2d92dcd.json", "utf8"));
+
+async function resumed(name, says) {
+  const model = smallModel({ form: form("Part | from: - | to: -"), ...says }, folderWith(RELEASED[name]));
+  return { ...model, ...(await resumeRun({ ...model.engine, settings: {} })) };
+}
+
+test("a run that the last release paused while planning goes on", async () => {
+  expect((await resumed("planning", {})).outcome).toBe("done");
+});
+
+test("a run that the last release paused while writing keeps its work, and does the rest under its checks", async () => {
+  const run = await resumed("writing", {
+    budget: " Hire of a large tent for the day: $200\n- A band for the whole evening: $150",
+    text: ["Rain", "Wind", "Crowds"].map((risk) => `- ${risk} could spoil the day, so plan for it.`).join("\n"),
+  });
+  expect(run.outcome).toBe("done");
+  expect(run.read("out/arrangements.md")).toBe(RELEASED.writing["out/arrangements.md"]);
+  expect(run.read("out/budget.md")).toContain("**$350**");
+});
+
+test("a run that the last release paused in a repair goes on", async () => {
+  const rewrite = "export function half(n) {\n  return n / 2;\n}\n```";
+  const run = await resumed("repairing", { kind: "debugging", rewrite });
+  expect(run.outcome).toBe("done");
+  expect(run.read("half.mjs")).toContain("n / 2");
+});

@@ -1,0 +1,82 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { startRun } from "../../src/engine/start.ts";
+import { textOf } from "../../src/model/model.ts";
+import { scriptedModel } from "../../src/model/scripted.ts";
+import { folderWith } from "../support/folders.ts";
+
+/** Each kind of question that guidance asks, by a sign in the request. The first that fits names it. */
+const TOPICS = {
+  form: ({ opening }) => opening === "Language:",
+  report: ({ opening }) => opening.startsWith("Language of"),
+  subject: ({ opening }) => opening.startsWith("The job"),
+  kind: ({ system }) => system.startsWith("You say in a few words"),
+  length: ({ system }) => system.includes("length in words"),
+  name: ({ opening }) => opening.endsWith(" is"),
+  testFile: ({ opening }) => opening === "Test:",
+  testCommand: ({ opening }) => opening.startsWith("Command:"),
+  steering: ({ system }) => system.startsWith("A job is under way"),
+  details: ({ system }) => system.startsWith("You copy"),
+  mayGo: ({ text }) => text.includes("for this line to go"),
+  confirm: ({ opening }) => opening === "Answer:",
+  relevant: ({ grammar }) => grammar.includes('"yes" | "no"'),
+  limit: ({ opening }) => opening === "Spending limit:",
+  budget: ({ opening }) => opening === "-",
+  cause: ({ text }) => text.endsWith("what is the bug?"),
+  program: ({ system }) => system.includes("Python programs"),
+  command: ({ system }) => system.includes("bash command"),
+  rewrite: ({ system }) => system.startsWith("You edit") || system.includes("You repair"),
+  verdict: ({ role }) => role === "reviewer",
+  text: () => true,
+};
+
+const USUAL = {
+  kind: "writing",
+  length: "no",
+  name: " a new file",
+  relevant: "yes",
+  details: "none",
+  confirm: " yes",
+  limit: " none",
+  cause: "It divides wrongly.",
+  text: "The fair opens on the green.",
+};
+
+export const form = (...lines) => ` English${lines.map((line) => `\n- ${line}`).join("")}`;
+
+function questionOf({ messages, ...request }) {
+  const last = messages.at(-1);
+  const text = messages.findLast(({ role }) => role === "user").text;
+  const question = { ...request, text, opening: last.role === "assistant" ? textOf(last.parts) : "" };
+  return { ...question, topic: Object.keys(TOPICS).find((topic) => TOPICS[topic](question)) };
+}
+
+/**
+ * Stands in for a small model. `says` has an answer for each topic: a text, a function of the question, or a list that
+ * is given in turn and whose last is repeated.
+ */
+export function smallModel(says, root) {
+  const questions = [];
+  const answer = (request) => {
+    const question = questionOf(request);
+    const given = says[question.topic] ?? USUAL[question.topic];
+    if (given === undefined) throw new Error(`The test has no answer on "${question.topic}".`);
+    const turn = questions.filter(({ topic }) => topic === question.topic).length;
+    questions.push(question);
+    const next = Array.isArray(given) ? (given[turn] ?? given.at(-1)) : given;
+    return typeof next === "function" ? next(question, root) : next;
+  };
+  const main = scriptedModel(answer, { takesGrammar: true, callsTools: false, parallel: 1, contextTokens: 8192 });
+  const asked = (topic) => questions.filter((question) => question.topic === topic);
+  const read = (path) => readFileSync(join(root, path), "utf8");
+  const engine = { workspace: root, env: { PATH: process.env.PATH }, ownModels: { main } };
+  return { root, engine, questions, asked, read };
+}
+
+/** Runs a goal through the engine, on a scripted model that has to be guided. */
+export async function guided(goal, says, { files = {}, job = {}, seed = 1 } = {}) {
+  const model = smallModel(says, folderWith(files));
+  const finished = await startRun({ goal, ...job }, { ...model.engine, settings: { seed, sandbox: false } });
+  const notes = [...finished.state.subtasks.values()].map(({ note }) => note).join("\n");
+  return { ...finished, ...model, notes, subtasks: finished.state.plan.subtasks };
+}

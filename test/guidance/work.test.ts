@@ -1,0 +1,217 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { form, guided } from "./support.ts";
+
+const one = (from, to, kind) => ({ form: form(`Part | from: ${from} | to: ${to}`), kind });
+
+test("words that a check wants are never pasted in", async () => {
+  const checks = [{ kind: "contains", path: "a.md", text: "bunting" }];
+  const data = { subtasks: [{ id: "a", title: "Poster", objective: "Write a poster", outputs: ["a.md"], checks }] };
+  const run = await guided("A fair", one("-", "a.md", "writing"), { job: { plan: { data, source: "plan" } } });
+  expect(run.asked("text")[0].text).toContain('a.md contains "bunting"');
+  expect(run.outcome).toBe("unfinished");
+  expect(run.read("a.md")).toBe("The fair opens on the green.\n");
+});
+
+test("a failed --check goes back to the model with its evidence", async () => {
+  const text = ({ text }) => (text.includes("no bunting") ? "Red bunting." : "Blue tents.");
+  const job = { checkCommands: ["grep -q bunting a.md || { echo no bunting; exit 1; }"] };
+  const run = await guided("Describe the fair in a.md", { ...one("-", "a.md", "writing"), text }, { job });
+  expect(run.outcome).toBe("done");
+  expect(run.read("a.md")).toBe("Red bunting.\n");
+});
+
+test("a draft that leaves out a detail of the user's is written once more, and the note names what still lacks", async () => {
+  const says = { ...one("-", "-", "writing"), details: "Jo; 7pm; 4 May; Paris", text: ["Hello.", "Jo, come at 7 PM."] };
+  const run = await guided("Invite Jo for 4 May at 7pm", says);
+  expect(run.asked("text")[1].text).toContain("It left out: Jo; 7pm; 4 May.");
+  expect(run.read("out/part.md")).toBe("Jo, come at 7 PM.\n");
+  expect(run.notes).toContain("It does not mention: 4 May.");
+});
+
+const LEASE = { files: { "lease.txt": "The rent is 1.250,50 a month." } };
+
+test("an answer with a figure that its files do not have is written again", async () => {
+  const text = ["It is 900.", "It is 1,250.50."];
+  const run = await guided("What is the rent in lease.txt?", { ...one("lease.txt", "-", "reading"), text }, LEASE);
+  expect(run.asked("text")[1].text).toContain("do not have: 900");
+  expect(run.read("out/part.md")).toBe("It is 1,250.50.\n");
+});
+
+test("a file that the user did not name is used only if the model finds the matter in it", async () => {
+  const run = await guided("Sum up the survey", { ...one("lease.txt", "-", "reading"), relevant: "no" }, LEASE);
+  expect(run.outcome).toBe("unfinished");
+  expect(run.notes).toContain("Name the file");
+});
+
+test("of a long file, the passages nearest to the request are read, and the note says so", async () => {
+  const filler = "The weather was mild and nothing happened at all.\n".repeat(600);
+  const files = { "log.txt": `${filler}The boiler was serviced on 14 March.\n${filler}` };
+  const says = { ...one("log.txt", "-", "reading"), text: "On 14 March." };
+  const run = await guided("When was the boiler serviced? See log.txt", says, { files });
+  expect(run.asked("text")[0].text).toContain("serviced on 14 March");
+  expect(run.notes).toContain("only the passages nearest");
+});
+
+const TOTAL = 'print("Total:", sum(row["Betrag"] for row in rows))\n```';
+const sum = (content, says = {}) =>
+  guided(
+    "Add up k.csv",
+    { ...one("k.csv", "-", "maths"), program: TOTAL, text: "It comes to 1,200.80.", ...says },
+    { files: { "k.csv": content } },
+  );
+
+test.each([
+  ["plain", "Ort,Betrag\nKöln,1200.1\nBonn,0.7\n"],
+  [
+    "from a German spreadsheet",
+    Buffer.from("Ort;Betrag\r\nKöln;1.200,10\r\nBonn;0,70\r\nSumme;1.200,80\r\n", "latin1"),
+  ],
+  ["with a mark, a title and currency", '\ufeffKasse,\nOrt,Betrag\nKöln,"$1,200.10"\nBonn,$0.70\n'],
+  ["too long for one command", `Ort,Betrag\n${"Köln am Rhein und Umgebung,0.1\n".repeat(12_008)}`],
+])("a program adds up a table that is %s", async (_, content) => {
+  const run = await sum(content);
+  expect(run.notes).toContain("Total: 1200.8");
+  expect(run.read("out/part.md")).toBe("It comes to 1,200.80.\n");
+});
+
+test.each(["It comes to 12.", "I have added it up."])("%j gives way to the program's own result", async (text) => {
+  expect((await sum("Ort,Betrag\nA,4\nB,3\n", { text })).read("out/part.md")).toBe("Total: 7\n");
+});
+
+test("a program's error goes back to the model, and three failures end the work", async () => {
+  const run = await sum("Ort,Summe\nA,4\n");
+  expect(run.asked("program").map(({ text }) => text.includes("KeyError"))).toEqual([false, true, true]);
+  expect(run.outcome).toBe("unfinished");
+});
+
+test("a program that types in the rows that it was shown is not run", async () => {
+  const run = await sum("Ort,Betrag\nA,4\nB,3\n", { program: [`rows = [{"Betrag": 4}]\n${TOTAL}`, TOTAL] });
+  expect(run.notes).toContain("Total: 7");
+});
+
+test("a figure of the request that the program passed over is pointed out once", async () => {
+  const says = { ...one("-", "-", "maths"), program: ["print(90 / 3)", "print(90 / 6)"], text: "15 each." };
+  const run = await guided("90 euros among 6 of us, on 2 May", says);
+  expect(run.asked("program")[1].text).toContain("did not use these figures of the request: 6; 2");
+  expect(run.read("out/part.md")).toBe("15 each.\n");
+});
+
+test("a figure that the model made up from a table is worked out by a program instead", async () => {
+  const run = await sum("Ort,Betrag\nA,4\nB,3\n", { kind: "writing", text: ["We raised 8.", "We raised 7."] });
+  expect(run.read("out/part.md")).toBe("We raised 7.\n");
+});
+
+test("code adds up a budget, drops the model's own total, and holds it to the user's limit", async () => {
+  const budget = [" Tent: 1.100 €\n- Band: 100 €", " Tent: 200 €\n- Band: 150 €\n- In all: 350 €"];
+  const run = await guided("Costs, 400 at most", { ...one("-", "-", "budget"), limit: " 400", budget });
+  expect(run.asked("budget")[1].text).toContain("came to 1200");
+  expect(run.read("out/part.md")).toContain("| Band | €150 |\n| **Total** | **€350** |");
+  expect(run.outcome).toBe("done");
+});
+
+const SCRIPT = { files: { "r.sh": "echo 42\n" } };
+
+test.each(["sh r.sh", "sh r.sh > o.txt"])("after `%s`, the named file holds what was printed", async (command) => {
+  const run = await guided("Run r.sh into o.txt", { ...one("r.sh", "o.txt", "shell"), command }, SCRIPT);
+  expect(run.read("o.txt")).toBe("42\n");
+  expect(run.outcome).toBe("done");
+});
+
+test.each([
+  [" yes", "Mine.\n\n## Part\n\n42\n"],
+  [" no", "Mine.\n"],
+])("a result goes into the user's own file only if asked (%s), and then after their text", async (confirm, wanted) => {
+  const says = { ...one("r.sh", "n.txt", "shell"), command: "sh r.sh", confirm };
+  const run = await guided("Run r.sh, see n.txt", says, { files: { ...SCRIPT.files, "n.txt": "Mine.\n" } });
+  expect(run.read("n.txt")).toBe(wanted);
+});
+
+test("a command that the user quotes for a new program has to work", async () => {
+  const says = { ...one("-", "d.py", "writing"), text: ["print(input())", "import sys\nprint(sys.argv[1])"] };
+  const run = await guided("Write d.py so that `python3 d.py 4` prints 4", says);
+  expect(run.asked("text")[1].text).toContain("EOFError");
+  expect(run.outcome).toBe("done");
+});
+
+test("output too long to show is not saved in part", async () => {
+  const command = ["seq 9000", "seq 9000 > o.txt"];
+  const run = await guided("Count into o.txt", { ...one("-", "o.txt", "shell"), command });
+  expect(run.read("o.txt").split("\n")).toHaveLength(9001);
+});
+
+test("a command's record says what it changed", async () => {
+  const run = await guided("Rename r.sh", { ...one("r.sh", "-", "shell"), command: "mv r.sh s.sh" }, SCRIPT);
+  expect(run.read("final_report.md")).toContain("r.sh (deleted), s.sh (created)");
+});
+
+test.each(["true", "false", "false\necho fine"])("the command %j is no work done", async (command) => {
+  const run = await guided("Tidy up", { ...one("-", "-", "shell"), command });
+  expect(run.outcome).toBe("unfinished");
+  expect(existsSync(join(run.root, "out"))).toBe(false);
+});
+
+const INI = "\ufeff[scan]\r\ndpi = 150\r\nmode = grey\r\n";
+
+test.each(["editing", "writing"])("%s in the user's file keeps its mark and line ends", async (kind) => {
+  const says = { ...one("-", "s.ini", kind), rewrite: "[scan]\ndpi = 600\nmode = grey\n```" };
+  const run = await guided("600 dpi in s.ini", says, { files: { "s.ini": INI } });
+  expect(run.read("s.ini")).toBe(INI.replace("150", "600"));
+});
+
+test.each([
+  ["dropped", "[scan]\nmode = colour\n```", " no", "[scan]\n; why\ndpi = 150\nmode = colour\n"],
+  ["dropped", "[scan]\nmode = colour\n```", " yes", "[scan]\nmode = colour\n"],
+  ["moved", "[scan]\ndpi = 150\nmode = grey\n; why\n```", " yes", "[scan]\ndpi = 150\nmode = grey\n"],
+  ["moved", "[scan]\ndpi = 150\nmode = grey\n; why\n```", " no", "[scan]\ndpi = 150\nmode = grey\n; why\n"],
+])("a line that the model %s goes only if it says that it should", async (_, rewrite, mayGo, wanted) => {
+  const files = { "s.ini": "[scan]\n; why\ndpi = 150\nmode = grey\n" };
+  const run = await guided("Change s.ini", { ...one("s.ini", "s.ini", "editing"), rewrite, mayGo }, { files });
+  expect(run.read("s.ini")).toBe(wanted);
+});
+
+test("an edit that changes nothing is not done", async () => {
+  const says = { ...one("s.ini", "s.ini", "editing"), rewrite: "[scan]\ndpi = 150\nmode = grey\n```" };
+  expect((await guided("600 dpi in s.ini", says, { files: { "s.ini": INI } })).outcome).toBe("unfinished");
+});
+
+test("in a long file only the passage with the change is written again", async () => {
+  const lines = Array.from({ length: 900 }, (_, at) => (at === 700 ? "timeout = 5\n" : `key${at} = on\n`)).join("");
+  const rewrite = ({ text }) => /```ini\n([\s\S]*?```)/.exec(text)[1].replace("timeout = 5", "timeout = 9");
+  const says = { ...one("s.ini", "s.ini", "editing"), rewrite };
+  const run = await guided("The timeout in s.ini must be 9", says, { files: { "s.ini": lines } });
+  expect(run.read("s.ini")).toBe(lines.replace("timeout = 5", "timeout = 9"));
+});
+
+const CODE = "export function half(n) {\r\n  return n / 3;\r\n}\r\n";
+const PROOF = 'import { half } from "./half.mjs";\nprocess.exit(half(4) === 2 ? 0 : 1);\n';
+const dividing = (by) => `export function half(n) {\n  return n / ${by};\n}\n\`\`\``;
+const repair = (rewrite, { proof = "half.test.mjs", code = CODE } = {}) =>
+  guided(
+    `Fix half.mjs, see ${proof}`,
+    { ...one("half.mjs", "-", "debugging"), testFile: ` ${proof}`, testCommand: "jest`", rewrite },
+    { files: { "half.mjs": code, [proof]: PROOF } },
+  );
+
+test.each(["half.test.mjs", "prueba.mjs"])("a repair keeps only the change that makes %s pass", async (proof) => {
+  const run = await repair([dividing(4), dividing(2)], { proof });
+  expect(run.subtasks[0].checks).toEqual([
+    { kind: "command", run: `node ${proof}` },
+    { kind: "unchanged", path: proof },
+  ]);
+  expect(run.outcome).toBe("done");
+  expect(run.read("half.mjs")).toBe(CODE.replace("3", "2"));
+});
+
+test("a repair that never passes leaves the code as it was", async () => {
+  const run = await repair([4, 5, 6, 7, 8, 9].map(dividing));
+  expect(run.notes).toContain("the code is as it was");
+  expect(run.read("half.mjs")).toBe(CODE);
+});
+
+test("a test that passes before any change proves no repair", async () => {
+  const run = await repair(dividing(2), { code: CODE.replace("3", "2") });
+  expect(run.outcome).toBe("unfinished");
+  expect(run.notes).toContain("passes already");
+});
