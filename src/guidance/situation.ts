@@ -1,6 +1,7 @@
 import type { RunState } from "../journal/state.ts";
 import type { Check } from "../plan/plan.ts";
 import { headAndTail } from "../text/clip.ts";
+import { endsInName, fileNamesIn } from "../text/file-names.ts";
 import { paragraphs } from "./questions.ts";
 
 /** All that guidance knows of the run around it. */
@@ -53,4 +54,15 @@ export function userCommands({ userChecks }: RunState): string[] {
   return userChecks.flatMap(({ subtask, check }) =>
     subtask === undefined && check.kind === "command" ? [String(check.run)] : [],
   );
+}
+
+/** The situation with just these files in it. A worker's questions must not change as its own calls change the workspace. */
+export function frozen(situation: Situation, files: string[]): Situation {
+  const isAmong = (name: string) => files.some((path) => endsInName(path.toLowerCase(), name.toLowerCase()));
+  return {
+    ...situation,
+    listFiles: async () => files,
+    exists: (path) => files.includes(path),
+    absentNames: (text) => fileNamesIn(text).filter((name) => !isAmong(name)),
+  };
 }

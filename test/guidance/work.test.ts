@@ -39,6 +39,11 @@ test("an answer with a figure that its files do not have is written again", asyn
   expect(run.read("out/part.md")).toBe("It is 1,250.50.\n");
 });
 
+test("a figure that is not in the files, and is no sum, ends the work", async () => {
+  const says = { ...one("lease.txt", "-", "reading"), text: "It is 900.", confirm: " no" };
+  expect((await guided("Translate lease.txt", says, LEASE)).outcome).toBe("unfinished");
+});
+
 test("a file that the user did not name is used only if the model finds the matter in it", async () => {
   const run = await guided("Sum up the survey", { ...one("lease.txt", "-", "reading"), relevant: "no" }, LEASE);
   expect(run.outcome).toBe("unfinished");
@@ -86,6 +91,10 @@ test("a program's error goes back to the model, and three failures end the work"
   expect(run.outcome).toBe("unfinished");
 });
 
+test.each(["name,paid\nAnn,10\nBob,\n", ",paid\nAnn,10\nBob,5\n\nA note,\n"])("%j has two rows", async (content) => {
+  expect((await sum(content, { program: "print(len(rows))" })).read("out/part.md")).toBe("2\n");
+});
+
 test("a program that types in the rows that it was shown is not run", async () => {
   const run = await sum("Ort,Betrag\nA,4\nB,3\n", { program: [`rows = [{"Betrag": 4}]\n${TOTAL}`, TOTAL] });
   expect(run.notes).toContain("Total: 7");
@@ -120,12 +129,28 @@ test.each(["sh r.sh", "sh r.sh > o.txt"])("after `%s`, the named file holds what
 });
 
 test.each([
-  [" yes", "Mine.\n\n## Part\n\n42\n"],
+  [" yes", "Mine.\n\n42\n"],
   [" no", "Mine.\n"],
 ])("a result goes into the user's own file only if asked (%s), and then after their text", async (confirm, wanted) => {
   const says = { ...one("r.sh", "n.txt", "shell"), command: "sh r.sh", confirm };
   const run = await guided("Run r.sh, see n.txt", says, { files: { ...SCRIPT.files, "n.txt": "Mine.\n" } });
   expect(run.read("n.txt")).toBe(wanted);
+});
+
+test.each(["n.md", "n.log"])("a long %s loses nothing to a result that is added to it", async (path) => {
+  const text = `## Part\r\n${Array.from({ length: 2000 }, (_, at) => `Line ${at} of mine.\r\n`).join("")}`;
+  const says = { ...one("r.sh", path, "shell"), command: "sh r.sh" };
+  const run = await guided(`Add what r.sh says to ${path}`, says, { files: { ...SCRIPT.files, [path]: text } });
+  expect(run.read(path).startsWith(text)).toBe(true);
+  expect(run.read(path).endsWith("\r\n42\r\n")).toBe(true);
+});
+
+test("a subtask of the user's own plan is understood once, whatever its command does to the files", async () => {
+  const data = { subtasks: [{ id: "a", title: "Rename", objective: "Rename r.sh to s.sh", outputs: ["s.sh"] }] };
+  const says = { ...one("r.sh", "s.sh", "shell"), command: "mv r.sh s.sh" };
+  const run = await guided("Tidy", says, { ...SCRIPT, job: { plan: { data, source: "plan" } } });
+  expect(run.outcome).toBe("done");
+  expect(run.questions.map(({ topic }) => topic)).toEqual(["form", "kind", "command"]);
 });
 
 test("a command that the user quotes for a new program has to work", async () => {
@@ -146,11 +171,14 @@ test("a command's record says what it changed", async () => {
   expect(run.read("final_report.md")).toContain("r.sh (deleted), s.sh (created)");
 });
 
-test.each(["true", "false", "false\necho fine"])("the command %j is no work done", async (command) => {
-  const run = await guided("Tidy up", { ...one("-", "-", "shell"), command });
-  expect(run.outcome).toBe("unfinished");
-  expect(existsSync(join(run.root, "out"))).toBe(false);
-});
+test.each(["true", "false", "cat absent | wc -l", "false\necho fine"])(
+  "the command %j is no work done",
+  async (command) => {
+    const run = await guided("Tidy up", { ...one("-", "-", "shell"), command });
+    expect(run.outcome).toBe("unfinished");
+    expect(existsSync(join(run.root, "out"))).toBe(false);
+  },
+);
 
 const INI = "\ufeff[scan]\r\ndpi = 150\r\nmode = grey\r\n";
 
@@ -184,6 +212,14 @@ test("in a long file only the passage with the change is written again", async (
   expect(run.read("s.ini")).toBe(lines.replace("timeout = 5", "timeout = 9"));
 });
 
+test("a change that is wanted all through a long file is made in every passage", async () => {
+  const lines = Array.from({ length: 900 }, (_, at) => (at % 90 === 0 ? `Acme ${at}\n` : `key${at} = on\n`)).join("");
+  const rewrite = ({ text }) => /```ini\n([\s\S]*?```)/.exec(text)[1].replaceAll("Acme", "Apex");
+  const says = { ...one("s.ini", "s.ini", "editing"), rewrite };
+  const run = await guided("Acme is Apex now, in s.ini", says, { files: { "s.ini": lines } });
+  expect(run.read("s.ini")).toBe(lines.replaceAll("Acme", "Apex"));
+});
+
 const CODE = "export function half(n) {\r\n  return n / 3;\r\n}\r\n";
 const PROOF = 'import { half } from "./half.mjs";\nprocess.exit(half(4) === 2 ? 0 : 1);\n';
 const dividing = (by) => `export function half(n) {\n  return n / ${by};\n}\n\`\`\``;
@@ -202,6 +238,11 @@ test.each(["half.test.mjs", "prueba.mjs"])("a repair keeps only the change that 
   ]);
   expect(run.outcome).toBe("done");
   expect(run.read("half.mjs")).toBe(CODE.replace("3", "2"));
+});
+
+test("a repair keeps the code that the model left out", async () => {
+  const code = `${CODE}\r\nexport const one = 1;\r\n`;
+  expect((await repair(dividing(2), { code })).read("half.mjs")).toBe(code.replace("3", "2"));
 });
 
 test("a repair that never passes leaves the code as it was", async () => {

@@ -58,17 +58,23 @@ async function outputOf(reading: Reading, wanted: string | undefined, existing: 
 function withTables(kind: Method, sources: string[], output = ""): Method {
   if (kind === "write" && sources.some(isTable)) return "read";
   const converts = kind === "run" && sources.length > 0 && sources.every(isTable) && /\.(json|csv)$/i.test(output);
-  return converts ? "calculate" : kind;
+  return converts && !sources.includes(output) ? "calculate" : kind;
 }
 
 /** Gives up if the part cannot be done, has nothing to work from, or has a result that guidance cannot make. */
 export async function partOf(reading: Reading, { title, from: names, to = "" }: Line): Promise<Part> {
   const { paths, form, words, named, isOnlyPart } = reading;
   const from = names.flatMap((name) => paths.find(name));
-  const [existing] = to ? paths.find(to) : [];
+  const targets = to ? paths.find(to) : [];
+  const existing = targets.length === 1 ? targets[0] : undefined;
   const wanted = paths.asNamed(to);
-  const own = [...new Set([...from, ...(existing ? [existing] : []), ...(isOnlyPart ? named : [])])];
-  const kind = await kindOf(reading, title, own, existing !== undefined || (wanted === undefined && from.length <= 1));
+  const own = [...new Set([...from, ...targets, ...(isOnlyPart ? named : [])])];
+  const kind = await kindOf(
+    reading,
+    title,
+    own,
+    existing !== undefined || (wanted === undefined && from.length <= 1 && targets.length === 0),
+  );
   const needsFile = ["read", "edit", "fix"].includes(kind) || (kind === "calculate" && !/\p{N}/u.test(words));
   if (needsFile && own.length === 0)
     throw new GiveUp(

@@ -7,7 +7,7 @@ import { choose } from "../questions.ts";
 import type { Situation } from "../situation.ts";
 import { type Form, formFor } from "./form.ts";
 import { type Part, partOf } from "./part.ts";
-import { isBookkeeping, Paths } from "./paths.ts";
+import { isBookkeeping, isReport, Paths } from "./paths.ts";
 
 /** Each of these can do the work of those before it. */
 const STRENGTH: Method[] = ["write", "read", "calculate", "run"];
@@ -59,7 +59,9 @@ export async function partsOf(session: Session, situation: Situation, request: s
   const paths = new Paths(situation, request, await situation.listFiles());
   const named = fileNamesIn(words).flatMap((name) => paths.find(name));
   // One that starts with a dot is more often an extension.
-  const absent = situation.absentNames(words).filter((name) => !name.startsWith("."));
+  const absent = situation
+    .absentNames(words)
+    .filter((name) => !name.startsWith(".") && !isBookkeeping(name) && !isReport(name));
   const form = await formFor(session, request, paths.shown(), [...paths.namedFolders(), ...absent]);
   const lines = form.lines.filter(({ to = "" }) => !isBookkeeping(to));
   if (lines.length === 0)

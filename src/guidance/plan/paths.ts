@@ -7,7 +7,7 @@ const MAX_FILES_SHOWN = 40;
 
 const folded = (text: string) => text.normalize().toLowerCase();
 
-const isReport = (path: string) => /(^|\/)final_report\.md$/.test(path);
+export const isReport = (path: string) => /(^|\/)final_report\.md$/.test(path);
 /** Milepost keeps these itself. */
 export const isBookkeeping = (path: string) => /(^|\/)(subtasks(\/|$)|subtask_\w+\.md$|progress\.md$)/.test(path);
 

@@ -25,10 +25,11 @@ function samplesOf({ session, sources }: Task): string[] {
 /** Runs the command. Returns the summary, or else why it did not do the work. */
 function tryCommand(task: Task, command: string): { summary: string } | { fault: string } {
   const { session, output, isNamed } = task;
-  const { printed, changed, failed, whole } = shell(session, command.includes("\n") ? `set -e\n${command}` : command);
+  const { printed, changed, failed, whole } = shell(session, `set -eo pipefail\n${command}`);
   const changes = changed.map(({ path, how }) => `${path} (${how})`).join(", ");
   const summary = `Ran \`${command}\`.${changes && ` It changed: ${changes}.`}`;
-  if (!failed && changed.some(({ path }) => `${path}/`.startsWith(`${output}/`))) return { summary };
+  if (!failed && changed.some(({ path, how }) => how !== "deleted" && `${path}/`.startsWith(`${output}/`)))
+    return { summary };
   if (!failed && (isNamed ? printed && whole && !isBinary(output) : printed || changes)) {
     if (output) save(task, isNamed ? printed : paragraphs(fenced(`$ ${command}\n${printed}`, "console"), changes));
     return { summary };

@@ -2,6 +2,8 @@ import { diffArrays } from "diff";
 
 const wordsOf = (line: string) => new Set(line.toLowerCase().match(/[\p{L}\p{N}]+/gu));
 
+const times = (lines: string[], line: string) => lines.filter((each) => each === line).length;
+
 /** From 0 to 1: the share of their words that two lines have in common. */
 function likeness(a: string, b: string): number {
   const [x, y] = [wordsOf(a), wordsOf(b)];
@@ -39,8 +41,8 @@ export async function withDroppedLines(before: string, after: string, mayGo: (li
     if (how.removed) removed = value;
     else if (how.added) added = value;
     else {
-      const moved = removed.filter((line) => line.trim() !== "" && rewritten.includes(line));
-      for (const line of moved) if (old.indexOf(line) === old.lastIndexOf(line) && (await mayGo(line))) gone.push(line);
+      const moved = removed.filter((line) => line.trim() !== "" && times(rewritten, line) >= times(old, line));
+      for (const line of moved) if (times(old, line) === 1 && (await mayGo(line))) gone.push(line);
       lines.push(
         ...(await mended(
           removed.filter((line) => !moved.includes(line)),

@@ -10,15 +10,14 @@ import { materialOf } from "./write.ts";
 
 /** A small model copies this much without a slip. */
 const PASSAGE_CHARS = 2400;
-const MAX_PASSAGES_TRIED = 4;
+/** The search through a long file ends after this many passages running that need no change. */
+const MAX_UNCHANGED = 3;
 
-/** The whole of a short file. Of a long one, the passages that are likeliest to hold the place. */
+/** The whole of a short file. Of a long one its passages, those first that are likeliest to hold the place. */
 export function passagesToTry(text: string, clues: string): string[] {
   if (text.length <= PASSAGE_CHARS) return [text];
   const passages = passagesOf(text, PASSAGE_CHARS / 2);
-  return ranked(passages, clues)
-    .slice(0, MAX_PASSAGES_TRIED)
-    .map((at) => passages[at] ?? "");
+  return ranked(passages, clues).map((at) => passages[at] ?? "");
 }
 
 /** `passage` as the model writes it again, between the same white space. Undefined if it broke off. */
@@ -50,7 +49,9 @@ export const edit: Do = async (task) => {
   let { fault } = task;
   for (let tries = 0; tries < TRIES; tries++) {
     let changed = 0;
+    let unchanged = 0;
     for (const passage of passages) {
+      if (unchanged >= MAX_UNCHANGED) break;
       const instruction =
         passage === file.text
           ? `Give the whole of ${file.path}, changed.`
@@ -61,11 +62,14 @@ export const edit: Do = async (task) => {
         text: about(instruction),
         temperature: heat(fault),
       });
+      if (written === undefined && passages.length > 1)
+        throw new GiveUp(`The model broke off in a passage of ${output}, so the change is not whole. ${LARGER_MODEL}`);
       const mayGo = async (line: string) => {
         const text = about(`Does the request ask for this line to go? Answer yes or no.\n${fenced(line)}`);
         return (await choose(session, { ...EDITING, text, opening: "Answer:" }, ["no", "yes"])) === "yes";
       };
       const after = await withDroppedLines(passage, written ?? passage, mayGo);
+      unchanged = after === passage ? unchanged + 1 : 0;
       if (after === passage) continue;
       replace(task, output, passage, after);
       changed++;

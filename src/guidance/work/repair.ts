@@ -5,12 +5,15 @@ import { isTestFile } from "../../text/test-files.ts";
 import { isBinary, isText, read, type Source, shell, startsOf } from "../files.ts";
 import { GiveUp, LARGER_MODEL } from "../procedure.ts";
 import { askLine, fenced } from "../questions.ts";
+import { withDroppedLines } from "./dropped-lines.ts";
 import { passagesToTry, replace, rewritten, shownPassage } from "./edit.ts";
 import { opening } from "./passages.ts";
 import { type Do, questionOn, shown } from "./task.ts";
 
 const SYSTEM = "You are an expert programmer. You repair the code, never the tests, and change as little as you can.";
 const MAX_CHANGES = 6;
+const MAX_LINES_DROPPED = 4;
+const MAX_PASSAGES = 2;
 const MAX_FILES = 3;
 const TEST_CHARS = 1500;
 const FAILURE_CHARS = 700;
@@ -48,7 +51,11 @@ export const repair: Do = async (task) => {
   );
   const suspects = code.filter((path) => sources.includes(path) || clues.includes(posix.parse(path).name));
   const files = (suspects.length > 0 ? suspects : code).slice(0, MAX_FILES).map((path) => read(session, path));
-  const places = files.flatMap((file) => passagesToTry(file.text, clues).map((passage) => ({ file, passage })));
+  const places = files.flatMap((file) =>
+    passagesToTry(file.text, clues)
+      .slice(0, MAX_PASSAGES)
+      .map((passage) => ({ file, passage })),
+  );
   const tried = new Set<string>();
   for (let tries = 0; tries < MAX_CHANGES; tries++) {
     const place = places[tries % places.length];
@@ -72,9 +79,15 @@ export const repair: Do = async (task) => {
     const after = await rewritten(task, file, passage, { system: SYSTEM, text, temperature: cause ? 0 : temperature });
     if (after === undefined || after === passage || tried.has(after)) continue;
     tried.add(after);
-    replace(task, file.path, passage, after);
-    if (!shell(session, command).failed) return `Changed ${file.path}, after which \`${command}\` passes.`;
-    replace(task, file.path, after, passage);
+    // The model may give only the function that it mended, and no test may miss the others.
+    const whole = await withDroppedLines(passage, after, async () => false);
+    const dropsFew = whole.split("\n").length - after.split("\n").length <= MAX_LINES_DROPPED;
+    for (const version of new Set([whole, ...(dropsFew ? [after] : [])])) {
+      if (version === passage) continue;
+      replace(task, file.path, passage, version);
+      if (!shell(session, command).failed) return `Changed ${file.path}, after which \`${command}\` passes.`;
+      replace(task, file.path, version, passage);
+    }
   }
   throw new GiveUp(
     `No change that the model tried made \`${command}\` pass, so the code is as it was. ${LARGER_MODEL}`,

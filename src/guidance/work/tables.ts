@@ -37,12 +37,17 @@ function columnOf(name: string, cells: string[], usualMark: DecimalMark): (strin
 function tableOf(name: string, grid: string[][]): Table[] {
   const filled = (row: string[]) => row.filter(Boolean).length;
   const width = grid.slice(0, 50).reduce((most, row) => Math.max(most, filled(row)), 0);
-  const start = grid.findIndex((row) => filled(row) > width * 0.6);
+  const start = grid.findIndex(
+    (row) => filled(row) > width * 0.6 || (width > 1 && row[0] === "" && filled(row) === width - 1),
+  );
   const header = grid[start] ?? [];
   const isTotal = (row: string[]) => ["total", "subtotal"].includes(labelKind(row.find(Boolean) ?? ""));
+  const lastFull = grid.findLastIndex((row) => filled(row) >= Math.min(2, width));
+  const end = grid.findIndex((row, at) => at > lastFull && (filled(row) === 0 || row.length < header.length));
+  const isRow = (row: string[]) => filled(row) >= (row.length < header.length ? 2 : 1);
   const data = grid
-    .slice(start + 1)
-    .filter((row) => filled(row) >= Math.min(2, width) && !isTotal(row) && row.join() !== header.join());
+    .slice(start + 1, end < 0 ? undefined : end)
+    .filter((row) => isRow(row) && !isTotal(row) && row.join() !== header.join());
   if (data.some((row) => row.slice(header.length).some(Boolean)))
     throw new GiveUp(
       `A row of ${name} has more cells than its header. Put quotes around cells that hold the delimiter.`,

@@ -18,8 +18,8 @@ export interface Task {
   output: string;
   /** Whether the user named the output. */
   isNamed: boolean;
-  /** What the user or another subtask has written to the output, which must stay. */
-  begun: string | undefined;
+  /** Set if the user or another subtask has written to the output, which must stay. */
+  begun: { added?: string } | undefined;
   /** The workspace's files when the run began, and those that earlier subtasks made. */
   files: string[];
   /** What earlier subtasks made, in short. */

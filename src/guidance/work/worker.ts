@@ -6,7 +6,7 @@ import { clip } from "../../text/clip.ts";
 import { isText, startsOf } from "../files.ts";
 import { METHOD_STEPS, type Method } from "../methods.ts";
 import type { Session } from "../procedure.ts";
-import { requestOf, type Situation } from "../situation.ts";
+import { frozen, requestOf, type Situation } from "../situation.ts";
 import { answer } from "./answer.ts";
 import { approachTo } from "./approach.ts";
 import { budget } from "./budget.ts";
@@ -50,9 +50,15 @@ export async function work(
   const { state } = situation;
   const { spec, setback = "" } = subtask;
   const { heard, notes } = session.conversation;
-  const { method, words, sources, outputs, language, subject } = await approachTo(session, situation, spec, checks);
   const needed = ancestors(state.plan, spec.id);
   const before = state.plan.subtasks.filter(({ id }) => needed.includes(id)).map(({ id }) => subtaskOf(state, id));
+  const files = [...new Set([...state.inputs, ...before.flatMap((each) => each.spec.outputs)])];
+  const { method, words, sources, outputs, language, subject } = await approachTo(
+    session,
+    frozen(situation, files),
+    spec,
+    checks,
+  );
   const others = before.filter((each) => each.spec.title !== spec.title);
   // An instruction that bears on this subtask has it started afresh, so later ones must not change its questions.
   const request = requestOf(situation, heard - notes.filter(({ instruction }) => instruction).length, subject);
@@ -64,7 +70,7 @@ export async function work(
     title: spec.title,
     language,
     sources,
-    files: [...new Set([...state.inputs, ...before.flatMap((each) => each.spec.outputs)])],
+    files,
     earlier: earlierWork(session, others, sources),
     commands: checks.flatMap(({ kind, run }) => (kind === "command" ? [String(run)] : [])),
     guarded: checks.flatMap(({ kind, path }) => (kind === "unchanged" ? [String(path)] : [])),
@@ -72,19 +78,19 @@ export async function work(
     room: Math.min(MAX_SOURCE_CHARS, situation.contextTokens),
   };
   if (["read", "calculate", "edit"].includes(method) && before.length === 0) await confirmSources(task);
-  const shared = outputs.filter(
-    (path) => isText(path) && [...state.inputs, ...others.flatMap((each) => each.spec.outputs)].includes(path),
-  );
-  const begun = startsOf(session, shared);
+  const isUsers = (path: string) => state.inputs.includes(path) || Boolean(state.baseline.outputs.get(path));
+  const isBegun = (path: string) => isUsers(path) || others.some((each) => each.spec.outputs.includes(path));
+  const begun = new Map(outputs.filter(isBegun).map((path) => [path, {}]));
 
   for (let fault = evidenceIn(setback); ; ) {
     const summaries: string[] = [];
     for (const output of outputs) {
       const part = outputs.length > 1 ? `${words}\nOnly the file ${output}` : isWhole ? undefined : words;
       const points = isWhole ? spec.title.split("; ") : [];
-      const file = { points, output, isNamed: isNamed(output), begun: begun.find(({ path }) => path === output)?.text };
+      const file = { points, output, isNamed: isNamed(output), begun: begun.get(output) };
       // What the user has in a file stays, unless they ask for it to go.
-      const isTheirs = state.inputs.includes(output) && (method === "write" || method === "read");
+      const isTheirs =
+        (isUsers(output) || (isBegun(output) && !isText(output))) && (method === "write" || method === "read");
       summaries.push(await DO[isTheirs ? "edit" : method]({ ...task, ...file, part, fault }));
     }
     fault = evidenceIn(session.call("finish", { summary: summaries.join(" ") }).output);

@@ -9,7 +9,7 @@ import { type Do, heat, questionOn, shown, type Task, TRIES } from "./task.ts";
 
 const MAX_TOKENS = 1500;
 const DETAIL_LIST = 'root ::= detail ("; " detail){0,7} [.\\n]?\ndetail ::= [^;#*\\[\\n ] [^;\\[\\n]{0,30}\n';
-export const ENDLESS = "It did not come to an end. Keep it short.";
+export const ENDLESS = "It did not come to an end. Keep it short, and indent code instead of fencing it.";
 
 /** One draft of the output, or undefined if the model did not bring it to an end. */
 export async function draft(
@@ -31,17 +31,21 @@ export async function draft(
     language: languageOf(output),
     maxTokens: MAX_TOKENS,
   });
+  // The fence of a code block, after its lead-in, is taken for the end of the text.
+  if (isText(output) && text?.endsWith(":")) return undefined;
   // A model likes to head a block with the file's name.
   const [first = "", ...rest] = text?.split("\n") ?? [];
   const isCaption = first.replace(/^[#*\s]+|[:*\s]+$/g, "").toLowerCase() === output.toLowerCase();
   return isCaption ? rest.join("\n").trim() || undefined : text;
 }
 
-/** Writes the output. In a file that the user or another subtask has begun, the text is a section at its end. */
-export function save({ session, output, begun, title }: Task, text: string): void {
-  const heading = `## ${title}\n`;
-  const content = begun === undefined ? text : `${begun.split(heading)[0]?.trimEnd()}\n\n${heading}\n${text}`;
-  change(session, "write_file", { path: output, content: `${content}\n` });
+/** Writes the output. To a file that was begun it adds the text, in the place of what an earlier attempt added. */
+export function save({ session, output: path, begun, title }: Task, text: string): void {
+  const content = `${begun && languageOf(path) === "markdown" ? `## ${title}\n\n` : ""}${text}\n`;
+  if (!begun) change(session, "write_file", { path, content });
+  else if (begun.added === undefined) change(session, "write_file", { path, content: `\n${content}`, append: true });
+  else if (begun.added !== content) change(session, "edit_file", { path, old_text: begun.added, new_text: content });
+  if (begun) begun.added = content;
 }
 
 export function materialOf({ session, sources, request, part = "", room }: Task) {
