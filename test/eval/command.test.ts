@@ -114,6 +114,7 @@ test("Milepost itself is the default harness, and works through the proxy for tw
   });
   const { root } = benchWith("", {
     "tasks/answer/task.yaml": "prompt_files: [prompt.txt, prompt.txt]",
+    "tasks/answer/prompt.txt": "Write the next part.",
     "tasks/answer/oracle_grade.py": `def score_workspace(w):
       return {"outcome_score": sum((w / f).exists() for f in ["out/part1.md", "out/part2.md", "final_report.md"]) / 3}`,
   });
