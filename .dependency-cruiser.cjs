@@ -1,5 +1,6 @@
-/** What each folder of src/ may import, besides itself, `text/` and `errors.ts`. */
+/** What each folder of src/ may import, besides itself, `system/`, `text/` and `errors.ts`. */
 const layers = {
+  system: [],
   text: [],
   model: [],
   plan: [],
@@ -24,7 +25,7 @@ module.exports = {
       name: `${layer}-imports-one-way`,
       severity: "error",
       from: { path: `^src/${layer}/` },
-      to: { path: "^src/", pathNot: `^src/(errors\\.ts$|(${[layer, "text", ...allowed].join("|")})/)` },
+      to: { path: "^src/", pathNot: `^src/(errors\\.ts$|(${[layer, "system", "text", ...allowed].join("|")})/)` },
     })),
   ],
   options: { doNotFollow: { path: "node_modules" }, tsPreCompilationDeps: true },

@@ -2,7 +2,8 @@ import fs from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { UsageError } from "../errors.ts";
 import { RECORD_MARK } from "../records/markdown.ts";
-import { entryAt, isWithin, realPath } from "../workspace/paths.ts";
+import { entryAt } from "../system/files.ts";
+import { isWithin, realPath } from "../workspace/paths.ts";
 import type { Located } from "./place.ts";
 
 export const RECORD_NAMES = ["subtasks", "progress.md", "final_report.md"];

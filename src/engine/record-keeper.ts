@@ -8,7 +8,7 @@ import { renderProgress } from "../records/progress-record.ts";
 import { renderReport } from "../records/report-record.ts";
 import { renderSubtask, subtaskRecordPath } from "../records/subtask-record.ts";
 import type { DescribeCheck } from "../records/summary.ts";
-import { entryAt } from "../workspace/paths.ts";
+import { entryAt } from "../system/files.ts";
 import { DRAFT_NAME, filesInPlaceOfRecords, moveAside } from "./record-folder.ts";
 import type { Run } from "./run.ts";
 

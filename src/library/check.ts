@@ -4,7 +4,7 @@ import type { CheckContext as EngineContext, CheckKind as EngineKind } from "../
 import { fail, pass } from "../checks/result.ts";
 import { documentText } from "../documents/read.ts";
 import { messageOf, Refusal } from "../errors.ts";
-import { untilAborted } from "./abort.ts";
+import { untilAborted } from "../system/abort.ts";
 import { pathOf, type Schema, type Shape, shapeOf } from "./schema.ts";
 
 export interface CheckContext {

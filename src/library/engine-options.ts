@@ -4,7 +4,7 @@ import type { AskPerson } from "../engine/run.ts";
 import { overlay, type Settings } from "../engine/settings.ts";
 import { UsageError } from "../errors.ts";
 import type { Model, ModelInfo } from "../model/model.ts";
-import { untilAborted } from "./abort.ts";
+import { untilAborted } from "../system/abort.ts";
 import { fromAiSdk } from "./ai-sdk.ts";
 import { engineCheck } from "./check.ts";
 import type { ModelChoice, RunEvent } from "./options.ts";

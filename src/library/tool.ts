@@ -1,7 +1,7 @@
 import { Refusal } from "../errors.ts";
 import type { Json } from "../model/model.ts";
+import { untilAborted } from "../system/abort.ts";
 import type { ToolContext as EngineContext, Tool as EngineTool } from "../tools/tool.ts";
-import { untilAborted } from "./abort.ts";
 import { type CheckContext, checkContext } from "./check.ts";
 import { pathOf, type Schema, type Shape, shapeOf } from "./schema.ts";
 

@@ -1,3 +1,4 @@
+import { untilAborted } from "../system/abort.ts";
 import { callIds } from "./call-ids.ts";
 import type { Json, Model, ModelFailure, ModelInfo, ModelRequest, ReplyPart } from "./model.ts";
 import { textOf } from "./model.ts";
@@ -35,7 +36,10 @@ export function scriptedModel(script: Script, info: Partial<ModelInfo> = {}): Mo
   return {
     info: fullInfo,
     async respond(request, { signal, onText } = {}) {
-      const reply = await unlessAborted(() => script(request), signal);
+      const reply = await untilAborted(signal, () => script(request)).catch((error: unknown) => {
+        if (signal?.aborted && error === signal.reason) return ABORTED;
+        throw error;
+      });
       if (typeof reply !== "string" && !Array.isArray(reply)) return { ok: false, failure: reply };
       const parts = partsOf(reply, request);
       if (typeof reply === "string") onText?.(textOf(parts));
@@ -53,18 +57,4 @@ function partsOf(reply: string | ScriptedCall[], request: ModelRequest): ReplyPa
   const freshId = callIds(request.messages);
   const asSent = (value: unknown): Json => JSON.parse(JSON.stringify(value ?? {}));
   return reply.map((call) => ({ type: "call", id: freshId(), name: call.name, arguments: asSent(call.arguments) }));
-}
-
-async function unlessAborted(answer: () => ReturnType<Script>, signal?: AbortSignal): Promise<ScriptedReply> {
-  if (signal?.aborted) return ABORTED;
-  let onAbort = () => {};
-  const aborted = new Promise<ScriptedReply>((resolve) => {
-    onAbort = () => resolve(ABORTED);
-  });
-  signal?.addEventListener("abort", onAbort);
-  try {
-    return await Promise.race([aborted, answer()]);
-  } finally {
-    signal?.removeEventListener("abort", onAbort);
-  }
 }

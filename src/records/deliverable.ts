@@ -1,3 +1,4 @@
+import { fenced } from "../text/markdown.ts";
 import { plain } from "../text/plain.ts";
 import { withoutStatus } from "./markdown.ts";
 
@@ -21,11 +22,8 @@ function asCode(text: string): string {
   return text.replace(/^(?=#+\s*status\b)/gim, " ");
 }
 
-export function fenced(text: string, language: string): string {
-  const clean = plain(text).trimEnd();
-  const longest = (clean.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}${language}\n${asCode(clean)}\n${fence}`;
+export function embedCode(text: string, language: string): string {
+  return fenced(asCode(plain(text)), language);
 }
 
 function addProse(lines: Line[], text: string): void {

@@ -1,3 +1,4 @@
+import { paragraphs } from "../text/markdown.ts";
 import { oneLine, plain } from "../text/plain.ts";
 
 /** Ends every record, so that a later run can tell Milepost's files from the user's. */
@@ -47,22 +48,14 @@ export function table(header: string[], rows: string[][]): string {
   return [header, header.map(() => "---"), ...rows].map(line).join("\n");
 }
 
-export function bullets(items: string[]): string {
-  return items.map((item) => `- ${item}`).join("\n");
-}
-
 /** A heading with its body, or nothing if the body is empty. */
 export function section(heading: string, ...body: string[]): string {
-  const text = blocks(...body);
+  const text = paragraphs(...body);
   return text === "" ? "" : `${heading}\n\n${text}`;
 }
 
-export function blocks(...parts: string[]): string {
-  return parts.filter((part) => part !== "").join("\n\n");
-}
-
 export function record(...parts: string[]): string {
-  return `${blocks(...parts, RECORD_MARK)}\n`;
+  return `${paragraphs(...parts, RECORD_MARK)}\n`;
 }
 
 /** To the second, in UTC. */

@@ -1,6 +1,7 @@
 import { endOf, type RunState, type SubtaskState, startOf } from "../journal/state.ts";
 import { clip } from "../text/clip.ts";
-import { blocks, bullets, inline, quote, record, section, table, time } from "./markdown.ts";
+import { bullets, paragraphs } from "../text/markdown.ts";
+import { inline, quote, record, section, table, time } from "./markdown.ts";
 import { changesOf, type DescribeCheck, outcomeWord, tally } from "./summary.ts";
 
 export function headline(state: RunState): string {
@@ -19,9 +20,9 @@ export function timelineRow(subtask: SubtaskState): string[] {
 }
 
 export function replansPart(state: RunState, describe: DescribeCheck): string {
-  return blocks(
+  return paragraphs(
     ...state.replans.map((replan, index) =>
-      blocks(
+      paragraphs(
         `**Replan ${index + 1}**, ${time(replan.at)}. Reason: ${inline(replan.reason)}`,
         quote(clip(replan.trigger.detail, 1000)),
         bullets(changesOf(replan, describe).map(inline)),

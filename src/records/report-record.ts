@@ -6,10 +6,11 @@ import { isProse, sectionsFor } from "../plan/revision.ts";
 import { checkedPaths } from "../plan/rules.ts";
 import { formatCount, formatDuration, plural } from "../text/amounts.ts";
 import { clip } from "../text/clip.ts";
+import { bullets, paragraphs } from "../text/markdown.ts";
 import { isTestFile } from "../text/test-files.ts";
-import { embed, fenced } from "./deliverable.ts";
+import { embed, embedCode } from "./deliverable.ts";
 import { changedFiles, unreadInputs } from "./file-lists.ts";
-import { blocks, bullets, inline, quote, record, section, table } from "./markdown.ts";
+import { inline, quote, record, section, table } from "./markdown.ts";
 import { headline, instructionsPart, nameOf, replansPart, TIMELINE_HEADER, timelineRow } from "./progress-record.ts";
 import { checkRow } from "./subtask-record.ts";
 import { type DescribeCheck, unexplainedInWords, usageInWords } from "./summary.ts";
@@ -33,7 +34,7 @@ function answerSection(state: RunState, { title, from }: ReportSection, loadText
   }
   if (hash === undefined) return section(heading, `See ${inline(from)}.`);
   const text = loadText(hash);
-  return section(heading, isProse(from) ? embed(text, title) : fenced(text, extname(from).replace(/\W/g, "")));
+  return section(heading, isProse(from) ? embed(text, title) : embedCode(text, extname(from).replace(/\W/g, "")));
 }
 
 function unfinishedPart(state: RunState): string {
@@ -79,7 +80,7 @@ function filesPart(state: RunState): string {
     );
   const unread = state.ended ? unreadInputs(state) : [];
   const more = unread.length > MAX_UNREAD_SHOWN ? [`and ${formatCount(unread.length - MAX_UNREAD_SHOWN)} more`] : [];
-  return blocks(
+  return paragraphs(
     section("### Changed files", list(false)),
     section("### Changed tests", list(true)),
     section("### Restored by undo", bullets(state.restored.map(inline))),

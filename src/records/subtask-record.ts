@@ -1,7 +1,8 @@
 import type { CheckReport } from "../journal/events.ts";
 import { endOf, evidenceOf, type SubtaskState, startOf } from "../journal/state.ts";
 import { clip } from "../text/clip.ts";
-import { bullets, inline, quote, record, section, table, time } from "./markdown.ts";
+import { bullets } from "../text/markdown.ts";
+import { inline, quote, record, section, table, time } from "./markdown.ts";
 import { type DescribeCheck, verdictOf } from "./summary.ts";
 
 export function subtaskRecordPath({ number, spec, superseded }: SubtaskState): string {

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { readText } from "../documents/text.ts";
 import { Refusal } from "../errors.ts";
+import { entryAt } from "../system/files.ts";
 import { encodeText } from "../text/encoding.ts";
-import { entryAt } from "../workspace/paths.ts";
 import { missingFile, writableFile } from "./files.ts";
 import { closestText, findMatches, replaceMatches } from "./replace.ts";
 import { defineTool } from "./tool.ts";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { Refusal } from "../errors.ts";
+import { entryAt } from "../system/files.ts";
 import { nearNames } from "../workspace/near-names.ts";
-import { entryAt } from "../workspace/paths.ts";
 import type { Workspace, WorkspacePath } from "../workspace/workspace.ts";
 
 /** Room for the line that says how to go on, within a call's limit on output. */

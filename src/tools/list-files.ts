@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { entryAt } from "../workspace/paths.ts";
+import { entryAt } from "../system/files.ts";
 import { pageSize, withAnyCaseExtension } from "./files.ts";
 import { defineTool, type ToolContext } from "./tool.ts";
 

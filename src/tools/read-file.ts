@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { readDocument } from "../documents/read.ts";
-import { entryAt } from "../workspace/paths.ts";
+import { entryAt } from "../system/files.ts";
 import { missingFile, pageSize, withPageFooter } from "./files.ts";
 import { listing } from "./list-files.ts";
 import { defineTool } from "./tool.ts";

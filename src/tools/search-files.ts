@@ -1,9 +1,10 @@
 import { StringDecoder } from "node:string_decoder";
 import { z } from "zod";
 import { Refusal } from "../errors.ts";
+import { entryAt } from "../system/files.ts";
 import { clip } from "../text/clip.ts";
 import { NOISE } from "../workspace/list.ts";
-import { entryAt, isWithin } from "../workspace/paths.ts";
+import { isWithin } from "../workspace/paths.ts";
 import { runProcess } from "../workspace/process/run.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { pageSize, withAnyCaseExtension } from "./files.ts";

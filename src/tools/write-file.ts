@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { readText } from "../documents/text.ts";
+import { entryAt } from "../system/files.ts";
 import { encodeText } from "../text/encoding.ts";
-import { entryAt } from "../workspace/paths.ts";
 import { withLineEndsOf, writableFile } from "./files.ts";
 import { defineTool } from "./tool.ts";
 

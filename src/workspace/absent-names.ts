@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { Refusal } from "../errors.ts";
+import { entryAt } from "../system/files.ts";
 import { endsInName, fileNamesIn } from "../text/file-names.ts";
-import { entryAt } from "./paths.ts";
 import { takeStamps } from "./stamps.ts";
 import type { Workspace } from "./workspace.ts";
 

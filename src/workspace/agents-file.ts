@@ -1,6 +1,6 @@
 import { codeOf, Refusal } from "../errors.ts";
+import { entryAt } from "../system/files.ts";
 import { readInstructions } from "./instructions.ts";
-import { entryAt } from "./paths.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Every request carries it. */

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { entryAt } from "./paths.ts";
+import { entryAt } from "../system/files.ts";
 
 /** Where tools find the state folder's `output/`, wherever that folder really is. */
 export const OUTPUT_FOLDER = ".milepost/output";

@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { Refusal } from "../errors.ts";
-import { entryAt } from "./paths.ts";
+import { entryAt } from "../system/files.ts";
 
 /** Folders that tools make and nobody wants listed or searched. */
 export const NOISE = [

@@ -1,21 +1,13 @@
-import { lstatSync, readlinkSync, realpathSync, type Stats } from "node:fs";
+import { readlinkSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, parse, sep } from "node:path";
 import { Refusal } from "../errors.ts";
+import { entryAt } from "../system/files.ts";
 
 const MAX_LINKS = 40;
 
 /** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
-}
-
-/** What is at a path, without following a last link. Undefined if nothing is, or if we may not look. */
-export function entryAt(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }
 
 export interface Link {

@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 import { createReadStream, mkdirSync, readdirSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Refusal } from "../errors.ts";
+import { entryAt, replaceFile } from "../system/files.ts";
 import { fieldsOf, type Git } from "./git/git.ts";
 import { commit, notesOf, openStore, prepareStore, storeFolder } from "./git/store.ts";
 import { survey, usersRepository } from "./git/survey.ts";
-import { entryAt, isWithin, realPath } from "./paths.ts";
-import { replaceFile } from "./versions.ts";
+import { isWithin, realPath } from "./paths.ts";
 import type { Workspace } from "./workspace.ts";
 
 const TRIES = 3;

@@ -1,7 +1,7 @@
 import { type Dirent, opendirSync } from "node:fs";
 import { join, posix } from "node:path";
+import { entryAt } from "../system/files.ts";
 import { NOISE } from "./list.ts";
-import { entryAt } from "./paths.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** How many files and folders one look at the workspace takes in. */

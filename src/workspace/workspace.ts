@@ -1,9 +1,10 @@
 import { homedir } from "node:os";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { Refusal } from "../errors.ts";
+import { entryAt } from "../system/files.ts";
 import { credentialsIn, OUTPUT_FOLDER, SETTINGS_FILE } from "./guarded.ts";
 import { listFiles } from "./list.ts";
-import { entryAt, ignoresCase, isWithin, realPath } from "./paths.ts";
+import { ignoresCase, isWithin, realPath } from "./paths.ts";
 
 export interface WorkspacePath {
   absolute: string;

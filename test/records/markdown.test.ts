@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
-import { embed, fenced } from "../../src/records/deliverable.ts";
+import { embed, embedCode } from "../../src/records/deliverable.ts";
 import { inline, quote, table } from "../../src/records/markdown.ts";
 import { SEEDED } from "../support/plans.ts";
 
@@ -52,7 +52,7 @@ test("outside text stays inside its cell, line or quotation", () => {
 test("a deliverable cannot pass for a status line or the report's own heading, nor swallow what follows", () => {
   fc.assert(
     fc.property(hostile, (text) => {
-      for (const body of [embed(text, "Title"), fenced(text, "txt")]) {
+      for (const body of [embed(text, "Title"), embedCode(text, "txt")]) {
         expect(body).not.toMatch(/^#+ STATUS:/m);
         expect(body).not.toMatch(/^##? (?!.*(```|~~~))/ms);
         expect(render(`${body}\n\n## End`)).toMatch(/<h2>End<\/h2>\n$/);

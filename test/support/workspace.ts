@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { replaceFile } from "../../src/system/files.ts";
 import { openShell } from "../../src/workspace/shell.ts";
-import { replaceFile } from "../../src/workspace/versions.ts";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
 import { folderWith } from "./folders.ts";
 

@@ -1,4 +1,5 @@
 import type { Redis } from "ioredis";
+import { rest } from "../../system/timers.ts";
 import type { Settings } from "../matrix/matrix.ts";
 import { needOf } from "../matrix/needs.ts";
 import type { Trial } from "../matrix/result.ts";
@@ -6,7 +7,6 @@ import { type Cell, hashOf, type TrialSpec } from "../matrix/spec.ts";
 import { refusalsKey, type TrialJob } from "./job.ts";
 import type { ModelQueue } from "./model-queue.ts";
 import type { QueueAddress } from "./redis.ts";
-import { rest } from "./waiting.ts";
 
 const MIN_REST_MS = 250;
 /** A look lists every job, so a long queue is looked at less often. */

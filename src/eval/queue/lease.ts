@@ -1,5 +1,5 @@
 import type { Job } from "bullmq";
-import { unlessAborted } from "./waiting.ts";
+import { untilAborted } from "../../system/abort.ts";
 
 const RENEWALS_A_LEASE = 4;
 const LETTING_GO_MS = 5000;
@@ -31,7 +31,7 @@ export class Lease {
 
   /** Renews it, and throws if it is lost. */
   async confirm(): Promise<void> {
-    const held = await unlessAborted(this.job.extendLock(this.#token, this.#ms), this.signal);
+    const held = await untilAborted(this.signal, () => this.job.extendLock(this.#token, this.#ms));
     if (!held) this.end();
     this.signal.throwIfAborted();
     this.#expiry.refresh();
@@ -60,6 +60,6 @@ export class Lease {
   /** A move that fails does no harm: the lock runs out, and the next worker finds the result or makes one. */
   async #letGo(move: Promise<unknown>): Promise<void> {
     this.end();
-    await unlessAborted(move, AbortSignal.timeout(LETTING_GO_MS)).catch(() => {});
+    await untilAborted(AbortSignal.timeout(LETTING_GO_MS), () => move).catch(() => {});
   }
 }

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Redis } from "ioredis";
+import { untilAborted } from "../../system/abort.ts";
 import { openResults } from "../matrix/attempt.ts";
 import type { Settings } from "../matrix/matrix.ts";
 import { needOf } from "../matrix/needs.ts";
@@ -9,7 +10,6 @@ import { jobIdOf, refusalsKey } from "./job.ts";
 import { ModelQueue } from "./model-queue.ts";
 import { orderOf, writeOrder } from "./order.ts";
 import { connect, type QueueAddress } from "./redis.ts";
-import { unlessAborted } from "./waiting.ts";
 
 interface QueueSettings extends Settings {
   address: QueueAddress;
@@ -79,8 +79,8 @@ export function cancelMatrix(matrix: Matrix, settings: QueueSettings): Promise<{
 async function withRedis<T>({ address, signal, onEvent }: QueueSettings, work: (redis: Redis) => Promise<T>) {
   const redis = await connect(address, (text) => onEvent?.({ type: "notice", text }));
   try {
-    signal?.throwIfAborted();
-    return await unlessAborted(work(redis), signal);
+    // While Redis is away, its commands wait for it.
+    return await untilAborted(signal, () => work(redis));
   } finally {
     redis.disconnect();
   }

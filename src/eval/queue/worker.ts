@@ -1,6 +1,8 @@
 import { setMaxListeners } from "node:events";
 import type { Redis } from "ioredis";
 import { messageOf, UsageError } from "../../errors.ts";
+import { untilAborted } from "../../system/abort.ts";
+import { rest } from "../../system/timers.ts";
 import type { Environment } from "../../workspace/process/run.ts";
 import { findSandbox, type Sandbox } from "../../workspace/sandbox/sandbox.ts";
 import type { MatrixEvent } from "../matrix/matrix.ts";
@@ -10,7 +12,6 @@ import { parseJob, refusalsKey, type TrialJob } from "./job.ts";
 import type { Lease } from "./lease.ts";
 import { type Machine, perform } from "./perform.ts";
 import { connect, type QueueAddress } from "./redis.ts";
-import { rest, unlessAborted } from "./waiting.ts";
 import { WorkerModels } from "./worker-models.ts";
 
 const REST_MS = 250;
@@ -95,7 +96,7 @@ class Shift {
     const { drain } = this.#settings;
     const taking = this.#intake.take();
     try {
-      return await unlessAborted(taking, drain);
+      return await untilAborted(drain, () => taking);
     } catch (error) {
       if (drain.aborted) taking.then((lease) => lease?.interrupt()).catch(() => {});
       else this.#say(`The queue gave no job: ${messageOf(error)}`);

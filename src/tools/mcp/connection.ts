@@ -5,6 +5,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { CallToolResultSchema, type Tool as RemoteTool } from "@modelcontextprotocol/sdk/types.js";
 import { codeOf, messageOf, Refusal, UsageError } from "../../errors.ts";
+import { untilAborted } from "../../system/abort.ts";
 import { clip } from "../../text/clip.ts";
 import { oneLine } from "../../text/plain.ts";
 import type { Environment } from "../../workspace/process/run.ts";
@@ -39,9 +40,10 @@ export async function connectServer(server: string, settings: McpServer, options
   const signal = AbortSignal.any([AbortSignal.timeout(START_LIMIT_MS), ...(options.signal ? [options.signal] : [])]);
   let transport: Transport | undefined;
   try {
-    transport = transportFor(expandVariables(settings, options.env), options);
-    const start = client.connect(transport, { timeout: START_LIMIT_MS }).then(() => toolsOf(client));
-    const tools = await unlessAborted(start, signal);
+    const opened = transportFor(expandVariables(settings, options.env), options);
+    transport = opened;
+    const start = () => client.connect(opened, { timeout: START_LIMIT_MS }).then(() => toolsOf(client));
+    const tools = await untilAborted(signal, start);
     return { server, tools, call: caller(server, client), close: () => client.close() };
   } catch (error) {
     await transport?.close();
@@ -68,14 +70,6 @@ function transportFor(server: McpServer, { cwd, env }: McpOptions): Transport {
   const options = { requestInit: { headers: server.headers } };
   const isLegacy = server.type ? server.type === "sse" : url.pathname.endsWith("/sse");
   return isLegacy ? new SSEClientTransport(url, options) : new StreamableHTTPClientTransport(url, options);
-}
-
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((done, fail) => {
-    if (signal.aborted) fail(signal.reason);
-    signal.addEventListener("abort", () => fail(signal.reason));
-    work.then(done, fail);
-  });
 }
 
 /** Tools that can only run as background tasks are left out: a plain call to one always fails. */

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { replaceFile } from "../versions.ts";
+import { replaceFile } from "../../system/files.ts";
 import { fieldsOf, type Git, gitIn, lineOf } from "./git.ts";
 import type { Survey } from "./survey.ts";
 

@@ -1,6 +1,6 @@
 import { accessSync, constants } from "node:fs";
 import { join, posix, relative } from "node:path";
-import { entryAt } from "../paths.ts";
+import { entryAt } from "../../system/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { fieldsOf, type Git, gitIn, lineOf } from "./git.ts";
 

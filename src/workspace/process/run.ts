@@ -3,12 +3,13 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import type { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
+import { onAbort } from "../../system/abort.ts";
+import { deadline } from "../../system/timers.ts";
 import { capture } from "./capture.ts";
 import { endTree, endWithUs } from "./end-tree.ts";
 import { closeWriteEnds, realPipes } from "./pipes.ts";
 
 const MAX_OUTPUT_BYTES = 4 * 1024 * 1024;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** How long to wait for the end of the output, which a daemon that left the tree may hold open. */
 const DRAIN_MS = 2000;
 
@@ -92,14 +93,13 @@ async function supervise(child: ChildProcess, options: ProcessOptions): Promise<
     stopped ??= reason;
     endTree(pid);
   };
-  const abort = () => stop("aborted");
-  const timer = setTimeout(() => stop("timeout"), Math.min(options.timeoutMs, LONGEST_TIMER_MS));
-  options.signal?.addEventListener("abort", abort);
+  const callOffTimeout = deadline(options.timeoutMs, () => stop("timeout"));
+  const callOffAbort = onAbort(options.signal, () => stop("aborted"));
   try {
     await once(child, "exit");
   } finally {
-    clearTimeout(timer);
-    options.signal?.removeEventListener("abort", abort);
+    callOffTimeout();
+    callOffAbort();
     endTree(pid);
     callOffWatcher();
   }

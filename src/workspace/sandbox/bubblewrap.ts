@@ -1,5 +1,6 @@
 import { join, relative } from "node:path";
-import { entryAt, type Link } from "../paths.ts";
+import { entryAt } from "../../system/files.ts";
+import type { Link } from "../paths.ts";
 import { type Layer, layerAt, layersOf, type SandboxSpec } from "./layers.ts";
 
 /** Not `/run`, `/var` or `/tmp`: the host's sockets are there, and a read-only socket can still be connected to. */

@@ -1,5 +1,6 @@
 import { Refusal } from "../../errors.ts";
-import { entryAt, isWithin, type Link, trace } from "../paths.ts";
+import { entryAt } from "../../system/files.ts";
+import { isWithin, type Link, trace } from "../paths.ts";
 
 /** A folder that is shown under another name. Only bubblewrap can do that; Seatbelt allows `source` where it is. */
 export interface Alias {

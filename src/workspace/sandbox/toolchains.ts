@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import { entryAt, isWithin } from "../paths.ts";
+import { entryAt } from "../../system/files.ts";
+import { isWithin } from "../paths.ts";
 import type { Environment } from "../process/run.ts";
 
 /**

@@ -1,0 +1,19 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** `setTimeout` for a delay of any length. Node's own fires at once if that is over 24 days. */
+export function startTimer(ms: number, action: () => void): NodeJS.Timeout {
+  return setTimeout(action, Math.min(Math.max(0, ms), LONGEST_TIMER_MS));
+}
+
+/** Calls `action` after `ms`. Returns the function that calls it off. */
+export function deadline(ms: number, action: () => void): () => void {
+  const timer = startTimer(ms, action);
+  return () => clearTimeout(timer);
+}
+
+/** Sleeps, and wakes early when the signal fires. */
+export async function rest(ms: number, signal: AbortSignal | undefined): Promise<void> {
+  await sleep(ms, undefined, { signal }).catch(() => {});
+}
