@@ -1,6 +1,7 @@
 import { UsageError } from "../errors.ts";
 import { UNKNOWN_MODEL } from "./catalog.ts";
 import type { Model, ModelInfo, OpenOptions } from "./model.ts";
+import { requireLlama } from "./optional-packages.ts";
 import { endpointOf, isLocal, providerOf, splitSpec } from "./providers/list.ts";
 import { patientFetch } from "./remote/http.ts";
 import { remoteModel } from "./remote/remote-model.ts";
@@ -18,8 +19,10 @@ async function openLocal(spec: string | undefined, options: OpenOptions): Promis
     const cause = spec === undefined ? "no model is named" : "a local model runs without a server";
     throw new UsageError(`A base URL is set, but ${cause}. Name the server's model, as in -m compatible:NAME.`);
   }
+  const name = splitSpec(spec ?? "")[1] || undefined;
+  requireLlama(name);
   const { openLocalModel } = await import("./local/open.ts");
-  return openLocalModel(splitSpec(spec ?? "")[1] || undefined, options);
+  return openLocalModel(name, options);
 }
 
 async function openRemote(spec: string, options: OpenOptions): Promise<Model> {

@@ -16,7 +16,7 @@ function packedFiles(copy) {
   return Object.values(listing)[0].files.map(({ path }) => path);
 }
 
-function link(name, modules) {
+export function link(name, modules) {
   mkdirSync(dirname(join(modules, name)), { recursive: true });
   symlinkSync(realpathSync(join(CHECKOUT, "node_modules", name)), join(modules, name));
 }
@@ -25,11 +25,11 @@ function link(name, modules) {
  * Installs the package in a new project below `folder`, without the network: its packed files, with links to its
  * production dependencies and no others. The project itself has only `own`.
  */
-export function install(folder, own) {
+export function install(folder, own, { dependencies } = manifest) {
   const [copy, project] = [join(folder, "copy"), join(folder, "project")];
   const home = join(project, "node_modules/milepost");
   for (const path of packedFiles(copy)) cpSync(join(copy, path), join(home, path));
-  for (const name of Object.keys(manifest.dependencies)) link(name, join(home, "node_modules"));
+  for (const name of Object.keys(dependencies)) link(name, join(home, "node_modules"));
   for (const name of own) link(name, join(project, "node_modules"));
   writeFileSync(join(project, "package.json"), '{"type": "module"}');
   return project;

@@ -11,9 +11,12 @@ import { modelServer } from "./model-server.ts";
 const COMMAND = fileURLToPath(new URL("../../dist/milepost.js", import.meta.url));
 
 /** Starts the built command with no keys, no settings and no terminal. */
-export function start(args, { cwd = folderWith(), env = {}, input = "", before = [process.execPath] } = {}) {
+export function start(
+  args,
+  { cwd = folderWith(), env = {}, input = "", before = [process.execPath], command = COMMAND } = {},
+) {
   const [program, ...rest] = before;
-  const child = spawn(program, [...rest, COMMAND, ...args], {
+  const child = spawn(program, [...rest, command, ...args], {
     cwd,
     env: { PATH: process.env.PATH, HOME: join(cwd, "no-home"), ...env },
   });

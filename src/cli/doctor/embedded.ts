@@ -4,6 +4,7 @@ import { gigabytes, modelsFolder } from "../../model/local/get/cache.ts";
 import { DEFAULT, locate, locateDefault } from "../../model/local/get/locate.ts";
 import { memoryLimit, threadsSetting, usableCores } from "../../model/local/machine.ts";
 import type { OpenOptions } from "../../model/model.ts";
+import { requireLlama } from "../../model/optional-packages.ts";
 import { plural } from "../../text/amounts.ts";
 import type { Env } from "../settings/sources.ts";
 import { type Finding, ok, problem, warning } from "./finding.ts";
@@ -41,6 +42,7 @@ async function refuseOtherThanGguf(path: string): Promise<void> {
 
 /** `name` is what follows `local:`. Nothing is downloaded, and no weights are loaded. */
 export async function examineLocalModel(name: string | undefined, env: Env): Promise<Finding> {
+  requireLlama(name);
   const { found, notice } = await findOnDisk(name, env);
   if (found) {
     await refuseOtherThanGguf(found.path);

@@ -6,6 +6,7 @@ import { locate } from "../../engine/place.ts";
 import { DEFAULTS, overlay } from "../../engine/settings.ts";
 import { messageOf } from "../../errors.ts";
 import type { AgentRole } from "../../journal/events.ts";
+import { isInstalled } from "../../model/optional-packages.ts";
 import { isLocal, splitSpec } from "../../model/providers/list.ts";
 import { type Flags, type Loaded, loadSettings } from "../settings/load.ts";
 import { isTrusted, userServers, workspaceServers } from "../settings/servers.ts";
@@ -54,7 +55,8 @@ async function* examineModels(wanted: Wanted, env: Env): AsyncGenerator<Finding>
   const nameFor = (role: AgentRole) => models[role] ?? (role === "replanner" ? models.planner : undefined) ?? model;
   const users = new Map(ROLES.map((role) => [nameFor(role), role]));
   for (const [name, role] of users) yield await attempt("model", () => examineModel(name, role, wanted, env));
-  if (![...users.keys()].some(isLocal)) return;
+  // Without the package, the model's own finding has said what to add.
+  if (![...users.keys()].some(isLocal) || !isInstalled("node-llama-cpp")) return;
   yield await attempt("memory", () => examineMemory(env));
   yield await examineLlama();
 }

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { requirePackages } from "../../model/optional-packages.ts";
 
 const TASKS = "built-in names, tag:NAME for those with a tag, task folders or folders of them";
 const GRADER = "the grader that gives the outcome (default: the task's first)";
@@ -25,7 +26,9 @@ export function addEvalCommands(program: Command): void {
     .option("--queue <url>", `have workers run the trials, and wait: ${QUEUE}`)
     .option("--model-jobs <n>", "with --queue: trials of each model at once, over all workers", count)
     .option("--cancel", "with --queue: take this command's waiting trials off the queue");
-  withGradeFlags(run).action(async (names, flags) => (await matrix()).run(names, flags));
+  withGradeFlags(run)
+    .hook("preAction", requireQueuePackages)
+    .action(async (names, flags) => (await matrix()).run(names, flags));
 
   const grade = evaluate
     .command("grade")
@@ -65,7 +68,12 @@ export function addEvalCommands(program: Command): void {
     .option("--jobs <n>", "trials at once", count, 1)
     .option("--name <name>", "its name in results and messages (default: HOST-PID)")
     .option("--lease <seconds>", "how long it may be silent before its trials go to another worker", count, 30)
+    .hook("preAction", requireQueuePackages)
     .action(async (flags) => (await import("./worker.ts")).worker(flags));
+}
+
+function requireQueuePackages(command: Command): void {
+  if (command.opts().queue !== undefined) requirePackages("--queue", ["bullmq", "ioredis"]);
 }
 
 function withGradeFlags(command: Command): Command {

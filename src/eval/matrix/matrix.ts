@@ -1,5 +1,6 @@
 import type { OpenProgress } from "../../model/model.ts";
-import { isLocal } from "../../model/providers/list.ts";
+import { requireLlama } from "../../model/optional-packages.ts";
+import { isLocal, splitSpec } from "../../model/providers/list.ts";
 import type { Environment } from "../../workspace/process/run.ts";
 import type { Sandbox } from "../../workspace/sandbox/sandbox.ts";
 import { secretsOf } from "../harness/sight.ts";
@@ -49,8 +50,11 @@ export async function runMatrix(
   const proxy = await startProxy({ env });
   try {
     const models = [...new Set(toRun.map((spec) => spec.model))];
-    // A missing key is better heard of now than after hours on the other models.
-    for (const model of models) if (!isLocal(model.id) || model === models[0]) await pool.get(model);
+    // A missing key or package is better heard of now than after hours on the other models.
+    for (const model of models) {
+      if (!isLocal(model.id) || model === models[0]) await pool.get(model);
+      else requireLlama(splitSpec(model.id)[1]);
+    }
     const judge = await pool.judge(settings.judge);
     const secrets = secretsOf(
       matrix.tasks.map((task) => task.dir),

@@ -1,10 +1,12 @@
 import type { OpenOptions } from "../../model/model.ts";
+import { requireLlama } from "../../model/optional-packages.ts";
 import { openUpstream, type Upstream } from "../proxy/upstream.ts";
 import type { Judge } from "./grading.ts";
 import { type ModelChoice, recordedServer } from "./spec.ts";
 
 /** The name of the embedded default, which depends on the machine. Results are filed under that, not under "local". */
 export async function defaultModelId(options: OpenOptions): Promise<string> {
+  requireLlama(undefined);
   const { locateDefault } = await import("../../model/local/get/locate.ts");
   const { memoryLimit } = await import("../../model/local/machine.ts");
   return (await locateDefault(memoryLimit(), options)).id;

@@ -1,0 +1,15 @@
+/** What only `local:` models and `--queue` load. */
+const LEFT_OUT = ["node-llama-cpp", "bullmq", "ioredis"];
+
+/**
+ * The manifest of the slim package. It makes these optional peers, which no package manager installs unasked.
+ * `--omit=optional` cannot do that job: it drops ripgrep's binary too, and `npm install -g` ignores it.
+ */
+export function slimManifest({ scripts: _, dependencies, ...rest }) {
+  return {
+    ...rest,
+    dependencies: Object.fromEntries(Object.entries(dependencies).filter(([name]) => !LEFT_OUT.includes(name))),
+    peerDependencies: Object.fromEntries(LEFT_OUT.map((name) => [name, dependencies[name]])),
+    peerDependenciesMeta: Object.fromEntries(LEFT_OUT.map((name) => [name, { optional: true }])),
+  };
+}
