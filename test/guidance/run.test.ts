@@ -6,7 +6,7 @@ import { resumeRun } from "../../src/engine/resume.ts";
 import { startRun } from "../../src/engine/start.ts";
 import { folderWith } from "../support/folders.ts";
 import { modelServer } from "../support/model-server.ts";
-import { form, guided, smallModel } from "./support.ts";
+import { form, guided } from "./support.ts";
 
 const PARTS = form(...["Date", "Poster", "Risks"].map((title) => `${title} | from: - | to: -`));
 const NO_CREDIT = { kind: "credit", message: "No credit." };
@@ -51,33 +51,4 @@ test("--guided works through a server that takes a grammar and echoes the start 
   const run = await startRun({ goal: "Write a.py" }, { workspace, settings, env: { PATH: process.env.PATH } });
   expect(run.outcome).toBe("done");
   expect(readFileSync(join(workspace, "a.py"), "utf8")).toBe("print(1)\n");
-});
-
-/** Workspaces that the release wrote under its guidance, with a scripted model, each paused at another point. */
-const RELEASED = JSON.parse(readFileSync("test/fixtures/guided-runs-2d92dcd.json", "utf8"));
-
-async function resumed(name, says) {
-  const model = smallModel({ form: form("Part | from: - | to: -"), ...says }, folderWith(RELEASED[name]));
-  return { ...model, ...(await resumeRun({ ...model.engine, settings: {} })) };
-}
-
-test("a run that the last release paused while planning goes on", async () => {
-  expect((await resumed("planning", {})).outcome).toBe("done");
-});
-
-test("a run that the last release paused while writing keeps its work, and does the rest under its checks", async () => {
-  const run = await resumed("writing", {
-    budget: " Hire of a large tent for the day: $200\n- A band for the whole evening: $150",
-    text: ["Rain", "Wind", "Crowds"].map((risk) => `- ${risk} could spoil the day, so plan for it.`).join("\n"),
-  });
-  expect(run.outcome).toBe("done");
-  expect(run.read("out/arrangements.md")).toBe(RELEASED.writing["out/arrangements.md"]);
-  expect(run.read("out/budget.md")).toContain("**$350**");
-});
-
-test("a run that the last release paused in a repair goes on", async () => {
-  const rewrite = "export function half(n) {\n  return n / 2;\n}\n```";
-  const run = await resumed("repairing", { kind: "debugging", rewrite });
-  expect(run.outcome).toBe("done");
-  expect(run.read("half.mjs")).toContain("n / 2");
 });

@@ -70,7 +70,7 @@ export function smallModel(says, root) {
   const asked = (topic) => questions.filter((question) => question.topic === topic);
   const read = (path) => readFileSync(join(root, path), "utf8");
   const engine = { workspace: root, env: { PATH: process.env.PATH }, ownModels: { main } };
-  return { root, engine, questions, asked, read };
+  return { root, model: main, engine, questions, asked, read };
 }
 
 /** Runs a goal through the engine, on a scripted model that has to be guided. */
