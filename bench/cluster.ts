@@ -2,13 +2,12 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Lab, openLab } from "./cluster/lab.ts";
+import { verdict } from "./verdict.ts";
 
 /** How workers scale, and what a large matrix costs its submitter: `npm run bench:cluster -- [speedup] [memory]`. */
 
 const SPEEDUP = { trials: 24, replyMs: 5000, least: 3.5 };
 const MEMORY = { trials: 5194, replyMs: 0, mostMegabytes: 300 };
-
-const verdict = (met: boolean) => (met ? "met" : "MISSED");
 
 async function speedup(lab: Lab): Promise<string> {
   const { trials, replyMs, least } = SPEEDUP;

@@ -6,17 +6,11 @@ import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { packagePath } from "../../src/eval/package.ts";
+import { CALL_MODEL } from "./call-model.ts";
 import { redisServer } from "./redis-server.ts";
 
 /** A harness that costs next to nothing, so that what is measured is Milepost. It calls the model once. */
-const AGENT = `
-address=\${OPENAI_BASE_URL#http://}; host=\${address%%/*}
-body='{"model":"any","messages":[{"role":"user","content":"What is the answer?"}]}'
-exec 3<>"/dev/tcp/\${host%:*}/\${host#*:}"
-printf 'POST /%s/chat/completions HTTP/1.0\\r\\nhost: %s\\r\\nauthorization: Bearer %s\\r\\ncontent-length: %s\\r\\n\\r\\n%s' \\
-  "\${address#*/}" "$host" "$OPENAI_API_KEY" "\${#body}" "$body" >&3
-[[ $(cat <&3) == *Right* ]] && echo 42 > out/answer.txt
-`;
+const AGENT = `${CALL_MODEL}[[ $reply == *Right* ]] && echo 42 > out/answer.txt\n`;
 
 const FILES = {
   "task/task.yaml": "task_id: answer",

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import type { Model } from "../../src/model/model.ts";
-import { type Row, verdict, withModel } from "./row.ts";
+import { verdict } from "../verdict.ts";
+import { type Row, withModel } from "./row.ts";
 import { write } from "./write.ts";
 
 const NEIGHBOURS = 2;

@@ -1,5 +1,6 @@
+import { verdict } from "../verdict.ts";
 import { llamaBench } from "./llama-bench.ts";
-import { type Row, verdict, withModel } from "./row.ts";
+import { type Row, withModel } from "./row.ts";
 import { write } from "./write.ts";
 
 const TOKENS = 64;

@@ -4,8 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packagePath } from "../../src/eval/package.ts";
 import type { Usage } from "../../src/model/model.ts";
+import { verdict } from "../verdict.ts";
 import { llamaBench } from "./llama-bench.ts";
-import { type Row, verdict } from "./row.ts";
+import type { Row } from "./row.ts";
 
 /** Generation's speed depends on the depth, hardly on the length. */
 const TOKENS_TIMED = 48;

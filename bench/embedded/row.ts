@@ -12,8 +12,6 @@ export interface Subject {
 /** Measures something, and gives the lines to print. */
 export type Row = (subject: Subject) => Promise<string[]>;
 
-export const verdict = (met: boolean): string => (met ? "met" : "MISSED");
-
 /** Without `threads`, the model fits them to the free cores. */
 export async function withModel<T>(name: string, threads: number | undefined, use: (model: Model) => Promise<T>) {
   const model = await openModel(`local:${name}`, { env: { ...process.env, MILEPOST_THREADS: threads?.toString() } });

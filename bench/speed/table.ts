@@ -1,3 +1,4 @@
+import { verdict } from "../verdict.ts";
 import { CONTENDERS, type Contender, MILEPOST } from "./contenders.ts";
 import type { Row, Target } from "./rows.ts";
 
@@ -15,8 +16,8 @@ function result({ limit, below, of }: Target, figures: Figures): string {
   const base = !of ? 1 : "value" in of ? of.value : figures.get(of);
   const value = (figures.get(MILEPOST) ?? Number.NaN) / (base ?? Number.NaN);
   if (Number.isNaN(value)) return "not measured";
-  const verdict = value < limit || (value === limit && !below) ? "met" : "MISSED";
-  return of ? `${verdict} (${value.toFixed(2)})` : verdict;
+  const said = verdict(value < limit || (value === limit && !below));
+  return of ? `${said} (${value.toFixed(2)})` : said;
 }
 
 export function cellsOf({ name, title, contenders, decimals = 0, targets }: Row, figures: Figures): string[] {

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { CALL_MODEL } from "../../bench/cluster/call-model.ts";
 import { findHarnesses } from "../../src/eval/harness/harness.ts";
 import { runMatrix } from "../../src/eval/matrix/matrix.ts";
 import { trialLayout } from "../../src/eval/matrix/store.ts";
@@ -20,15 +21,7 @@ def score_workspace(workspace):
 
 export const ANSWER = "echo 42 > out/answer.txt";
 
-/** A shell command that makes one model call through the proxy. It needs no client, and so costs next to nothing. */
-export const CALL_MODEL = `
-address=\${OPENAI_BASE_URL#http://}; host=\${address%%/*}
-body='{"model":"any","messages":[{"role":"user","content":"What is the answer?"}]}'
-exec 3<>"/dev/tcp/\${host%:*}/\${host#*:}"
-printf 'POST /%s/chat/completions HTTP/1.0\\r\\nhost: %s\\r\\nauthorization: Bearer %s\\r\\ncontent-length: %s\\r\\n\\r\\n%s' \\
-  "\${address#*/}" "$host" "$OPENAI_API_KEY" "\${#body}" "$body" >&3
-reply=$(cat <&3)
-`;
+export { CALL_MODEL };
 
 export const VERDICT = JSON.stringify({
   scores: { tool_use_appropriate: 1, consistency: 0.5, robustness: 0.75 },

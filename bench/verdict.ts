@@ -1,0 +1,1 @@
+export const verdict = (met: boolean): string => (met ? "met" : "MISSED");
