@@ -4,12 +4,10 @@ const forNode = {
   platform: "node",
   target: "node20",
   fixedExtension: false,
-  // write-file-atomic reads __filename.
-  shims: true,
   dts: false,
   // What a hosted run loads before its first request is bundled: that halves the time to start.
   deps: {
-    alwaysBundle: [/^@ai-sdk\//, /^eventsource-parser/, /^zod/, "commander", "write-file-atomic"],
+    alwaysBundle: [/^@ai-sdk\//, /^eventsource-parser/, /^zod/, "commander"],
     onlyBundle: false,
   },
 } satisfies UserConfig;

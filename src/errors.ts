@@ -12,6 +12,21 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** The message of what lies behind an error such as "fetch failed", or else its own. */
+export function causeOf(error: unknown): string {
+  return (error instanceof Error && error.cause ? messageOf(error.cause) : "") || messageOf(error);
+}
+
+/** The action's result, or undefined if it throws a `Refusal`. */
+export function unlessRefused<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
 /** The `code` of a system error, such as `ENOENT`. */
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;

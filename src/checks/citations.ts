@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { z } from "zod";
 import { documentText } from "../documents/read.ts";
 import { Refusal } from "../errors.ts";
+import { counted } from "../text/amounts.ts";
 import type { CheckContext, CheckKind } from "./check.ts";
 import { type Citation, CitationMarks } from "./citations/marks.ts";
 import { type Place, placeIn } from "./citations/places.ts";
@@ -10,7 +11,7 @@ import { readStatements, type Statement } from "./citations/statements.ts";
 import { verify } from "./citations/verify.ts";
 import { nonBlank } from "./fields.ts";
 import { readIn } from "./files.ts";
-import { counted, fail, listed, pass, quoted } from "./result.ts";
+import { fail, listed, pass, quoted } from "./result.ts";
 
 const fields = z.strictObject({ path: nonBlank });
 

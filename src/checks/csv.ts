@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { readText } from "../documents/text.ts";
 import { Refusal } from "../errors.ts";
+import { counted } from "../text/amounts.ts";
 import { parseAmount } from "./amount.ts";
 import type { CheckKind } from "./check.ts";
 import { type DelimitedRow, filledCells, readDelimited, usualWidth } from "./delimited.ts";
 import { count, nonBlank, textOrNumber } from "./fields.ts";
 import { readIn } from "./files.ts";
-import { counted, fail, listed, pass, quoted } from "./result.ts";
+import { fail, listed, pass, quoted } from "./result.ts";
 import { labelKind } from "./totals/labels.ts";
 import { nameKey } from "./words.ts";
 

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { documentText } from "../documents/read.ts";
+import { counted } from "../text/amounts.ts";
 import type { CheckKind } from "./check.ts";
 import { count, nonBlank } from "./fields.ts";
 import { readIn } from "./files.ts";
-import { counted, fail, pass } from "./result.ts";
+import { fail, pass } from "./result.ts";
 import { countWords } from "./words.ts";
 
 const fields = z

@@ -1,16 +1,14 @@
 import type { Options, ValidateFunction } from "ajv";
+import { isObject } from "../text/json.ts";
 import { load } from "./load.ts";
 
 type Schema = Record<string, unknown>;
 type Validator = import("ajv").Ajv;
 
-const isObject = (value: unknown): value is Schema =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** Draft 4 spells `$id` as `id`, and makes a bound exclusive with a flag. */
 function fromDraft4(_key: string, value: unknown): unknown {
   if (!isObject(value)) return value;
-  const schema = { ...value };
+  const schema: Schema = { ...value };
   if (typeof schema.id === "string") delete schema.id;
   for (const [flag, bound] of [
     ["exclusiveMinimum", "minimum"],

@@ -1,5 +1,4 @@
-import { clip } from "../text/clip.ts";
-import { oneLine } from "../text/plain.ts";
+import { brief } from "../text/clip.ts";
 import type { CheckResult } from "./check.ts";
 
 export const pass = (found?: string): CheckResult => (found === undefined ? { passed: true } : { passed: true, found });
@@ -7,9 +6,7 @@ export const pass = (found?: string): CheckResult => (found === undefined ? { pa
 export const fail = (found: string): CheckResult => ({ passed: false, found });
 
 /** A short excerpt in quotation marks. */
-export const quoted = (text: string, max = 80) => `"${clip(oneLine(text), max)}"`;
-
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const quoted = (text: string, max = 80) => `"${brief(text, max)}"`;
 
 /** The first few items, and how many are left. */
 export function listed(items: string[], max = 8, separator = ", "): string {

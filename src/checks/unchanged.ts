@@ -3,10 +3,11 @@ import { createReadStream } from "node:fs";
 import { z } from "zod";
 import { fileSize } from "../documents/bytes.ts";
 import { codeOf, Refusal } from "../errors.ts";
+import { counted } from "../text/amounts.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { CheckKind } from "./check.ts";
 import { nonBlank } from "./fields.ts";
-import { counted, fail, listed, pass } from "./result.ts";
+import { fail, listed, pass } from "./result.ts";
 
 const MAX_FILES = 100_000;
 const UNREADABLE = "unreadable";

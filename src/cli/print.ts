@@ -1,3 +1,4 @@
+import { stringifyEscaping } from "../text/json.ts";
 import { plain } from "../text/plain.ts";
 
 /** A result, on standard output. Like all that the command prints, it cannot carry an escape sequence. */
@@ -11,6 +12,5 @@ export function say(text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  process.stdout.write(`${JSON.stringify(value).replace(/[\u007f-\u009f\u2028\u2029]/g, escaped)}\n`);
+  process.stdout.write(`${stringifyEscaping(value, /[\u007f-\u009f\u2028\u2029]/g)}\n`);
 }

@@ -1,5 +1,6 @@
-import { open, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { codeOf, messageOf, Refusal } from "../errors.ts";
+import { readRange } from "../system/files.ts";
 
 function refusalFor(error: unknown): Refusal {
   const code = codeOf(error);
@@ -16,19 +17,9 @@ export async function fileSize(absolute: string): Promise<number> {
   return stats.size;
 }
 
-/** `length` bytes from `start`, or fewer where the file ends. */
-export async function readBytes(absolute: string, start: number, length: number): Promise<Buffer> {
-  const file = await open(absolute).catch((error) => Promise.reject(refusalFor(error)));
-  try {
-    const bytes = Buffer.alloc(length);
-    let filled = 0;
-    while (filled < length) {
-      const { bytesRead } = await file.read(bytes, filled, length - filled, start + filled);
-      if (bytesRead === 0) break;
-      filled += bytesRead;
-    }
-    return bytes.subarray(0, filled);
-  } finally {
-    await file.close();
-  }
+/** {@link readRange}, with a `Refusal` for a file that cannot be opened. */
+export function readBytes(absolute: string, start: number, length: number): Promise<Buffer> {
+  return readRange(absolute, start, length).catch((error) => {
+    throw error.syscall === "open" ? refusalFor(error) : error;
+  });
 }

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { messageOf, Refusal } from "../errors.ts";
+import { hashBytes } from "../system/hash.ts";
 import { clip } from "../text/clip.ts";
 import { fileSize, readBytes } from "./bytes.ts";
 import { compoundFileRefusal, type Format, formatOf, isWebPage } from "./format.ts";
@@ -16,7 +16,7 @@ export type Document = Parsed | { kind: "text" | "html"; text: string } | { kind
 let lastParsed: { hash: string; document: Parsed } | undefined;
 
 async function parse(bytes: Buffer, kind: "pdf" | "zip"): Promise<Parsed> {
-  const hash = createHash("sha256").update(bytes).digest("hex");
+  const hash = hashBytes(bytes);
   if (lastParsed?.hash === hash) return lastParsed.document;
   try {
     const document: Parsed = kind === "pdf" ? { kind, pages: await readPdf(bytes) } : await readOffice(bytes);

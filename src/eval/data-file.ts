@@ -3,6 +3,7 @@ import { parse } from "yaml";
 import { z } from "zod";
 import { messageOf, UsageError } from "../errors.ts";
 import { decodeLines } from "../text/encoding.ts";
+import { isObject } from "../text/json.ts";
 
 /** A text file as editors save it, in any encoding and with any line ends. */
 export async function readTextFile(path: string): Promise<string> {
@@ -23,7 +24,7 @@ export async function readDataFile<T>(path: string, schema: z.ZodType<T>): Promi
   } catch (error) {
     throw new UsageError(`${path} is neither YAML nor JSON: ${messageOf(error)}`);
   }
-  if (typeof data !== "object" || data === null || Array.isArray(data)) {
+  if (!isObject(data)) {
     throw new UsageError(`${path} must hold keys with values, one "key: value" a line.`);
   }
   const parsed = schema.safeParse(Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null)));

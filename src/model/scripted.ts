@@ -1,8 +1,9 @@
 import { untilAborted } from "../system/abort.ts";
+import { asJson } from "../text/json.ts";
 import { callIds } from "./call-ids.ts";
-import type { Json, Model, ModelFailure, ModelInfo, ModelRequest, ReplyPart } from "./model.ts";
+import type { Model, ModelFailure, ModelInfo, ModelRequest, ReplyPart } from "./model.ts";
 import { textOf } from "./model.ts";
-import { estimateRequestTokens, estimateTokens, NO_USAGE, priced } from "./usage.ts";
+import { estimateRequestTokens, estimateTokens, FREE, NO_USAGE, priced } from "./usage.ts";
 
 interface ScriptedCall {
   name: string;
@@ -18,7 +19,7 @@ type Script = (request: ModelRequest) => ScriptedReply | Promise<ScriptedReply>;
 const DEFAULT_INFO: ModelInfo = {
   id: "scripted:script",
   contextTokens: 200_000,
-  price: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 },
+  price: FREE,
   seesImages: false,
   takesGrammar: false,
   callsTools: true,
@@ -55,6 +56,10 @@ export function scriptedModel(script: Script, info: Partial<ModelInfo> = {}): Mo
 function partsOf(reply: string | ScriptedCall[], request: ModelRequest): ReplyPart[] {
   if (typeof reply === "string") return [{ type: "text", text: reply }];
   const freshId = callIds(request.messages);
-  const asSent = (value: unknown): Json => JSON.parse(JSON.stringify(value ?? {}));
-  return reply.map((call) => ({ type: "call", id: freshId(), name: call.name, arguments: asSent(call.arguments) }));
+  return reply.map((call) => ({
+    type: "call",
+    id: freshId(),
+    name: call.name,
+    arguments: asJson(call.arguments ?? {}),
+  }));
 }

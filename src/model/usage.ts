@@ -2,6 +2,8 @@ import type { ModelRequest, Price, Usage } from "./model.ts";
 
 export const NO_USAGE: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, cost: 0, estimated: false };
 
+export const FREE: Price = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
+
 export function addUsage(a: Usage, b: Usage): Usage {
   return {
     input: a.input + b.input,
@@ -13,8 +15,12 @@ export function addUsage(a: Usage, b: Usage): Usage {
   };
 }
 
+export function promptTokens(usage: Omit<Usage, "cost" | "estimated">): number {
+  return usage.input + usage.cacheRead + usage.cacheWrite;
+}
+
 export function totalTokens(usage: Usage): number {
-  return usage.input + usage.cacheRead + usage.cacheWrite + usage.output;
+  return promptTokens(usage) + usage.output;
 }
 
 const BYTES_PER_TOKEN = 3.5;

@@ -1,4 +1,4 @@
-import { paragraphs } from "../text/markdown.ts";
+import { paragraphs, pipeTable } from "../text/markdown.ts";
 import { oneLine, plain } from "../text/plain.ts";
 
 /** Ends every record, so that a later run can tell Milepost's files from the user's. */
@@ -44,8 +44,8 @@ export function quote(text: string): string {
 
 /** Cells must be Milepost's own text or {@link inline}, which leaves the pipes in a code span for a table to escape. */
 export function table(header: string[], rows: string[][]): string {
-  const line = (cells: string[]) => `| ${cells.map((cell) => cell.replace(/(?<!\\)\|/g, "\\|")).join(" | ")} |`;
-  return [header, header.map(() => "---"), ...rows].map(line).join("\n");
+  const escaped = (cells: string[]) => cells.map((cell) => cell.replace(/(?<!\\)\|/g, "\\|"));
+  return pipeTable(escaped(header), rows.map(escaped));
 }
 
 /** A heading with its body, or nothing if the body is empty. */

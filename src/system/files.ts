@@ -1,5 +1,6 @@
-import { randomBytes } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import fs from "node:fs";
+import { open, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { codeOf } from "../errors.ts";
 
@@ -10,6 +11,65 @@ export function entryAt(path: string): fs.Stats | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** What a path leads to, through any links. Undefined if there is nothing, or it cannot be looked at. */
+export function targetAt(path: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+export function isFile(path: string): boolean {
+  return targetAt(path)?.isFile() ?? false;
+}
+
+/** `mode` is made of `R_OK`, `W_OK` and `X_OK`. */
+export function mayAccess(path: string, mode: number): boolean {
+  try {
+    fs.accessSync(path, mode);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** `length` bytes from `start`, or fewer where the file ends. They begin a buffer of their own. */
+export async function readRange(path: string, start: number, length: number): Promise<Buffer> {
+  const file = await open(path);
+  try {
+    const bytes = Buffer.alloc(length);
+    let filled = 0;
+    while (filled < length) {
+      const { bytesRead } = await file.read(bytes, filled, length - filled, start + filled);
+      if (bytesRead === 0) break;
+      filled += bytesRead;
+    }
+    return bytes.subarray(0, filled);
+  } finally {
+    await file.close();
+  }
+}
+
+/**
+ * For a file that is too large, or too slow to make, for {@link replaceFile}. `write` fills a draft, whose name ends
+ * in `.part`, and the draft gets the file's name only if that succeeds.
+ */
+export async function writeThroughDraft(path: string, write: (draft: string) => Promise<void>): Promise<void> {
+  const draft = `${path}.${randomUUID()}.part`;
+  try {
+    await write(draft);
+    await rename(draft, path);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+/** Writes a file whole or not at all, in a folder that exists, and lets other work go on while the disk syncs. */
+export function writeWhole(path: string, content: string | AsyncIterable<string>): Promise<void> {
+  return writeThroughDraft(path, (draft) => writeFile(draft, content, { flush: true }));
 }
 
 /**

@@ -30,3 +30,14 @@ export function formatDollars(dollars: number): string {
 export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** The first few items, and how many are left: `a, b and 3 more`. */
+export function firstFew(items: string[], max: number): string {
+  const more = items.length > max ? ` and ${formatCount(items.length - max)} more` : "";
+  return items.slice(0, max).join(", ") + more;
+}
+
+/** {@link plural} without commas between thousands. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

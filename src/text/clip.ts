@@ -1,3 +1,5 @@
+import { oneLine } from "./plain.ts";
+
 /** Cuts where no surrogate pair is split: half an emoji makes some servers refuse every later request. */
 function boundary(text: string, index: number): number {
   const unit = text.charCodeAt(index);
@@ -15,4 +17,16 @@ export function headAndTail(text: string, max: number, note = ""): string {
   const head = boundary(text, Math.floor(max / 2));
   const tail = boundary(text, text.length - Math.floor(max / 2));
   return `${text.slice(0, head)}\n[… ${tail - head} characters left out${note} …]\n${text.slice(tail)}`;
+}
+
+/** {@link oneLine}, and at most `max` characters of it. */
+export function brief(text: string, max = 200): string {
+  return clip(oneLine(text), max);
+}
+
+/** How much of the end of `text` could be the start of `mark`. */
+export function startAtEnd(text: string, mark: string): number {
+  let length = Math.min(text.length, mark.length);
+  while (!text.endsWith(mark.slice(0, length))) length--;
+  return length;
 }

@@ -16,3 +16,8 @@ export function fenced(text: string, language = ""): string {
   const fence = fenceFor(text);
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
+
+/** The cells are written as they are. `rule` says how each column is aligned. */
+export function pipeTable(header: string[], rows: string[][], rule = header.map(() => "---")): string {
+  return [header, rule, ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}

@@ -1,6 +1,5 @@
-import { formatCount } from "../text/amounts.ts";
-import { clip } from "../text/clip.ts";
-import { oneLine } from "../text/plain.ts";
+import { firstFew, formatCount } from "../text/amounts.ts";
+import { brief } from "../text/clip.ts";
 import { type ChangedFile, MAX_STAMPS } from "../workspace/stamps.ts";
 
 const MAX_NAMED = 8;
@@ -16,9 +15,8 @@ export interface FileEffects {
 }
 
 function some(paths: string[]): string {
-  const named = paths.slice(0, MAX_NAMED).map((path) => clip(oneLine(path), MAX_NAME_CHARS));
-  const more = paths.length - named.length;
-  return named.join(", ") + (more > 0 ? ` and ${formatCount(more)} more` : "");
+  const names = paths.map((path) => brief(path, MAX_NAME_CHARS));
+  return firstFew(names, MAX_NAMED);
 }
 
 /** The closing line of a shell result, such as `[Files: created a.txt; deleted b.txt.]` or `[Files: none changed.]`. */

@@ -1,9 +1,11 @@
 import { StringDecoder } from "node:string_decoder";
 import { z } from "zod";
-import { Refusal } from "../errors.ts";
+import { Refusal, unlessRefused } from "../errors.ts";
 import { entryAt } from "../system/files.ts";
+import { firstFew } from "../text/amounts.ts";
 import { clip } from "../text/clip.ts";
-import { NOISE } from "../workspace/list.ts";
+import { lineSplitter } from "../text/line-splitter.ts";
+import { ignoredFor } from "../workspace/list.ts";
 import { isWithin } from "../workspace/paths.ts";
 import { runProcess } from "../workspace/process/run.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -45,7 +47,8 @@ class Search {
     const { rgPath } = await import("@vscode/ripgrep");
     const enough = new AbortController();
     const decoder = new StringDecoder();
-    let [unfinished, errors] = ["", ""];
+    const split = lineSplitter();
+    let errors = "";
     const { ended } = await runProcess([rgPath, ...FLAGS, ...args], {
       cwd: this.#context.workspace.root,
       env: {},
@@ -55,9 +58,7 @@ class Search {
       onOutput: (chunk, stream) => {
         if (stream === "stderr") errors += chunk.toString();
         if (stream === "stderr" || this.stopped) return;
-        const complete = (unfinished + decoder.write(chunk)).split("\n");
-        unfinished = complete.pop() ?? "";
-        for (const match of complete.flatMap(parseMatch)) this.#keep(show(match));
+        for (const match of split(decoder.write(chunk)).flatMap(parseMatch)) this.#keep(show(match));
         if (this.stopped) enough.abort();
       },
     });
@@ -129,14 +130,13 @@ async function searchDocuments(search: Search, query: string[], paths: string[],
 }
 
 function unreadNote(paths: string[]): string {
-  const more = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : "";
-  return `[Scanned or unreadable pages were not searched, in ${paths.slice(0, MAX_NAMED).join(", ")}${more}.]`;
+  return `[Scanned or unreadable pages were not searched, in ${firstFew(paths, MAX_NAMED)}.]`;
 }
 
 /** A path that does not exist is taken as a glob over the workspace. */
 function placeArguments(workspace: Workspace, asked: string): { place: string[]; isGlob: boolean } {
   const { absolute, relative } = workspace.resolve(asked, "read");
-  const skips = NOISE.filter((name) => !asked.includes(name)).map((name) => `--glob=!${name}`);
+  const skips = ignoredFor(asked).map((name) => `--glob=!${name}`);
   if (entryAt(absolute)) return { place: [...skips, "--", absolute], isGlob: false };
   if (!/[*?[{]/.test(asked)) throw new Refusal(`${asked} does not exist. Leave out path to search all files.`);
   return { place: [`--glob=${relative}`, ...skips, "--", workspace.root], isGlob: true };
@@ -144,12 +144,9 @@ function placeArguments(workspace: Workspace, asked: string): { place: string[];
 
 /** A match as `path:line:text`, or nothing if tools may not see that file or it is in a document's raw bytes. */
 function shown(workspace: Workspace, { file, line, text }: Match): string | undefined {
-  try {
-    const { absolute, relative } = workspace.resolve(file, "read");
-    const isRecord = !isWithin(workspace.stateDir, absolute) && workspace.reserved.some((at) => isWithin(at, absolute));
-    return isRecord || isDocument(file) ? undefined : `${relative}:${line}:${text}`;
-  } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  }
+  const path = unlessRefused(() => workspace.resolve(file, "read"));
+  if (!path || isDocument(file)) return undefined;
+  const { absolute, relative } = path;
+  const isRecord = !isWithin(workspace.stateDir, absolute) && workspace.reserved.some((at) => isWithin(at, absolute));
+  return isRecord ? undefined : `${relative}:${line}:${text}`;
 }

@@ -1,7 +1,6 @@
 import { basename } from "node:path";
-import { Refusal } from "../errors.ts";
-import { entryAt } from "../system/files.ts";
 import { endsInName, fileNamesIn } from "../text/file-names.ts";
+import { readable } from "./list.ts";
 import { takeStamps } from "./stamps.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -11,12 +10,7 @@ const folded = (name: string) => name.normalize("NFC").toLowerCase();
 
 /** Whether there is a file or folder at exactly this path, where tools may read it. */
 export function exists(workspace: Workspace, path: string): boolean {
-  try {
-    return entryAt(workspace.resolve(path, "read").absolute) !== undefined;
-  } catch (error) {
-    if (error instanceof Refusal) return false;
-    throw error;
-  }
+  return readable(workspace, path) !== undefined;
 }
 
 /** A goal calls the records by their usual names, wherever this run keeps them. */

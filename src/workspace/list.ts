@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { Refusal } from "../errors.ts";
+import { unlessRefused } from "../errors.ts";
 import { entryAt } from "../system/files.ts";
 
 /** Folders that tools make and nobody wants listed or searched. */
@@ -17,6 +17,11 @@ export const NOISE = [
   ".ruff_cache",
   ".tox",
 ];
+
+/** The {@link NOISE} that a listing or a search leaves out: all that its pattern does not name. */
+export function ignoredFor(pattern: string): string[] {
+  return NOISE.filter((name) => !pattern.includes(name));
+}
 
 interface Place {
   absolute: string;
@@ -35,7 +40,7 @@ export async function listFiles(scope: Scope, pattern = ".", limit = Number.POSI
   const start = scope.resolve(base, "read");
   const matches = glob ? (await import("picomatch")).default(glob, { dot: true }) : () => true;
   const depth = glob && !glob.includes("**") ? glob.split("/").length : Number.POSITIVE_INFINITY;
-  const skipped = NOISE.filter((name) => !glob.includes(name));
+  const skipped = ignoredFor(glob);
 
   const entry = entryAt(start.absolute);
   if (!entry?.isDirectory()) {
@@ -75,11 +80,7 @@ async function* walk(scope: Scope, folder: string, depth: number, skipped: strin
   }
 }
 
-function readable(scope: Scope, path: string) {
-  try {
-    return entryAt(scope.resolve(path, "read").absolute);
-  } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  }
+/** What is at a path, if tools may read it. */
+export function readable(scope: Scope, path: string) {
+  return unlessRefused(() => entryAt(scope.resolve(path, "read").absolute));
 }

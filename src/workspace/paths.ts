@@ -28,7 +28,7 @@ export function trace(path: string): { real: string; links: Link[] } {
     const next = join(real, part);
     const entry = entryAt(next);
     if (!entry?.isSymbolicLink()) {
-      real = entry ? spellingOnDisk(next) : next;
+      real = (entry && realOnDisk(next)) || next;
       continue;
     }
     if (links.length === MAX_LINKS) throw new Refusal(`${path} is a loop of links. Use another path.`);
@@ -44,11 +44,12 @@ export function realPath(path: string): string {
   return trace(path).real;
 }
 
-function spellingOnDisk(path: string): string {
+/** The real path, spelled as it is on disk, of something that exists. */
+export function realOnDisk(path: string): string | undefined {
   try {
     return realpathSync.native(path);
   } catch {
-    return path;
+    return undefined;
   }
 }
 

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { createReadStream, mkdirSync, readdirSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Refusal } from "../errors.ts";
 import { entryAt, replaceFile } from "../system/files.ts";
+import { gitBlobId } from "../system/hash.ts";
 import { fieldsOf, type Git } from "./git/git.ts";
 import { commit, notesOf, openStore, prepareStore, storeFolder } from "./git/store.ts";
 import { survey, usersRepository } from "./git/survey.ts";
@@ -85,10 +85,7 @@ async function changesBetween(store: Git, from: string, to: string): Promise<Cha
 async function blobId(absolute: string): Promise<string | null> {
   const entry = entryAt(absolute);
   if (!entry?.isFile() && !entry?.isSymbolicLink()) return null;
-  const hash = createHash("sha1").update(`blob ${entry.size}\0`);
-  if (entry.isSymbolicLink()) hash.update(readlinkSync(absolute, "buffer"));
-  else for await (const chunk of createReadStream(absolute)) hash.update(chunk);
-  return hash.digest("hex");
+  return gitBlobId(entry.isFile() ? createReadStream(absolute) : [readlinkSync(absolute, "buffer")], entry.size);
 }
 
 async function restore(store: Git, root: string, path: string, snapshot: string): Promise<void> {

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { createReadStream, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, UsageError } from "../errors.ts";
 import { replaceFile } from "../system/files.ts";
+import { hashBytes, hashStream } from "../system/hash.ts";
 
 /** Earlier versions of files, each stored once under its SHA-256. */
 export interface Versions {
@@ -28,18 +28,12 @@ export function openVersions(dir: string): Versions {
   };
 }
 
-export function hashBytes(bytes: Uint8Array): string {
-  return createHash("sha256").update(bytes).digest("hex");
-}
-
 /** A file's SHA-256, read in pieces. Null if there is no file: nothing, or a folder. */
 export async function hashFile(absolute: string): Promise<string | null> {
-  const hash = createHash("sha256");
   try {
-    for await (const chunk of createReadStream(absolute)) hash.update(chunk);
+    return await hashStream(createReadStream(absolute));
   } catch (error) {
     if (["ENOENT", "ENOTDIR", "EISDIR"].includes(codeOf(error) ?? "")) return null;
     throw error;
   }
-  return hash.digest("hex");
 }

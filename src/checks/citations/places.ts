@@ -1,6 +1,7 @@
 import { columnIndex, columnName } from "../../documents/workbook.ts";
 import { Refusal } from "../../errors.ts";
-import { counted, listed, quoted } from "../result.ts";
+import { counted } from "../../text/amounts.ts";
+import { listed, quoted } from "../result.ts";
 import { type Locator, readLocator, within } from "./locator.ts";
 import { escaped } from "./marks.ts";
 import { rowsText, type Source, wholeSheet } from "./sources.ts";

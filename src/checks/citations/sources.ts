@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { openDocument } from "../../documents/open.ts";
 import { PAGE_BREAK, textOf } from "../../documents/read.ts";
 import type { Sheet } from "../../documents/workbook.ts";
-import { Refusal } from "../../errors.ts";
+import { Refusal, unlessRefused } from "../../errors.ts";
 import type { CheckContext } from "../check.ts";
 import { readDelimited } from "../delimited.ts";
 import { readIn } from "../files.ts";
@@ -27,14 +27,7 @@ function fetched(url: string, context: CheckContext): Source {
 
 /** A name may be relative to the workspace or to the citing file, or be the end of just one file's path. */
 function pathOf(name: string, citing: string, files: string[], context: CheckContext): string {
-  const exists = (path: string) => {
-    try {
-      return existsSync(context.workspace.resolve(path, "read").absolute);
-    } catch (error) {
-      if (error instanceof Refusal) return false;
-      throw error;
-    }
-  };
+  const exists = (path: string) => unlessRefused(() => existsSync(context.workspace.resolve(path, "read").absolute));
   const direct = [name, posix.join(posix.dirname(citing), name)].find(exists);
   const matches = direct
     ? [direct]

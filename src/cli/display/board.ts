@@ -2,7 +2,7 @@ import { endOf, plannedSubtasks, type RunState, type SubtaskState, startOf } fro
 import type { Status } from "../../plan/plan.ts";
 import { tally, usageInWords } from "../../records/summary.ts";
 import { formatDuration } from "../../text/amounts.ts";
-import { brief } from "./lines.ts";
+import { brief } from "../../text/clip.ts";
 
 const MARKS: Record<Status, string> = {
   pending: "·",

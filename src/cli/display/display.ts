@@ -3,11 +3,13 @@ import type { Entry } from "../../journal/events.ts";
 import type { RunState } from "../../journal/state.ts";
 import type { OpenProgress, Work } from "../../model/model.ts";
 import { formatCount, formatDuration, plural } from "../../text/amounts.ts";
+import { brief } from "../../text/clip.ts";
 import { say } from "../print.ts";
-import { banner, brief, describeCall, lineFor, startedCall } from "./lines.ts";
-import { pulse } from "./pulse.ts";
+import { banner, describeCall, lineFor, startedCall } from "./lines.ts";
 
 const OPENING = "opening the model";
+/** Half a minute, so that a late timer still leaves no whole minute silent. */
+const QUIET_MS = 30_000;
 
 /** Shows a run on standard error. */
 export interface Display {
@@ -43,9 +45,10 @@ export function plainDisplay(): Display {
   let lastStep = "";
   let doing = OPENING;
   let asides = 0;
-  const life = pulse(() => asides === 0 && say(`${new Date().toISOString().slice(11, 19)} Still ${doing}`));
+  const showLife = () => asides === 0 && say(`${new Date().toISOString().slice(11, 19)} Still ${doing}`);
+  const life = setInterval(showLife, QUIET_MS).unref();
   function show(text: string): void {
-    life.reset();
+    life.refresh();
     say(text);
   }
   return {
@@ -77,6 +80,6 @@ export function plainDisplay(): Display {
       asides++;
       return action().finally(() => asides--);
     },
-    close: life.stop,
+    close: () => clearInterval(life),
   };
 }

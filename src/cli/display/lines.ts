@@ -8,8 +8,8 @@ import { conversationOf, evidenceOf, type RunState } from "../../journal/state.t
 import { callsOf, type ToolCall } from "../../model/model.ts";
 import { changesOf, guidanceInWords } from "../../records/summary.ts";
 import { formatCount, formatDollars, formatDuration, plural } from "../../text/amounts.ts";
-import { clip } from "../../text/clip.ts";
-import { oneLine } from "../../text/plain.ts";
+import { brief } from "../../text/clip.ts";
+import { isObject } from "../../text/json.ts";
 
 /** What a run shows first: its model, its limits and its permissions. */
 export function banner(run: Run): string[] {
@@ -37,12 +37,8 @@ export function banner(run: Run): string[] {
   ];
 }
 
-export function brief(text: string, max = 200): string {
-  return clip(oneLine(text), max);
-}
-
 export function describeCall({ name, arguments: input }: ToolCall): string {
-  const fields = typeof input === "object" && input !== null && !Array.isArray(input) ? input : {};
+  const fields = isObject(input) ? input : {};
   const subjects = [fields.pattern, fields.path ?? fields.command ?? fields.url];
   return brief(`${name} ${subjects.filter((each) => typeof each === "string").join(" in ")}`, 120);
 }

@@ -1,9 +1,10 @@
-import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
+import { constants, existsSync, statfsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { type Located, refuseIfBusy } from "../../engine/place.ts";
 import { chooseRecordFolder, recordFolder } from "../../engine/record-folder.ts";
 import { UsageError } from "../../errors.ts";
 import { gigabytes } from "../../model/local/get/cache.ts";
+import { mayAccess } from "../../system/files.ts";
 import { type Finding, ok, problem, warning } from "./finding.ts";
 
 /** Below this a journal cannot be begun, and below the next a long run is likely to pause. */
@@ -25,9 +26,7 @@ export function refuseUnwritable(path: string, cure: string): void {
   const existing = nearestExisting(path);
   if (!statSync(existing).isDirectory())
     throw new UsageError(`${existing} is a file, not a folder. Move it, or ${cure}.`);
-  try {
-    accessSync(existing, constants.W_OK | constants.X_OK);
-  } catch {
+  if (!mayAccess(existing, constants.W_OK | constants.X_OK)) {
     throw new UsageError(`${existing} is read-only. Make it writable, or ${cure}.`);
   }
 }

@@ -2,7 +2,7 @@ import { createLogUpdate } from "log-update";
 import type { MatrixEvent } from "../../eval/matrix/matrix.ts";
 import { reasonOf, statusOf, type Trial } from "../../eval/matrix/result.ts";
 import type { Cell } from "../../eval/matrix/spec.ts";
-import { clip } from "../../text/clip.ts";
+import { brief } from "../../text/clip.ts";
 import { oneLine } from "../../text/plain.ts";
 import { say } from "../print.ts";
 
@@ -48,7 +48,7 @@ export function showProgress() {
       const { worker } = event.trial.run;
       const place = worker === undefined ? "" : ` on ${oneLine(worker)}`;
       print(`[${ofTotal(++done, "/")}] ${nameOf(event.cell)}${place}: ${summaryOf(event.trial)}`);
-      for (const warning of event.trial.run.warnings) print(`  ${clip(oneLine(warning), 600)}`);
+      for (const warning of event.trial.run.warnings) print(`  ${brief(warning, 600)}`);
     }
   }
 
@@ -67,7 +67,7 @@ function nameOf({ task, harness, model, repeat }: Cell): string {
 
 function summaryOf(trial: Trial): string {
   const { run, grade } = trial;
-  const reason = clip(oneLine(reasonOf(trial) ?? ""), 600);
+  const reason = brief(reasonOf(trial) ?? "", 600);
   if (statusOf(trial) === "error") return `error. ${reason}`;
   const last = run.rounds.at(-1);
   const facts = [

@@ -1,10 +1,10 @@
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { UsageError } from "../../errors.ts";
 import { checkTask } from "../../eval/task/check.ts";
 import { type OracleResult, outcomeOf } from "../../eval/task/contract.ts";
 import { TaskModules } from "../../eval/task/modules.ts";
 import { chooseGrader, findTask, findTasks } from "../../eval/task/task.ts";
+import { isFile, targetAt } from "../../system/files.ts";
 import { oneLine } from "../../text/plain.ts";
 import { print, printJson, say } from "../print.ts";
 import { interruption } from "../signals.ts";
@@ -19,10 +19,9 @@ export async function score(name: string, workspace: string, flags: ScoreFlags):
   const task = await findTask(name);
   const grader = chooseGrader(task, flags.grader);
   const groundTruth = flags.groundTruth === undefined ? undefined : resolve(flags.groundTruth);
-  if (!entry(workspace)?.isDirectory())
+  if (!targetAt(workspace)?.isDirectory())
     throw new UsageError(`${workspace} is not a folder. Name the workspace to score.`);
-  if (groundTruth && !entry(groundTruth)?.isFile())
-    throw new UsageError(`--ground-truth: ${groundTruth} is not a file.`);
+  if (groundTruth && !isFile(groundTruth)) throw new UsageError(`--ground-truth: ${groundTruth} is not a file.`);
   if (groundTruth && task.graders.get(grader)?.endsWith(".py")) {
     throw new UsageError("A Python oracle finds its own ground_truth.json. Leave out --ground-truth.");
   }
@@ -48,8 +47,4 @@ export async function check(names: string[], flags: { grader?: string; seeds: nu
 function describe(result: OracleResult): string {
   const checks = result.checks.map(({ pass, id, label }) => `  ${pass ? "pass" : "FAIL"} ${oneLine(label || id)}`);
   return [`outcome ${outcomeOf(result)}`, ...checks].join("\n");
-}
-
-function entry(path: string) {
-  return statSync(path, { throwIfNoEntry: false });
 }

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { type Message, type Model, needsGuidance, textOf } from "../../model/model.ts";
 import { addUsage, estimateTokens, NO_USAGE } from "../../model/usage.ts";
+import { hashBytes } from "../../system/hash.ts";
 import { clip, headAndTail } from "../../text/clip.ts";
 import type { Trace } from "../proxy/trace.ts";
 import { type Judgement, roundScore } from "./judgement.ts";
@@ -61,7 +61,7 @@ function payloads(trace: Trace, partTokens: number): string[] {
   return parts.map((lines, index) => {
     const body = [...(index > 0 ? reminder(entries) : []), ...lines].join("\n");
     // No text can hold its own hash, so nothing in the trace can pass for the closing marker.
-    const mark = createHash("sha256").update(body).digest("hex").slice(0, 12);
+    const mark = hashBytes(body).slice(0, 12);
     const preface =
       parts.length === 1 ? "" : `This is part ${index + 1} of ${parts.length}. Judge only the steps in this part.\n`;
     return `${preface}BEGIN TRACE ${mark}\n${body}\nEND TRACE ${mark}`;

@@ -1,5 +1,6 @@
 import { estimateTokens } from "../../model/usage.ts";
 import { clip, headAndTail } from "../../text/clip.ts";
+import { stringifyEscaping } from "../../text/json.ts";
 import { argumentObject } from "../proxy/json.ts";
 import type { Answer, ModelCall, Trace, Turn } from "../proxy/trace.ts";
 
@@ -72,10 +73,7 @@ const COMMAND = /^(command|cmd|script|code)$/;
 
 /** As JSON, no text can start a line of its own; with `<` escaped, none can spell a chat template's special token. */
 export function entryLine(entry: Entry): string {
-  return JSON.stringify(entry).replace(
-    /<(?=[|｜/a-z])|[\u0085\u2028\u2029]/gi,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return stringifyEscaping(entry, /<(?=[|｜/a-z])|[\u0085\u2028\u2029]/gi);
 }
 
 /** Consecutive lines, at most `maxTokens` to a part. A single line that is too long for a part is shortened. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isObject, parseJson } from "../../model/remote/json.ts";
+import { isObject, parseJson } from "../../text/json.ts";
 import { DIMENSIONS, OLDER_NAMES } from "./rubric.ts";
 
 /** One reply of the judge. */

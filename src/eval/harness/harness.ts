@@ -3,9 +3,10 @@ import { readdir, readFile } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, normalize, resolve } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../../errors.ts";
+import { isFile } from "../../system/files.ts";
 import { readDataFile, scalarText } from "../data-file.ts";
 import { packagePath } from "../package.ts";
-import { isFile, scriptsIn, withScriptIn } from "./scripts.ts";
+import { scriptsIn, withScriptIn } from "./scripts.ts";
 
 const words = z.array(scalarText);
 const pathInHome = z.string().refine((path) => !isAbsolute(path) && !normalize(path).startsWith(".."), {

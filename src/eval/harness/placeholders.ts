@@ -1,4 +1,5 @@
 import type { Json } from "../../model/model.ts";
+import { mapStrings } from "../../text/json.ts";
 
 export type Placeholders = ReadonlyMap<string, string | number>;
 
@@ -9,8 +10,6 @@ export function fill(text: string, values: Placeholders): string {
 
 /** {@link fill} for every key and string. A string that is only a placeholder for a number becomes that number. */
 export function fillJson(value: Json, values: Placeholders): Json {
-  if (typeof value === "string") return values.get(/^\{(\w+)\}$/.exec(value)?.[1] ?? "") ?? fill(value, values);
-  if (Array.isArray(value)) return value.map((item) => fillJson(item, values));
-  if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [fill(key, values), fillJson(item, values)]));
+  const filled = (text: string) => fill(text, values);
+  return mapStrings(value, (text) => values.get(/^\{(\w+)\}$/.exec(text)?.[1] ?? "") ?? filled(text), filled);
 }

@@ -1,18 +1,10 @@
-import { statSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
+import { isFile } from "../../system/files.ts";
 
 /** Finds the scripts that a harness's settings name. It starts in the workspace and in a sandbox, far from them. */
 
 const SCRIPT_NAME = /\.(py|[cm]?[jt]s|sh|bash|rb|pl)$/;
 const ABSOLUTE_PATH = /"(\/[^"]+)"|'(\/[^']+)'|(?<![^\s=;&|(])(\/[^\s"';&|()<>]+)/g;
-
-export function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
 
 /** In `python3 agent.py`, the script is the one beside the harness's file, if there is one. Later names are its own. */
 export function withScriptIn(dir: string, args: string[]): string[] {

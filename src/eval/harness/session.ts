@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { accessSync, constants, existsSync } from "node:fs";
+import { constants, existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { messageOf, UsageError } from "../../errors.ts";
 import { type ModelInfo, needsGuidance } from "../../model/model.ts";
+import { isFile, mayAccess } from "../../system/files.ts";
 import { capture } from "../../workspace/process/capture.ts";
 import { type Environment, runProcess } from "../../workspace/process/run.ts";
 import { findProgram, type Sandbox } from "../../workspace/sandbox/sandbox.ts";
@@ -13,7 +14,7 @@ import type { Task } from "../task/task.ts";
 import { inheritedEnvironment, trialEnvironment } from "./environment.ts";
 import type { Harness } from "./harness.ts";
 import { fill, fillJson, type Placeholders } from "./placeholders.ts";
-import { isFile, scriptsIn } from "./scripts.ts";
+import { scriptsIn } from "./scripts.ts";
 import { isSecret, sightOf, temporaryPathsIn } from "./sight.ts";
 
 const MAX_LOG_BYTES = 2 * 1024 * 1024;
@@ -57,17 +58,8 @@ export function programOf(harness: Harness, env: Environment): string {
     const cure = harness.install ? `Install it with: ${harness.install}` : `Install it, or ${mend}.`;
     throw new UsageError(`The harness ${harness.name} is not installed: "${missing}" was not found. ${cure}`);
   }
-  if (!canRun(program)) throw new UsageError(`${program} is not a program. If it is a script, run chmod +x on it.`);
-  return program;
-}
-
-function canRun(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return isFile(path);
-  } catch {
-    return false;
-  }
+  if (isFile(program) && mayAccess(program, constants.X_OK)) return program;
+  throw new UsageError(`${program} is not a program. If it is a script, run chmod +x on it.`);
 }
 
 /** Makes the throw-away home, with the harness's settings in it, and a routes file for it to merge into. */

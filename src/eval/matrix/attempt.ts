@@ -1,12 +1,12 @@
-import { createHash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { link, mkdir, readdir, realpath, rename, rm } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { codeOf, messageOf, UsageError } from "../../errors.ts";
+import { writeWhole } from "../../system/files.ts";
+import { hashBytes, hashJson } from "../../system/hash.ts";
 import { removeFolder } from "../folders.ts";
 import type { Grade, Trial } from "./result.ts";
-import { digest } from "./spec.ts";
 import { latestGradeNumber, readTrial, resultsLayout, trialLayout } from "./store.ts";
 
 /** Every change to a results folder is one rename or link, so any number of processes may share it, and die. */
@@ -57,7 +57,7 @@ export async function publish(out: string, attempt: Trial, name: string): Promis
     if (isCurrent(existing, attempt.run.hash)) return existing;
     // Named for the result that was read: if another process has replaced that one since, the name is taken, and the
     // newer result stays. A name that is taken twice over belongs to a copy.
-    let place = join(superseded, `${name}.${digest([existing.run]).slice(0, 12)}`);
+    let place = join(superseded, `${name}.${hashJson([existing.run]).slice(0, 12)}`);
     while (taken.has(place)) place += "+";
     taken.add(place);
     await mkdir(superseded, { recursive: true });
@@ -80,7 +80,7 @@ async function moveFolder(from: string, to: string): Promise<boolean> {
 }
 
 export async function writeJson(path: string, value: unknown): Promise<void> {
-  await writeFileAtomic(path, `${JSON.stringify(value, null, 2)}\n`);
+  await writeWhole(path, `${JSON.stringify(value, null, 2)}\n`);
 }
 
 /** Stores a grade under the next number. A link, unlike a rename, can never replace an earlier one. */
@@ -101,7 +101,7 @@ export async function addGrade(trialDir: string, grade: Grade): Promise<void> {
 }
 
 function hostTag(): string {
-  return createHash("sha256").update(hostname()).digest("hex").slice(0, 6);
+  return hashBytes(hostname()).slice(0, 6);
 }
 
 function isRunning(pid: number): boolean {

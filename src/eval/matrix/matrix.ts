@@ -42,9 +42,11 @@ export async function runMatrix(
   const { env, signal, sandbox, onEvent } = settings;
   const specs = specsOf(matrix);
   const out = await openResults(settings.out);
-  const { kept, toGrade, toRun } = await sortOut(specs, out, settings.judge?.id);
-  onEvent?.({ type: "planned", kept: kept.length, toRun: toRun.length, toGrade: toGrade.length });
-  if (toRun.length + toGrade.length === 0) return kept;
+  const { kept, due, planned } = await sortOut(specs, out, settings.judge?.id);
+  onEvent?.(planned);
+  if (due.length === 0) return kept;
+  const toRun = due.filter(({ needs }) => needs === "run").map(({ spec }) => spec);
+  const toGrade = due.flatMap((need) => (need.needs === "run" ? [] : need));
 
   const pool = new ModelPool({ env, signal, onProgress: onEvent });
   const proxy = await startProxy({ env });

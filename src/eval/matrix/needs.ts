@@ -14,17 +14,18 @@ export async function needOf(spec: TrialSpec, out: string, judge: string | undef
   return { needs: trial.grade?.grader !== spec.grader || lacksJudge(trial, judge) ? "grade" : "nothing", trial };
 }
 
-export async function sortOut(specs: TrialSpec[], out: string, judge: string | undefined) {
+/** The trials that need nothing, what each of the others needs, and the event that says how many there are. */
+export async function sortOut(specs: TrialSpec[], out: string, judge: string | undefined, signal?: AbortSignal) {
   const kept: Trial[] = [];
-  const toGrade: { spec: TrialSpec; trial: Trial }[] = [];
-  const toRun: TrialSpec[] = [];
+  const due: (Need & { spec: TrialSpec })[] = [];
   for (const spec of specs) {
-    const { needs, trial } = await needOf(spec, out, judge);
-    if (needs === "run") toRun.push(spec);
-    else if (needs === "grade") toGrade.push({ spec, trial });
-    else kept.push(trial);
+    signal?.throwIfAborted();
+    const need = await needOf(spec, out, judge);
+    if (need.needs === "nothing") kept.push(need.trial);
+    else due.push({ ...need, spec });
   }
-  return { kept, toGrade, toRun };
+  const toRun = due.filter(({ needs }) => needs === "run").length;
+  return { kept, due, planned: { type: "planned", kept: kept.length, toRun, toGrade: due.length - toRun } as const };
 }
 
 /** A trial that made no model call has no trace, so asking the same judge again cannot help. */

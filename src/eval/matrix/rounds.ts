@@ -1,8 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { UsageError } from "../../errors.ts";
-import { clip } from "../../text/clip.ts";
-import { oneLine } from "../../text/plain.ts";
+import { brief } from "../../text/clip.ts";
 import { type RoundOutput, runRound, type Session } from "../harness/session.ts";
 import { removeLinksToSecrets } from "../harness/sight.ts";
 import type { TaskModules } from "../task/modules.ts";
@@ -47,5 +46,5 @@ export async function playRounds(session: Session, modules: TaskModules, logs: s
 /** The end of what a harness printed, on one line. */
 export function lastWords({ stdout, stderr }: RoundOutput): string {
   const lines = (stderr.trim() || stdout.trim()).split("\n");
-  return clip(oneLine(lines.slice(-5).join(" ")), 500) || "It printed nothing.";
+  return brief(lines.slice(-5).join(" "), 500) || "It printed nothing.";
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hashJson } from "../../system/hash.ts";
 import type { Harness } from "../harness/harness.ts";
 import { chooseGrader, type Task } from "../task/task.ts";
 import type { Run } from "./result.ts";
@@ -54,7 +54,7 @@ export function cellOf({ task, harness, model, repeat }: TrialSpec): Cell {
 /** Of what the agent is asked and given. Grader and judge are left out: changing them needs no new run. */
 export function hashOf({ task, harness, model, repeat }: TrialSpec): string {
   const server = model.baseUrl?.replace(/\/+$/, "");
-  return digest([task.hash, task.roundTimeoutMs, harness.hash, model.id, server, model.contextTokens, repeat]);
+  return hashJson([task.hash, task.roundTimeoutMs, harness.hash, model.id, server, model.contextTokens, repeat]);
 }
 
 /** The trial's folder: readable, and distinct even where names differ only in case or punctuation. */
@@ -66,9 +66,5 @@ export function folderNameOf({ task, harness, model, repeat }: TrialSpec): strin
       .slice(0, 48)
       .replace(/^-|-$/g, ""),
   );
-  return [...slugs, repeat, digest(names).slice(0, 8)].join("_");
-}
-
-export function digest(parts: unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+  return [...slugs, repeat, hashJson(names).slice(0, 8)].join("_");
 }

@@ -1,13 +1,11 @@
 import type { Usage } from "../../model/model.ts";
-import { addUsage, NO_USAGE } from "../../model/usage.ts";
+import { addUsage, NO_USAGE, promptTokens } from "../../model/usage.ts";
 import { argumentObject } from "./json.ts";
 import type { Answer, ModelCall, Trace, TracedToolCall, Turn } from "./trace.ts";
-import { promptTokens } from "./wires/wire.ts";
 
 interface AtifSubject {
   sessionId: string;
   harness: string;
-  harnessVersion?: string;
   model: string;
 }
 
@@ -47,7 +45,7 @@ export function toAtif(trace: Trace, subject: AtifSubject) {
   };
 }
 
-function trajectory(calls: ModelCall[], steps: Step[], { sessionId, harness, harnessVersion, model }: AtifSubject) {
+function trajectory(calls: ModelCall[], steps: Step[], { sessionId, harness, model }: AtifSubject) {
   const tools = new Map(calls.flatMap((call) => call.tools ?? []).map((tool) => [tool.name, tool]));
   return {
     schema_version: "ATIF-v1.8",
@@ -55,7 +53,7 @@ function trajectory(calls: ModelCall[], steps: Step[], { sessionId, harness, har
     trajectory_id: idOf(calls[0]),
     agent: {
       name: harness,
-      version: harnessVersion ?? "unknown",
+      version: "unknown",
       model_name: model,
       tool_definitions: [...tools.values()].map((tool) => ({ type: "function", function: tool })),
     },

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import type { ToolSpec } from "../../model/model.ts";
+import { hashJson } from "../../system/hash.ts";
 import { argumentObject } from "./json.ts";
 import type { Answer, ModelCall, Turn } from "./trace.ts";
 
@@ -49,7 +49,7 @@ export function conversationTracker(): (exchange: Exchange) => Placement {
     const parent = match ? undefined : branching(candidates, turns);
     const conversation = match?.conversation ?? start(conversations, exchange.label, parent?.conversation);
     const added = newTurns(exchange.turns, conversation, (match ?? parent)?.known ?? 0);
-    const tools = hash(exchange.tools);
+    const tools = hashJson(exchange.tools);
     const placement = {
       conversation: conversation.number,
       ...(parent && { branchOf: parent.conversation.number }),
@@ -114,7 +114,7 @@ function start(conversations: Conversation[], label: string, parent: Conversatio
     requestLength: 0,
     lastInput: "",
     lastAnswer: undefined,
-    tools: hash([]),
+    tools: hashJson([]),
     seen: new Set(parent?.seen),
   };
   conversations.push(conversation);
@@ -157,9 +157,5 @@ function sharedStart(a: ArrayLike<string>, b: ArrayLike<string>): number {
 /** Blind to what harnesses change when they send an answer back: ids, reasoning, and the spacing of JSON. */
 export function fingerprint(turn: Turn): string {
   const calls = turn.role === "assistant" ? turn.calls : [];
-  return hash([turn.role, turn.text.trim(), calls.map((call) => [call.name, argumentObject(call.arguments)])]);
-}
-
-function hash(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("base64");
+  return hashJson([turn.role, turn.text.trim(), calls.map((call) => [call.name, argumentObject(call.arguments)])]);
 }

@@ -1,16 +1,16 @@
 import { once } from "node:events";
 import type { IncomingHttpHeaders } from "node:http";
 import { createParser } from "eventsource-parser";
-import { messageOf } from "../../errors.ts";
+import { causeOf } from "../../errors.ts";
 import type { OpenOptions, Price, Usage } from "../../model/model.ts";
 import { patientFetch } from "../../model/remote/http.ts";
-import { parseJson } from "../../model/remote/json.ts";
-import { NO_USAGE, priced } from "../../model/usage.ts";
+import { NO_USAGE, priced, promptTokens } from "../../model/usage.ts";
 import { clip } from "../../text/clip.ts";
+import { parseJson } from "../../text/json.ts";
 import { estimateAnswerTokens, estimateUsage, type OpenCall, STOPPED, sendProblem } from "./call.ts";
 import type { Outcome } from "./recorder.ts";
 import { redact, redactBytes } from "./redact.ts";
-import { type Observed, promptTokens, type ReplyReader, type WireRequest } from "./wires/wire.ts";
+import type { Observed, ReplyReader, WireRequest } from "./wires/wire.ts";
 
 export interface Destination {
   url: string;
@@ -113,8 +113,4 @@ function meter(request: WireRequest, { counts, answer, complete }: Observed, pri
   const output = complete ? tokens.output : Math.max(tokens.output, estimateAnswerTokens(answer));
   const usage = priced({ ...tokens, output, estimated: !complete }, price);
   return { ...usage, cost: cost ?? usage.cost };
-}
-
-function causeOf(error: unknown): string {
-  return messageOf(error instanceof Error && error.cause ? error.cause : error) || messageOf(error);
 }

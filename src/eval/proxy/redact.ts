@@ -1,3 +1,5 @@
+import { startAtEnd } from "../../text/clip.ts";
+
 /** Shorter keys are stand-ins such as "none" or "ollama". Removing those would damage ordinary text. */
 const SHORTEST_SECRET = 8;
 const MARK = "[key removed]";
@@ -11,7 +13,7 @@ export async function* redactBytes(chunks: AsyncIterable<Uint8Array>, key: strin
   let held = "";
   for await (const chunk of chunks) {
     const text = redact(held + Buffer.from(chunk).toString("latin1"), [key]);
-    const safe = text.length - (isSecret(key) ? overlap(text, key) : 0);
+    const safe = text.length - (isSecret(key) ? startAtEnd(text, key.slice(0, -1)) : 0);
     held = text.slice(safe);
     yield Buffer.from(text.slice(0, safe), "latin1");
   }
@@ -20,10 +22,4 @@ export async function* redactBytes(chunks: AsyncIterable<Uint8Array>, key: strin
 
 function isSecret(key: string | undefined): key is string {
   return key !== undefined && key.length >= SHORTEST_SECRET;
-}
-
-function overlap(text: string, key: string): number {
-  let length = key.length - 1;
-  while (length > 0 && !text.endsWith(key.slice(0, length))) length -= 1;
-  return length;
 }

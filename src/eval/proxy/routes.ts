@@ -1,7 +1,7 @@
 import { constants } from "node:fs";
 import { open } from "node:fs/promises";
 import { z } from "zod";
-import { parseJson } from "../../model/remote/json.ts";
+import { parseJson } from "../../text/json.ts";
 import { maybe } from "./json.ts";
 
 const LARGEST_FILE = 1 << 20;

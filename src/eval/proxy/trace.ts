@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { z } from "zod";
 import { codeOf, UsageError } from "../../errors.ts";
 import type { ToolSpec, Usage } from "../../model/model.ts";
-import { parseJson } from "../../model/remote/json.ts";
+import { parseJson } from "../../text/json.ts";
 import { lineSplitter } from "../../text/line-splitter.ts";
 
 export const TRACE_VERSION = 1;

@@ -1,8 +1,8 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
 import { messageOf } from "../../errors.ts";
 import type { OpenOptions } from "../../model/model.ts";
-import { isObject, parseJson } from "../../model/remote/json.ts";
 import { NO_USAGE } from "../../model/usage.ts";
+import { isObject, parseJson } from "../../text/json.ts";
 import { estimatePromptTokens, type OpenCall, sendJson, sendProblem } from "./call.ts";
 import { ask, type Destination, relay, unreachable } from "./forward.ts";
 import type { Outcome, Recorder } from "./recorder.ts";

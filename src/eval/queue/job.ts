@@ -1,7 +1,8 @@
 import { isAbsolute } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../../errors.ts";
-import { digest, folderNameOf, type TrialSpec } from "../matrix/spec.ts";
+import { hashJson } from "../../system/hash.ts";
+import { folderNameOf, type TrialSpec } from "../matrix/spec.ts";
 
 /** All that Redis holds. It says which trial to run; what to run is in the results folder, in an order. */
 
@@ -22,7 +23,7 @@ export function queueNameOf(model: string): string {
 
 /** A trial's folder has at most one job, whoever submits it and however often. */
 export function jobIdOf(out: string, spec: TrialSpec): string {
-  return `t${digest([out, folderNameOf(spec)]).slice(0, 24)}`;
+  return `t${hashJson([out, folderNameOf(spec)]).slice(0, 24)}`;
 }
 
 const jobSchema = z.object({

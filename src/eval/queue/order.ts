@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { z } from "zod";
 import { codeOf, messageOf, UsageError } from "../../errors.ts";
 import { endpointOf, isLocal, KEY_VARIABLES } from "../../model/providers/list.ts";
+import { hashJson } from "../../system/hash.ts";
 import { findHarness } from "../harness/harness.ts";
 import { writeJson } from "../matrix/attempt.ts";
-import { digest, type Matrix, type ModelChoice, type TrialSpec } from "../matrix/spec.ts";
+import type { Matrix, ModelChoice, TrialSpec } from "../matrix/spec.ts";
 import { resultsLayout } from "../matrix/store.ts";
 import { chooseGrader, findTask } from "../task/task.ts";
 import type { TrialJob } from "./job.ts";
@@ -57,7 +58,7 @@ function checkModel({ id, baseUrl }: ModelChoice): void {
 
 /** Returns its id. */
 export async function writeOrder(out: string, order: Order): Promise<string> {
-  const id = digest([order]).slice(0, 16);
+  const id = hashJson([order]).slice(0, 16);
   await mkdir(resultsLayout(out).orders, { recursive: true });
   await writeJson(pathOf(out, id), order);
   return id;

@@ -3,7 +3,7 @@ import type { Redis } from "ioredis";
 import { untilAborted } from "../../system/abort.ts";
 import { openResults } from "../matrix/attempt.ts";
 import type { Settings } from "../matrix/matrix.ts";
-import { needOf } from "../matrix/needs.ts";
+import { sortOut } from "../matrix/needs.ts";
 import { cellOf, type Matrix, specsOf } from "../matrix/spec.ts";
 import { type Batch, follow, type Pending, stampOf } from "./follow.ts";
 import { jobIdOf, refusalsKey } from "./job.ts";
@@ -25,25 +25,20 @@ export async function submitMatrix(
   // Not its real path: a link may be what gives the folder the same path on every machine.
   const out = resolve(settings.out);
   await openResults(out);
-  const counts = { nothing: 0, run: 0, grade: 0 };
+  const { due, planned } = await sortOut(specsOf(matrix), out, judge?.id, signal);
   const byModel = new Map<string, Map<string, Pending>>();
-  for (const spec of specsOf(matrix)) {
-    signal?.throwIfAborted();
-    const { needs, trial } = await needOf(spec, out, judge?.id);
-    counts[needs]++;
-    if (needs === "nothing") continue;
+  for (const { spec, trial } of due) {
     const pending = byModel.get(spec.model.id) ?? new Map<string, Pending>();
     pending.set(jobIdOf(out, spec), { spec, cell: cellOf(spec), earlier: stampOf(trial), state: "unsent" });
     byModel.set(spec.model.id, pending);
   }
-  const announce = () => onEvent?.({ type: "planned", kept: counts.nothing, toRun: counts.run, toGrade: counts.grade });
   if (byModel.size === 0) {
-    announce();
+    onEvent?.(planned);
     return { errors: 0 };
   }
 
   return withRedis(settings, async (redis) => {
-    announce();
+    onEvent?.(planned);
     const batches: Batch[] = [];
     const orderId = await writeOrder(out, order);
     // The user may have mended what an earlier command was told. A worker that still cannot do the jobs says so again.

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Redis } from "ioredis";
 import { messageOf, UsageError } from "../../errors.ts";
-import { untilAborted } from "../../system/abort.ts";
+import { onAbort, untilAborted } from "../../system/abort.ts";
 import { rest } from "../../system/timers.ts";
 import type { Environment } from "../../workspace/process/run.ts";
 import { findSandbox, type Sandbox } from "../../workspace/sandbox/sandbox.ts";
@@ -106,8 +106,7 @@ class Shift {
 
   async #attend(lease: Lease): Promise<void> {
     const { drain, stop, onEvent } = this.#settings;
-    const end = () => lease.end();
-    stop.addEventListener("abort", end);
+    const callOff = onAbort(stop, () => lease.end());
     let job: TrialJob | undefined;
     try {
       job = parseJob(lease.job.data);
@@ -120,7 +119,7 @@ class Shift {
       if (job) onEvent({ type: "returned", cell: job });
       await (lease.signal.aborted ? this.#drop(lease) : this.#handBack(lease, job, error));
     } finally {
-      stop.removeEventListener("abort", end);
+      callOff();
     }
     // Errors are quick, so a broken worker would otherwise take most of the queue from the sound ones.
     if (this.#errorsInARow > 1) await rest(Math.min(MAX_REST_MS, REST_MS * 2 ** (this.#errorsInARow - 2)), drain);

@@ -1,6 +1,5 @@
-import { randomUUID } from "node:crypto";
-import { rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { writeWhole } from "../../system/files.ts";
 import { readResults } from "../matrix/store.ts";
 import { renderCsv } from "./csv.ts";
 import { renderMarkdown } from "./markdown.ts";
@@ -14,21 +13,14 @@ export async function reportOn(dir: string): Promise<Report> {
 
 /** Writes `report.json`, `.csv`, `.md` and `.html`, each whole or not at all, and returns their paths. */
 export async function writeReports(dir: string, report: Report): Promise<string[]> {
+  const write = async (name: string, content: string | AsyncIterable<string>) => {
+    await writeWhole(join(dir, name), content);
+    return join(dir, name);
+  };
   return [
-    await replace(join(dir, "report.json"), `${JSON.stringify(report, null, 2)}\n`),
-    await replace(join(dir, "report.csv"), renderCsv(report)),
-    await replace(join(dir, "report.md"), renderMarkdown(report)),
-    await replace(join(dir, "report.html"), renderPage(report)),
+    await write("report.json", `${JSON.stringify(report, null, 2)}\n`),
+    await write("report.csv", renderCsv(report)),
+    await write("report.md", renderMarkdown(report)),
+    await write("report.html", renderPage(report)),
   ];
-}
-
-async function replace(path: string, content: string | AsyncIterable<string>): Promise<string> {
-  const draft = `${path}.${randomUUID()}.tmp`;
-  try {
-    await writeFile(draft, content);
-    await rename(draft, path);
-  } finally {
-    await rm(draft, { force: true });
-  }
-  return path;
 }

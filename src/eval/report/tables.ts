@@ -1,3 +1,4 @@
+import { formatCount, formatDollars } from "../../text/amounts.ts";
 import { clip } from "../../text/clip.ts";
 import type { Estimate } from "./statistics.ts";
 import type { Cell, Comparison, Report, TrialRow } from "./summary.ts";
@@ -65,8 +66,11 @@ export function trialTable(trials: TrialRow[], graders: string[]): Table {
 }
 
 const SPENDING: Column<Cell | TrialRow>[] = [
-  ["tokens", ({ tokens, estimated }) => (tokens === null ? UNKNOWN : (estimated ? "~" : "") + wholeNumber(tokens))],
-  ["cost", ({ cost, estimated }) => (cost === null ? UNKNOWN : (estimated && cost > 0 ? "~" : "") + dollars(cost))],
+  ["tokens", ({ tokens, estimated }) => (tokens === null ? UNKNOWN : (estimated ? "~" : "") + formatCount(tokens))],
+  [
+    "cost",
+    ({ cost, estimated }) => (cost === null ? UNKNOWN : (estimated && cost > 0 ? "~" : "") + formatDollars(cost)),
+  ],
   ["time", ({ seconds }) => (seconds === null ? UNKNOWN : duration(seconds))],
 ];
 
@@ -116,14 +120,6 @@ export function intervalText(estimate: Estimate | null): string {
 
 function withInterval(estimate: Estimate | null): string {
   return `${scoreText(estimate?.mean)} ${intervalText(estimate)}`.trim();
-}
-
-function wholeNumber(value: number): string {
-  return Math.round(value).toLocaleString("en-US");
-}
-
-function dollars(cost: number): string {
-  return `$${cost.toFixed(cost === 0 || cost >= 0.1 ? 2 : 4)}`;
 }
 
 function duration(seconds: number): string {

@@ -4,6 +4,7 @@ import { closeSync, openSync } from "node:fs";
 import type { Duplex } from "node:stream";
 import { z } from "zod";
 import { codeOf } from "../../errors.ts";
+import { onAbort } from "../../system/abort.ts";
 import { lineSplitter } from "../../text/line-splitter.ts";
 import { endTree } from "../../workspace/process/end-tree.ts";
 import { packagePath } from "../package.ts";
@@ -64,23 +65,20 @@ export class Host {
   async call(request: { call: string }, timeoutMs: number, signal?: AbortSignal): Promise<HostReply> {
     let cutShort: string | undefined;
     let timer = setTimeout(() => interrupt(`it did not return within ${timeoutMs / 1000} s`), timeoutMs);
-    const onAbort = () => interrupt("it was interrupted");
     const interrupt = (why: string) => {
       cutShort ??= why;
       clearTimeout(timer);
       timer = setTimeout(() => this.#kill(), INTERRUPT_GRACE_MS);
       this.#child.kill("SIGINT");
     };
-    signal?.addEventListener("abort", onAbort);
+    const callOff = onAbort(signal, () => interrupt("it was interrupted"));
     const replied = new Promise<HostReply>((resolve) => {
       this.#onReply = resolve;
     });
-    // The TypeScript host reads with `readline`, which may break a line at these two.
-    const line = JSON.stringify(request).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
-    this.#channel?.write(`${line}\n`);
+    this.#channel?.write(`${JSON.stringify(request)}\n`);
     const reply = await Promise.race([replied, this.#ended]);
     clearTimeout(timer);
-    signal?.removeEventListener("abort", onAbort);
+    callOff();
     return cutShort === undefined ? reply : failure(cutShort);
   }
 

@@ -4,6 +4,8 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../../errors.ts";
+import { isFile, targetAt } from "../../system/files.ts";
+import { hashBytes, hashStream } from "../../system/hash.ts";
 import { readDataFile, readTextFile, scalarText } from "../data-file.ts";
 import { isResultsFolder } from "../folders.ts";
 import { packagePath } from "../package.ts";
@@ -154,7 +156,7 @@ async function loadTask(dir: string): Promise<Task> {
 
 async function readPrompt(dir: string, name: string): Promise<{ name: string; text: string }> {
   const path = resolve(dir, name);
-  if (!(await stat(path).catch(() => undefined))?.isFile()) {
+  if (!isFile(path)) {
     throw new UsageError(`The prompt ${path} is missing. Write it, or name another in task.yaml.`);
   }
   return { name, text: await readTextFile(path) };
@@ -163,12 +165,10 @@ async function readPrompt(dir: string, name: string): Promise<{ name: string; te
 async function hashTask(dir: string, sharedDirs: string[]): Promise<string> {
   let hash = await hashFolder(dir);
   for (const shared of sharedDirs.map((name) => resolve(dir, name))) {
-    if (!(await stat(shared).catch(() => undefined))?.isDirectory()) {
+    if (!targetAt(shared)?.isDirectory()) {
       throw new UsageError(`${shared} is not a folder. Restore it, or take it out of shared_dirs in task.yaml.`);
     }
-    hash = createHash("sha256")
-      .update(hash + (await hashFolder(shared)))
-      .digest("hex");
+    hash = hashBytes(hash + (await hashFolder(shared)));
   }
   return hash;
 }
@@ -187,14 +187,8 @@ async function hashFolder(dir: string, above: string[] = []): Promise<string> {
     const info = LITTER.test(name) || isHookLog ? undefined : await stat(path).catch(() => undefined);
     const part = info?.isDirectory()
       ? await hashFolder(path, [...above, real])
-      : info?.isFile() && (await hashFile(path));
+      : info?.isFile() && (await hashStream(createReadStream(path)));
     if (part) hash.update(`${name}\0${part}\0`);
   }
-  return hash.digest("hex");
-}
-
-async function hashFile(path: string): Promise<string> {
-  const hash = createHash("sha256");
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
   return hash.digest("hex");
 }

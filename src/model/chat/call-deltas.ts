@@ -1,4 +1,4 @@
-import { isObject, parseJson } from "../remote/json.ts";
+import { isObject, parseJson } from "../../text/json.ts";
 import type { RawCall } from "../remote/wire.ts";
 import type { CallDelta } from "./chunk.ts";
 

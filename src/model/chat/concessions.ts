@@ -1,4 +1,4 @@
-import { isObject, mapValues } from "../remote/json.ts";
+import { isObject, mapValues } from "../../text/json.ts";
 import type { ChatBody, ChatMessage } from "./body.ts";
 
 /** A plainer way to ask, for a server whose refusal matches. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createParser } from "eventsource-parser";
+import { parseJson } from "../../text/json.ts";
 import { Fault, faultFromBody } from "../remote/fault.ts";
-import { parseJson } from "../remote/json.ts";
 import type { Listener, Turn } from "../remote/wire.ts";
 import { ChatTurn } from "./turn.ts";
 

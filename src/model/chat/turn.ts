@@ -1,6 +1,6 @@
+import { parseJson } from "../../text/json.ts";
 import type { Json } from "../model.ts";
 import { Fault, faultFromBody } from "../remote/fault.ts";
-import { parseJson } from "../remote/json.ts";
 import type { Counts, Listener, RawPart, Turn } from "../remote/wire.ts";
 import { CallDeltas } from "./call-deltas.ts";
 import { type ChatUsage, Chunk, type Delta } from "./chunk.ts";

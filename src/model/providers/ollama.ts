@@ -1,5 +1,6 @@
 import { nameSuggestsVision } from "../catalog.ts";
 import { chatWire } from "../chat/chat-wire.ts";
+import { FREE } from "../usage.ts";
 import { bearer, type Provider } from "./provider.ts";
 
 const PORT = 11434;
@@ -18,7 +19,7 @@ export const ollama: Provider = {
   cutsPrompts: true,
   describe: (name, env) => ({
     contextTokens: Number(env.OLLAMA_CONTEXT_LENGTH) > 0 ? Number(env.OLLAMA_CONTEXT_LENGTH) : ASSUMED_CONTEXT,
-    price: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 },
+    price: FREE,
     seesImages: nameSuggestsVision(name),
     parallel: 1,
   }),

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hashJson } from "../../system/hash.ts";
 import { knownModel } from "../catalog.ts";
 import type { ModelRequest } from "../model.ts";
 import { type CallOptions, sdkWire } from "../sdk/sdk-wire.ts";
@@ -30,8 +30,5 @@ function withOptions(options: CallOptions, request: ModelRequest): CallOptions {
 
 /** The same for all requests that begin alike, so that they reach the same cache. */
 function cacheKey({ system, tools }: ModelRequest): string {
-  return `milepost-${createHash("sha256")
-    .update(JSON.stringify([system, tools]))
-    .digest("hex")
-    .slice(0, 24)}`;
+  return `milepost-${hashJson([system, tools]).slice(0, 24)}`;
 }

@@ -1,5 +1,5 @@
+import { isObject, mapValues, parseJson } from "../../text/json.ts";
 import type { Json, JsonSchema } from "../model.ts";
-import { isObject, mapValues, parseJson } from "./json.ts";
 
 /**
  * Some models send a list, an object or a number as a string of JSON. This decodes a string wherever the schema has no

@@ -1,11 +1,7 @@
 import type { ModelRequest, Price, Usage } from "../model.ts";
-import { estimateRequestTokens, estimateTokens, priced } from "../usage.ts";
+import { estimateRequestTokens, estimateTokens, priced, promptTokens } from "../usage.ts";
 import { Fault } from "./fault.ts";
-import type { Counts, Turn } from "./wire.ts";
-
-function promptTokens(counts: Counts | undefined): number {
-  return counts ? counts.input + counts.cacheRead + counts.cacheWrite : 0;
-}
+import type { Turn } from "./wire.ts";
 
 /** The server's counts and cost. A count that is missing or zero is estimated, so that a budget still runs down. */
 export function usageOf(turn: Turn, request: ModelRequest, price: Price | undefined): Usage {
@@ -43,7 +39,7 @@ function fewestTokens({ system, messages }: ModelRequest): number {
  * low for other reasons, so unless `isLikely` the count must also sit right at a usual context size.
  */
 export function assertPromptWasRead(turn: Turn, request: ModelRequest, isLikely: boolean): void {
-  const read = promptTokens(turn.counts);
+  const read = turn.counts ? promptTokens(turn.counts) : 0;
   if (read === 0 || !(isLikely || USUAL_CONTEXTS.some((size) => read === size || read === size - 1))) return;
   const sent = fewestTokens(request);
   if (sent > SMALLEST_CONTEXT && read < sent)

@@ -1,5 +1,4 @@
-import { clip } from "../../text/clip.ts";
-import { oneLine } from "../../text/plain.ts";
+import { brief } from "../../text/clip.ts";
 import type { ModelFailure } from "../model.ts";
 import type { Fault, FaultKind } from "./fault.ts";
 
@@ -42,7 +41,7 @@ function wordings({ keyVariable = "the key" }: Address): Record<FaultKind, Wordi
 /** The server's own words on one line, without the key: some servers repeat it in their errors. */
 export function detailOf(fault: Fault, { key }: Address): string {
   const hidden = key && key.length >= MIN_SECRET ? fault.message.replaceAll(key, "[key]") : fault.message;
-  return clip(oneLine(hidden), MAX_DETAIL);
+  return brief(hidden, MAX_DETAIL);
 }
 
 export function failureOf(fault: Fault, address: Address): ModelFailure {

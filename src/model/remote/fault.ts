@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { codeOf, messageOf } from "../../errors.ts";
 import { clip } from "../../text/clip.ts";
-import { parseJson } from "./json.ts";
+import { parseJson } from "../../text/json.ts";
 
 export type FaultKind =
   | "overflow"

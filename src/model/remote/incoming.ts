@@ -1,7 +1,7 @@
+import { isObject, parseJson } from "../../text/json.ts";
 import { callIds } from "../call-ids.ts";
 import { callsOf, type ModelRequest, type ReplyPart, type ToolCall, textOf } from "../model.ts";
 import { decodeBySchema } from "./arguments.ts";
-import { isObject, parseJson } from "./json.ts";
 import type { RawCall, Turn } from "./wire.ts";
 import { writtenCalls } from "./written-calls.ts";
 

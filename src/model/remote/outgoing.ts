@@ -1,5 +1,5 @@
+import { mapStrings } from "../../text/json.ts";
 import type { Message, ModelRequest, ReplyPart, ToolSpec } from "../model.ts";
-import { isObject, mapValues } from "./json.ts";
 
 /** The request as every server accepts it, whatever the conversation has been through. */
 export function sendable(request: ModelRequest, seesImages: boolean): ModelRequest {
@@ -39,8 +39,6 @@ function withoutDialect(tool: ToolSpec): ToolSpec {
 }
 
 /** Half of a surrogate pair makes some servers refuse the request, and so every later one of the conversation. */
-function wellFormed<T>(value: T): T {
-  if (typeof value === "string") return value.replace(/\p{Surrogate}/gu, "\ufffd") as T;
-  if (Array.isArray(value)) return value.map(wellFormed) as T;
-  return isObject(value) ? (mapValues(value, wellFormed) as T) : value;
+function wellFormed(request: ModelRequest): ModelRequest {
+  return mapStrings(request, (text) => text.replace(/\p{Surrogate}/gu, "\ufffd"));
 }

@@ -1,6 +1,6 @@
+import { isObject, parseJson } from "../../text/json.ts";
 import type { Json, ToolSpec } from "../model.ts";
 import { decodeBySchema } from "./arguments.ts";
-import { isObject, parseJson } from "./json.ts";
 
 interface WrittenCall {
   name: string;
@@ -20,7 +20,7 @@ interface Found<Call> {
 export async function writtenCalls(text: string, tools: ToolSpec[]): Promise<Found<WrittenCall> | undefined> {
   // A call that the model only thought about is not one that it made.
   const said = text.replace(/^\s*<think>[\s\S]*?(<\/think>|$)/, "").trim();
-  const found = asJson(said) ?? inTags(said);
+  const found = inJson(said) ?? inTags(said);
   if (!found || found.calls.length === 0) return undefined;
   const calls: WrittenCall[] = [];
   for (const call of found.calls) {
@@ -34,7 +34,7 @@ export async function writtenCalls(text: string, tools: ToolSpec[]): Promise<Fou
 }
 
 /** The whole text, or a fenced block that ends it. JSON in the middle of prose is an example. */
-function asJson(text: string): Found<WrittenCall | undefined> | undefined {
+function inJson(text: string): Found<WrittenCall | undefined> | undefined {
   const fenced = /(?:^|\n)```(?:json|tool_call)?\n([[{][\s\S]*)\n```$/.exec(text);
   const value = parseJson(fenced?.[1] ?? text.replace(/^(\[TOOL_CALLS\]|<\|python_tag\|>)/, ""));
   if (value === undefined) return undefined;

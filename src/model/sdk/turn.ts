@@ -1,7 +1,7 @@
 import type { LanguageModelV2StreamPart, LanguageModelV3StreamPart } from "@ai-sdk/provider";
+import { asJson, parseJson } from "../../text/json.ts";
 import type { ProviderData } from "../model.ts";
 import { Fault } from "../remote/fault.ts";
-import { parseJson } from "../remote/json.ts";
 import type { Counts, Listener, RawPart, Turn } from "../remote/wire.ts";
 import { type AssistantPart, PROVIDER_RAN } from "./prompt.ts";
 
@@ -108,7 +108,7 @@ export class SdkTurn {
 
 /** As it will be after a trip through the journal, so that a resumed run sends the same bytes. */
 function asStored(data: object): ProviderData {
-  return JSON.parse(JSON.stringify(data));
+  return asJson(data) as ProviderData;
 }
 
 function attach(part: RawPart, metadata: object | undefined): void {

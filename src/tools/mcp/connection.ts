@@ -6,7 +6,7 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { CallToolResultSchema, type Tool as RemoteTool } from "@modelcontextprotocol/sdk/types.js";
 import { codeOf, messageOf, Refusal, UsageError } from "../../errors.ts";
 import { untilAborted } from "../../system/abort.ts";
-import { clip } from "../../text/clip.ts";
+import { brief } from "../../text/clip.ts";
 import { oneLine } from "../../text/plain.ts";
 import type { Environment } from "../../workspace/process/run.ts";
 import { sandboxEnvironment } from "../../workspace/sandbox/environment.ts";
@@ -103,5 +103,5 @@ function causeOf(error: unknown, { command }: McpServer): string {
   if (command && codeOf(error) === "ENOENT") return `its command (${oneLine(command)}) or its folder was not found`;
   const cause = error instanceof Error && error.cause ? ` (${codeOf(error.cause) ?? messageOf(error.cause)})` : "";
   const status = error instanceof Error && "code" in error && Number(error.code) >= 400 ? ` (HTTP ${error.code})` : "";
-  return clip(oneLine(messageOf(error)), 300) + cause + status;
+  return brief(messageOf(error), 300) + cause + status;
 }

@@ -3,6 +3,7 @@ import { type Json, type ToolCall, textOf } from "../../model/model.ts";
 import { usageInWords } from "../../records/summary.ts";
 import { formatDuration, plural } from "../../text/amounts.ts";
 import { clip, headAndTail } from "../../text/clip.ts";
+import { isObject } from "../../text/json.ts";
 import { oneLine } from "../../text/plain.ts";
 import type { CallView, ConversationBrief, Step } from "../documents.ts";
 import type { History } from "../history.ts";
@@ -30,7 +31,7 @@ export function conversationBriefs(state: RunState, history: History, only?: str
 function fieldsOf(call: ToolCall): CallView["fields"] {
   if (call.broken) return [[call.broken.reason === "cut_off" ? "cut off" : "not JSON", shown(call.broken.raw)]];
   const given = call.arguments;
-  const named = typeof given === "object" && given !== null && !Array.isArray(given) ? given : { arguments: given };
+  const named = isObject(given) ? given : { arguments: given };
   const asText = (value: Json) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
   return Object.entries(named).map(([name, value]) => [name, shown(asText(value))]);
 }

@@ -1,6 +1,6 @@
-import { accessSync, constants } from "node:fs";
+import { constants } from "node:fs";
 import { join, posix, relative } from "node:path";
-import { entryAt } from "../../system/files.ts";
+import { entryAt, mayAccess } from "../../system/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { fieldsOf, type Git, gitIn, lineOf } from "./git.ts";
 
@@ -46,7 +46,7 @@ export async function survey(repository: Git, { root, reserved, stateDir }: Work
     if (!entry) continue;
     if (entry.isSymbolicLink()) {
       found.files.push(path);
-    } else if (entry.isFile() && entry.size <= MAX_FILE_BYTES && isReadable(join(root, path))) {
+    } else if (entry.isFile() && entry.size <= MAX_FILE_BYTES && mayAccess(join(root, path), constants.R_OK)) {
       found.files.push(path);
       const mode = entry.mode & 0o777;
       if (mode !== 0o644 && mode !== 0o755) found.modes.push([path, mode]);
@@ -67,13 +67,4 @@ function realFolders(root: string): (folder: string) => boolean {
     known.set(folder, real);
     return real;
   };
-}
-
-function isReadable(path: string): boolean {
-  try {
-    accessSync(path, constants.R_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -1,4 +1,4 @@
-import { Refusal } from "../../errors.ts";
+import { unlessRefused } from "../../errors.ts";
 import { entryAt } from "../../system/files.ts";
 import { isWithin, type Link, trace } from "../paths.ts";
 
@@ -45,7 +45,8 @@ export function layersOf(spec: SandboxSpec): { layers: Layer[]; links: Link[] } 
   );
   const links = new Map<string, Link>();
   for (const access of ["readable", "writable", "readOnly", "hidden"] as const) {
-    for (const traced of [...new Set(spec[access])].flatMap(traceUnlessLoop)) {
+    // A loop of links is refused, and leads nowhere.
+    for (const traced of [...new Set(spec[access])].flatMap((path) => unlessRefused(() => trace(path)) ?? [])) {
       wanted.push({ path: traced.real, access });
       if (isVisible(access) && entryAt(traced.real)) for (const link of traced.links) links.set(link.path, link);
     }
@@ -78,14 +79,5 @@ function changesSomething(layer: Layer, below: Layer | undefined): boolean {
       return shown === "writable";
     case "hidden":
       return shown !== undefined;
-  }
-}
-
-function traceUnlessLoop(path: string) {
-  try {
-    return [trace(path)];
-  } catch (error) {
-    if (error instanceof Refusal) return [];
-    throw error;
   }
 }

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { entryAt } from "../../system/files.ts";
-import { isWithin } from "../paths.ts";
+import { isWithin, realOnDisk } from "../paths.ts";
 import type { Environment } from "../process/run.ts";
 
 /**
@@ -38,19 +38,20 @@ export function toolchainsOn(env: Environment, home: string, workspace?: string)
     .split(delimiter)
     .filter(isAbsolute)
     .map((folder) => resolve(folder));
-  const homes = [home, real(home) ?? home];
+  const homes = [home, realOnDisk(home) ?? home];
   const isTooWide = (folder: string) =>
     ["/tmp", "/run", "/var"].includes(folder) || homes.some((path) => isWithin(folder, path));
   // Commands can make links in the workspace, so those must not decide what becomes visible.
-  const isOwn = (folder: string) => workspace && !isTooWide(workspace) && isWithin(workspace, real(folder) ?? folder);
+  const isOwn = (folder: string) =>
+    workspace && !isTooWide(workspace) && isWithin(workspace, realOnDisk(folder) ?? folder);
 
   const readable = new Set<string>();
   const folders = new Set(onPath);
   for (const folder of folders) {
-    if (SYSTEM_BIN.test(folder) || isTooWide(real(folder) ?? "/") || isOwn(folder)) continue;
+    if (SYSTEM_BIN.test(folder) || isTooWide(realOnDisk(folder) ?? "/") || isOwn(folder)) continue;
     for (const path of [folder, ...neededBeside(folder, isTooWide)]) readable.add(path);
     for (const link of linksIn(folder)) {
-      const target = real(link);
+      const target = realOnDisk(link);
       if (!target || !isProgram(target)) continue;
       readable.add(link);
       const modules = /^.*?\/node_modules(?=\/)/.exec(target)?.[0];
@@ -100,13 +101,5 @@ function linksIn(folder: string): string[] {
     return entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => join(folder, name));
   } catch {
     return [];
-  }
-}
-
-function real(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
   }
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
+import { promptTokens } from "../../../model/usage.ts";
 import { listOf, maybe } from "../json.ts";
 import type { Answer, TracedToolCall, Turn } from "../trace.ts";
 import type { Observed, ReplyReader, ReplyWriter, ServedReply, Wire, WireRequest } from "./wire.ts";
@@ -12,7 +13,6 @@ import {
   errorText,
   jsonSchema,
   openaiError,
-  promptTokens,
   string,
   tokenLimit,
 } from "./wire.ts";

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { promptTokens } from "../../../model/usage.ts";
 import type { TracedToolCall } from "../trace.ts";
-import { openaiError, promptTokens, type ReplyWriter, type ServedReply, type WireEvent } from "./wire.ts";
+import { openaiError, type ReplyWriter, type ServedReply, type WireEvent } from "./wire.ts";
 
 /** Writes a reply in OpenAI's Responses format. */
 export function replyWriter(model: string): ReplyWriter {

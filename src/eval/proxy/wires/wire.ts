@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ModelFailure, ToolSpec, Usage } from "../../../model/model.ts";
-import { isObject } from "../../../model/remote/json.ts";
+import { isObject } from "../../../text/json.ts";
 import { maybe } from "../json.ts";
 import type { Answer, ModelCall, Turn } from "../trace.ts";
 
@@ -122,10 +122,6 @@ export const tokenLimit = maybe(z.number().int().positive());
 
 export function emptyAnswer(): Answer {
   return { role: "assistant", text: "", calls: [] };
-}
-
-export function promptTokens(usage: Omit<Usage, "cost" | "estimated">): number {
-  return usage.input + usage.cacheRead + usage.cacheWrite;
 }
 
 const OPENAI_CODES: Record<Problem["kind"], string> = {

@@ -1,3 +1,4 @@
+import { counted } from "../../../text/amounts.ts";
 import { byContender, type Cell, type Contender, keyOf, type Report } from "../summary.ts";
 import { cellTable, comparisonTable, intervalText, notesOn, scoreText, trialCount, trialTable } from "../tables.ts";
 import { type Html, html, tableHtml } from "./html.ts";
@@ -79,8 +80,4 @@ function comparisons({ comparisons: all, metric }: Report): Html | false {
     html`<h2>Paired differences in ${metric}</h2>
 ${tableHtml(comparisonTable(all.slice(0, COMPARISONS_SHOWN)))}${rest.length > 0 && more}`
   );
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -1,6 +1,5 @@
 // Runs a task's TypeScript or JavaScript modules for the length of one trial. The protocol is that of host.py.
 import { Socket } from "node:net";
-import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
 const ORPHAN_GRACE_MS = 5000;
@@ -88,6 +87,11 @@ async function endAsOrphan() {
 }
 
 const channel = new Socket({ fd: 3 }).on("close", endAsOrphan);
-createInterface({ input: channel })
-  .on("line", async (line) => channel.write(`${await answer(JSON.parse(line))}\n`))
-  .on("error", () => channel.destroy());
+channel.setEncoding("utf8").on("error", () => channel.destroy());
+// Only a line feed ends a request: `readline` may also break at U+2028 and U+2029, which JSON holds unescaped.
+let unfinished = "";
+channel.on("data", async (piece) => {
+  const lines = (unfinished + piece).split("\n");
+  unfinished = lines.pop();
+  for (const line of lines) channel.write(`${await answer(JSON.parse(line))}\n`);
+});

@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { createReadStream, createWriteStream, existsSync, statSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UsageError } from "../../../errors.ts";
+import { gitBlobId, hashStream } from "../../../system/hash.ts";
 import type { OpenOptions } from "../../model.ts";
 import { isDiskFault, requireSpace } from "./cache.ts";
 import { type HubFile, hubFetch, reasonOf } from "./hub.ts";
@@ -84,10 +84,9 @@ async function fetchRest(file: HubFile, part: string, options: OpenOptions, onBy
   if (done < file.size) throw new Error("the connection closed early");
 }
 
-async function checksumOf(path: string, { checksum, size }: HubFile, signal?: AbortSignal): Promise<string> {
-  const hash = checksum.kind === "git" ? createHash("sha1").update(`blob ${size}\0`) : createHash("sha256");
-  for await (const bytes of createReadStream(path, { highWaterMark: 1 << 20, signal })) hash.update(bytes);
-  return hash.digest("hex");
+function checksumOf(path: string, { checksum, size }: HubFile, signal?: AbortSignal): Promise<string> {
+  const chunks = createReadStream(path, { highWaterMark: 1 << 20, signal });
+  return checksum.kind === "git" ? gitBlobId(chunks, size) : hashStream(chunks);
 }
 
 function sizeOf(path: string): number {

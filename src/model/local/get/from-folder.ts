@@ -1,9 +1,10 @@
-import { createHash, randomUUID } from "node:crypto";
 import { createWriteStream, existsSync, statSync } from "node:fs";
-import { readdir, rename, rm } from "node:fs/promises";
+import { readdir, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { messageOf, UsageError } from "../../../errors.ts";
+import { writeThroughDraft } from "../../../system/files.ts";
+import { hashJson } from "../../../system/hash.ts";
 import type { OpenOptions } from "../../model.ts";
 import { QUANTS, type Quant } from "../import/quantize.ts";
 import { fillFolder, modelsFolder, requireSpace } from "./cache.ts";
@@ -21,8 +22,8 @@ export async function ggufFromFolder(source: string, quant: string | undefined, 
     .filter((name) => /\.(json|jinja|safetensors)$/.test(name))
     .map((name) => statSync(join(source, name), { throwIfNoEntry: false }))
     .map((stats) => [stats?.size, stats?.mtimeMs]);
-  const key = createHash("sha256").update(JSON.stringify([source, stamps]));
-  const folder = join(modelsFolder(options.env), "imported", key.digest("hex").slice(0, 16));
+  const key = hashJson([source, stamps]);
+  const folder = join(modelsFolder(options.env), "imported", key.slice(0, 16));
   const type = importQuant(quant);
   const target = join(folder, `${type}.gguf`);
   if (!existsSync(target)) {
@@ -42,7 +43,6 @@ export async function importOnce(source: string, target: string, quant: Quant, n
   if (existsSync(target)) return;
   const { llamaAsGguf } = await import("../import/llama.ts");
   const { size, pieces } = await llamaAsGguf(source, quant);
-  const part = `${target}.${randomUUID()}.part`;
   async function* counted() {
     let doneBytes = 0;
     for await (const piece of pieces) {
@@ -52,14 +52,9 @@ export async function importOnce(source: string, target: string, quant: Quant, n
       options.onProgress?.({ type: "progress", label: `Importing ${name}`, doneBytes, totalBytes: size });
     }
   }
-  try {
-    await removeAbandonedImports(dirname(target));
-    await requireSpace(dirname(target), size);
-    await pipeline(counted, createWriteStream(part, { flush: true }));
-    await rename(part, target);
-  } finally {
-    await rm(part, { force: true });
-  }
+  await removeAbandonedImports(dirname(target));
+  await requireSpace(dirname(target), size);
+  await writeThroughDraft(target, (draft) => pipeline(counted, createWriteStream(draft, { flush: true })));
 }
 
 async function removeAbandonedImports(folder: string): Promise<void> {

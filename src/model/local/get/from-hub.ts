@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import { writeWhole } from "../../../system/files.ts";
 import type { OpenOptions } from "../../model.ts";
 import { readOptionalJson } from "../import/json-file.ts";
 import { ENCODINGS } from "../import/quantize.ts";
@@ -45,7 +45,7 @@ export async function ggufFromHub(name: HubName, options: OpenOptions): Promise<
   return fillFolder(folder, options, async () => {
     await downloadAll(named(files, parts), folder, `Downloading ${name.repo}`, options);
     const file = basename(parts[0] ?? (await downloadAndImport(name, files, options)));
-    await writeFileAtomic(pointerOf(name, options), JSON.stringify({ version: 1, file }));
+    await writeWhole(pointerOf(name, options), JSON.stringify({ version: 1, file }));
     return join(folder, file);
   });
 }

@@ -1,6 +1,6 @@
 import type { Dispatcher, Response } from "undici";
 import { z } from "zod";
-import { messageOf, UsageError } from "../../../errors.ts";
+import { causeOf, UsageError } from "../../../errors.ts";
 import type { OpenOptions } from "../../model.ts";
 
 export interface HubFile {
@@ -84,5 +84,5 @@ async function dispatcherFor(url: string, { env, silenceMs = SILENCE_MS }: OpenO
 
 export function reasonOf(error: unknown): string {
   if (error instanceof z.ZodError || error instanceof SyntaxError) return "its answer is not a list of files";
-  return (error instanceof Error && error.cause ? messageOf(error.cause) : "") || messageOf(error);
+  return causeOf(error);
 }

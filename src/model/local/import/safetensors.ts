@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { open, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../../../errors.ts";
+import { readRange } from "../../../system/files.ts";
 import { FETCH_AGAIN, readOptionalJson } from "./json-file.ts";
 import { fromHalf } from "./quantize.ts";
 
@@ -70,12 +71,7 @@ export async function readWeights(tensor: StoredTensor, first: number, count: nu
 }
 
 async function readBytes(file: string, position: number, length: number): Promise<Buffer> {
-  const handle = await open(file);
-  try {
-    const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafeSlow(length), 0, length, position);
-    if (bytesRead < length) throw new UsageError(`${file} is cut short. ${FETCH_AGAIN}`);
-    return buffer;
-  } finally {
-    await handle.close();
-  }
+  const bytes = await readRange(file, position, length);
+  if (bytes.length < length) throw new UsageError(`${file} is cut short. ${FETCH_AGAIN}`);
+  return bytes;
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Template } from "@huggingface/jinja";
 import { type LlamaModel, LlamaText, SpecialTokensText, type Token } from "node-llama-cpp";
+import { mapStrings } from "../../../text/json.ts";
 import { callsOf, type Json, type Message, type ModelRequest, textOf } from "../../model.ts";
 import { type CallSyntax, writeCalls } from "./calls.ts";
 import { pythonRepr } from "./python-text.ts";
@@ -46,7 +47,7 @@ export function contentRenderer(source: string, syntax: CallSyntax, model: Llama
       ...(messages.length === 0 ? [{ role: "user", content: "" }] : []),
     ];
     const described = tools.map(({ name, description, parameters: { $schema, ...parameters } }) =>
-      mapStrings({ name, description, parameters } as Json, masked),
+      mapStrings({ name, description, parameters } as Json, masked, masked),
     );
     const text = template.render({
       messages: turns,
@@ -68,7 +69,7 @@ function contentOf(message: Message, syntax: CallSyntax, masked: (text: string) 
   if (message.role !== "assistant") return masked(message.text);
   const calls = callsOf(message.parts).map((call) => ({
     name: masked(call.name),
-    arguments: mapStrings(call.arguments, masked),
+    arguments: mapStrings(call.arguments, masked, masked),
   }));
   return masked(textOf(message.parts)) + writeCalls(calls, syntax);
 }
@@ -82,12 +83,4 @@ function tagsOf(model: LlamaModel): RegExp {
   });
   const patterns = tags.toSorted((a, b) => b.length - a.length).map((tag) => tag.replace(/\W/g, "\\$&"));
   return new RegExp(`(${patterns.join("|") || "(?!)"})`);
-}
-
-function mapStrings(value: Json, change: (text: string) => string): Json {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
-  if (value === null || typeof value !== "object") return value;
-  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-  return Object.fromEntries(entries.map(([key, item]) => [change(key), mapStrings(item, change)]));
 }

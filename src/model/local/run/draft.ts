@@ -1,3 +1,4 @@
+import { startAtEnd } from "../../../text/clip.ts";
 import type { ToolSpec } from "../../model.ts";
 import { type CallSyntax, callsGrammar, readCalls, triggerOf, type WrittenCall } from "./calls.ts";
 
@@ -61,7 +62,7 @@ export class Draft {
     if (this.#thought && !this.#text) this.#held = this.#held.trimStart();
     const trigger = this.#tools.length > 0 ? triggerOf(this.#format.calls) : undefined;
     if (trigger === undefined || !this.#held.includes(trigger)) {
-      this.#release(this.#held.length - overlap(this.#held, trigger ?? ""));
+      this.#release(this.#held.length - startAtEnd(this.#held, trigger ?? ""));
       return undefined;
     }
     this.#release(this.#held.indexOf(trigger));
@@ -77,11 +78,4 @@ export class Draft {
     this.#text += piece;
     if (piece) this.#onText?.(piece);
   }
-}
-
-/** How much of the end of `text` could be the start of `mark`. */
-function overlap(text: string, mark: string): number {
-  let length = Math.min(text.length, mark.length);
-  while (!text.endsWith(mark.slice(0, length))) length--;
-  return length;
 }

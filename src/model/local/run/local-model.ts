@@ -1,5 +1,6 @@
 import type { LlamaContext } from "node-llama-cpp";
 import { messageOf, UsageError } from "../../../errors.ts";
+import { onAbort, untilAborted } from "../../../system/abort.ts";
 import { callIds } from "../../call-ids.ts";
 import type {
   Model,
@@ -11,7 +12,7 @@ import type {
   RespondOptions,
   Usage,
 } from "../../model.ts";
-import { estimateRequestTokens, NO_USAGE } from "../../usage.ts";
+import { estimateRequestTokens, FREE, NO_USAGE } from "../../usage.ts";
 import { type ChatFormat, chatFormatOf } from "./chat-format.ts";
 import { Draft } from "./draft.ts";
 import type { SavedStates } from "./saved-states.ts";
@@ -45,7 +46,7 @@ export class LocalModel implements Model {
     this.info = {
       id,
       contextTokens: Math.min(contextTokens, context.contextSize),
-      price: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 },
+      price: FREE,
       seesImages: false,
       takesGrammar: true,
       callsTools: this.#format.callsTools,
@@ -59,12 +60,8 @@ export class LocalModel implements Model {
     if (signal?.aborted || this.#closed) return Promise.resolve(failed("aborted", "The request was cancelled."));
     const usage = { ...NO_USAGE };
     const job = new AbortController();
-    const abort = () => job.abort();
-    signal?.addEventListener("abort", abort);
+    const callOff = onAbort(signal, () => job.abort());
     this.#unfinished.add(job);
-    const aborted = new Promise<ModelResult>((resolve) => {
-      job.signal.onabort = () => resolve(failed("aborted", "The request was cancelled.", { ...usage }));
-    });
     const answered = this.#queue
       .then(() => this.#answer(request, usage, job.signal, listeners))
       .catch((error: unknown) =>
@@ -73,10 +70,12 @@ export class LocalModel implements Model {
           : failed("unavailable", `${this.info.id} failed: ${messageOf(error)}. Try again, or another model.`, usage),
       );
     this.#queue = answered;
-    return Promise.race([aborted, answered]).finally(() => {
-      signal?.removeEventListener("abort", abort);
-      this.#unfinished.delete(job);
-    });
+    return untilAborted(job.signal, () => answered)
+      .catch(() => failed("aborted", "The request was cancelled.", { ...usage }))
+      .finally(() => {
+        callOff();
+        this.#unfinished.delete(job);
+      });
   }
 
   close(): Promise<void> {

@@ -1,8 +1,10 @@
-import { createHash, randomUUID } from "node:crypto";
+import { createHash } from "node:crypto";
 import { createReadStream, existsSync, realpathSync, statSync } from "node:fs";
-import { appendFile, mkdir, open, readdir, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { appendFile, mkdir, readdir, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { LlamaContext, LlamaContextSequence, Token } from "node-llama-cpp";
+import { readRange, writeThroughDraft } from "../../../system/files.ts";
+import { hashStream } from "../../../system/hash.ts";
 
 /** About 27,000 tokens of a 3B model. */
 const MAX_BYTES = 2e9;
@@ -51,19 +53,17 @@ export class SavedStates {
   async save(sequence: LlamaContextSequence): Promise<void> {
     const path = this.#pathOf(sequence.contextTokens);
     if (existsSync(path)) return;
-    const part = `${path}.${randomUUID()}.part`;
     try {
       await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-      await writeFile(part, "", { mode: 0o600 });
-      const { fileSize } = await sequence.saveStateToFile(part);
-      if (fileSize > this.#maxBytes || fileSize !== (await stat(part)).size) return;
-      await appendFile(part, await checksumOf(part, fileSize));
-      await rename(part, path);
+      await writeThroughDraft(path, async (draft) => {
+        await writeFile(draft, "", { mode: 0o600 });
+        const { fileSize } = await sequence.saveStateToFile(draft);
+        if (fileSize > this.#maxBytes || fileSize !== (await stat(draft)).size) throw new Error("It cannot be kept.");
+        await appendFile(draft, await checksumOf(draft, fileSize));
+      });
       await this.#evict();
     } catch {
       // The prompt is read again next time.
-    } finally {
-      await rm(part, { force: true }).catch(() => {});
     }
   }
 
@@ -90,13 +90,10 @@ export class SavedStates {
 async function verify(path: string): Promise<void> {
   const length = (await stat(path)).size - CHECKSUM_BYTES;
   const expected = await checksumOf(path, length);
-  const file = await open(path);
-  const { buffer } = await file.read(Buffer.alloc(CHECKSUM_BYTES), { position: length }).finally(() => file.close());
-  if (!buffer.equals(expected)) throw new Error(`${path} is damaged.`);
+  const stored = await readRange(path, length, CHECKSUM_BYTES);
+  if (!stored.equals(expected)) throw new Error(`${path} is damaged.`);
 }
 
 async function checksumOf(path: string, length: number): Promise<Buffer> {
-  const hash = createHash("sha256");
-  for await (const bytes of createReadStream(path, { end: length - 1, highWaterMark: 1 << 22 })) hash.update(bytes);
-  return hash.digest();
+  return Buffer.from(await hashStream(createReadStream(path, { end: length - 1, highWaterMark: 1 << 22 })), "hex");
 }

@@ -1,3 +1,4 @@
+import { isObject } from "../../../text/json.ts";
 import type { JsonSchema } from "../../model.ts";
 
 /** Rules for any JSON. White space is bounded, or a small model can write it for ever. */
@@ -52,7 +53,7 @@ export class SchemaGrammar {
   }
 
   #value(schema: unknown, scope: Scope): string {
-    if (!isSchema(schema)) return "value";
+    if (!isObject(schema)) return "value";
     if (typeof schema.$ref === "string") return this.#reference(schema.$ref, scope);
     if ("const" in schema) return literal(JSON.stringify(schema.const));
     if (listOf(schema.enum).length > 0) return either(listOf(schema.enum).map((item) => literal(JSON.stringify(item))));
@@ -111,7 +112,7 @@ export class SchemaGrammar {
 
   /** Fields come in the schema's order, and an optional one may be left out. */
   #object(schema: JsonSchema, scope: Scope): string {
-    if (!isSchema(schema.properties)) {
+    if (!isObject(schema.properties)) {
       if (schema.additionalProperties === false) return '"{}"';
       const member = this.#rule(`string ":" ws ${this.#value(schema.additionalProperties, scope)}`);
       return this.#rule(`"{" ws (${member} ("," ws ${member})* ws)? "}"`);
@@ -150,18 +151,14 @@ function lookUp(pointer: string, root: JsonSchema): unknown {
 }
 
 function resolved(schema: unknown, root: JsonSchema): JsonSchema {
-  const target = isSchema(schema) && typeof schema.$ref === "string" ? lookUp(schema.$ref, root) : schema;
-  return isSchema(target) ? target : {};
+  const target = isObject(schema) && typeof schema.$ref === "string" ? lookUp(schema.$ref, root) : schema;
+  return isObject(target) ? target : {};
 }
 
 function merged(a: JsonSchema, b: JsonSchema): JsonSchema {
   const both = { ...a, ...b, required: [...new Set([...listOf(a.required), ...listOf(b.required)])] };
-  if (!isSchema(a.properties) || !isSchema(b.properties)) return both;
+  if (!isObject(a.properties) || !isObject(b.properties)) return both;
   return { ...both, properties: { ...a.properties, ...b.properties } };
-}
-
-function isSchema(value: unknown): value is JsonSchema {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function listOf(value: unknown): unknown[] {

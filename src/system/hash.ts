@@ -1,0 +1,23 @@
+import { createHash, type Hash } from "node:crypto";
+
+/** SHA-256, in hexadecimal. */
+export function hashBytes(content: Uint8Array | string): string {
+  return createHash("sha256").update(content).digest("hex");
+}
+
+export function hashJson(value: unknown): string {
+  return hashBytes(JSON.stringify(value));
+}
+
+export async function hashStream(
+  chunks: AsyncIterable<Uint8Array> | Uint8Array[],
+  hash: Hash = createHash("sha256"),
+): Promise<string> {
+  for await (const chunk of chunks) hash.update(chunk);
+  return hash.digest("hex");
+}
+
+/** The id that git gives to content of `size` bytes. */
+export function gitBlobId(chunks: AsyncIterable<Uint8Array> | Uint8Array[], size: number): Promise<string> {
+  return hashStream(chunks, createHash("sha1").update(`blob ${size}\0`));
+}
