@@ -6,17 +6,26 @@ const layers = {
   plan: [],
   workspace: [],
   documents: [],
-  tools: ["model", "workspace", "documents"],
-  checks: ["plan", "workspace", "documents"],
-  journal: ["model", "plan"],
-  records: ["journal", "model", "plan"],
-  loop: ["journal", "model", "tools"],
+  settings: ["model"],
+  tools: ["documents", "model", "workspace"],
+  checks: ["documents", "plan", "workspace"],
+  journal: ["model", "plan", "settings"],
+  records: ["checks", "journal", "model", "plan"],
+  loop: ["journal", "model", "tools", "workspace"],
   guidance: ["checks", "journal", "loop", "model", "plan", "tools"],
-  engine: ["checks", "documents", "guidance", "journal", "loop", "model", "plan", "records", "tools", "workspace"],
-  library: ["checks", "documents", "engine", "journal", "model", "plan", "tools"],
-  viewer: ["checks", "documents", "journal", "model", "plan", "records", "workspace"],
+  verify: ["checks", "documents", "journal", "plan", "workspace"],
+  workers: ["guidance", "journal", "loop", "model", "tools", "verify", "workspace"],
   eval: ["model", "workspace"],
 };
+const basics = ["checks", "documents", "journal", "model", "plan", "records", "settings", "tools", "workspace"];
+layers.agent = [...basics, "guidance", "loop", "verify", "workers"];
+layers.runs = [...layers.agent, "agent"];
+layers.library = [...basics, "runs"];
+layers.viewer = [...basics, "runs"];
+layers.cli = [...basics, "eval", "runs", "viewer"];
+
+/** The folders that others enter by one file. */
+const doors = { runs: "index", guidance: "guide" };
 
 module.exports = {
   forbidden: [
@@ -26,6 +35,12 @@ module.exports = {
       severity: "error",
       from: { path: `^src/${layer}/` },
       to: { path: "^src/", pathNot: `^src/(errors\\.ts$|(${[layer, "system", "text", ...allowed].join("|")})/)` },
+    })),
+    ...Object.entries(doors).map(([folder, door]) => ({
+      name: `${folder}-has-one-door`,
+      severity: "error",
+      from: { path: "^src/", pathNot: `^src/${folder}/` },
+      to: { path: `^src/${folder}/`, pathNot: `^src/${folder}/${door}\\.ts$` },
     })),
   ],
   options: { doNotFollow: { path: "node_modules" }, tsPreCompilationDeps: true },

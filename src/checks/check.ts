@@ -12,7 +12,7 @@ export interface CheckContext {
   runCommand(command: string): Promise<CommandResult>;
   /** Asks a fresh model context whether a file's text meets the criteria. */
   review(path: string, text: string, criteria: string): Promise<{ passed: boolean; reason: string }>;
-  /** The SHA-256 of each file that an `unchanged` check's path matched at the start of the run. */
+  /** The SHA-256 of each file that the path of a check with a `baseline` matched at the start of the run. */
   hashesAtStart(pattern: string): Record<string, string>;
   /** The text that this run fetched from a URL, if it did. */
   fetchedText(url: string): string | undefined;
@@ -30,6 +30,10 @@ export interface CheckKind<Fields = unknown> {
   describe(fields: Fields): string;
   /** What a worker must know beforehand to pass at the first attempt. It is shown once, and never in the records. */
   advice?: string;
+  /** What it cannot run without. A check that needs the reviewer costs a request, and is shown as model-judged. */
+  needs?: "shell" | "reviewer";
+  /** For a check on files as they were before the work: hashes those that its `path` matches, for `hashesAtStart`. */
+  baseline?(workspace: Workspace, path: string): Promise<Record<string, string>>;
   /** A `Refusal` that it throws counts as a failure with that message. */
   run(fields: Fields, context: CheckContext): Promise<CheckResult>;
 }

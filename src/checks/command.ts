@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Check } from "../plan/plan.ts";
 import { headAndTail } from "../text/clip.ts";
 import { plain } from "../text/plain.ts";
 import type { CheckKind } from "./check.ts";
@@ -14,6 +15,7 @@ export const commandCheck: CheckKind<z.infer<typeof fields>> = {
   kind: "command",
   fields,
   usage: "command {run}: the shell command exits 0",
+  needs: "shell",
   describe: ({ run }) => `\`${run}\` exits 0`,
   async run({ run }, context) {
     const { ended, exitCode, output } = await context.runCommand(run);
@@ -28,3 +30,12 @@ export const commandCheck: CheckKind<z.infer<typeof fields>> = {
     return fail(`\`${run}\` ${how}; wanted exit code 0. ${shown ? `Its output:\n${shown}` : "It printed nothing."}`);
   },
 };
+
+export function checkByCommand(run: string): Check {
+  return { kind: commandCheck.kind, run };
+}
+
+/** What the command checks among these run. */
+export function commandsOf(checks: Check[]): string[] {
+  return checks.filter(({ kind }) => kind === commandCheck.kind).map(({ run }) => String(run));
+}

@@ -22,3 +22,12 @@ export const BUILTIN_CHECKS: CheckKind[] = [
   reviewCheck,
   citationsCheck,
 ];
+
+/** Of the built-in kinds: a program's own kinds have no `needs` and no `baseline`. */
+export function kindOf({ kind }: { kind?: unknown }): CheckKind | undefined {
+  return BUILTIN_CHECKS.find((each) => each.kind === kind);
+}
+
+export function isModelJudged(check: { kind: string }): boolean {
+  return kindOf(check)?.needs === "reviewer";
+}

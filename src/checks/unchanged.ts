@@ -74,6 +74,7 @@ export const unchangedCheck: CheckKind<z.infer<typeof fields>> = {
   usage:
     "unchanged {path, allow_new?, allow_append?}: an existing file, folder or glob is as at the start of the run; " +
     "a new file or appended lines fail it unless allowed",
+  baseline: hashMatches,
   describe: (check) => `${check.path} is as at the start of the run${exceptions(check)}`,
   async run(check, context) {
     const { path, allow_new, allow_append } = check;

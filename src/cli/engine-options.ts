@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { EngineOptions } from "../engine/options.ts";
+import type { EngineOptions } from "../runs/index.ts";
 import type { McpServers } from "../tools/mcp/settings.ts";
 import { type Display, plainDisplay } from "./display/display.ts";
 import { placeFlags } from "./display/outcome.ts";

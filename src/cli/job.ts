@@ -1,12 +1,13 @@
 import type { Command } from "commander";
 import { z } from "zod";
-import type { Job } from "../engine/options.ts";
 import { UsageError } from "../errors.ts";
+import type { RunRequest } from "../runs/index.ts";
+import { dashed, SETTING_LIST } from "../settings/list.ts";
 import { readData, readUserText } from "./user-files.ts";
 
 export type JobFlags = { file?: string; plan?: string; check?: string[]; session?: string };
 
-const LIST_FLAGS = { "--check": "check", "--allow-read": "allowRead", "--allow-write": "allowWrite" };
+const LIST_FLAGS = ["check", ...SETTING_LIST.filter(({ list }) => list).map(({ name }) => name)];
 
 export function withJob(command: Command): Command {
   return command
@@ -20,7 +21,7 @@ export function withJob(command: Command): Command {
 function swallowedGoal(argv: string[], flags: Record<string, unknown>): string | undefined {
   const isFlag = (word: string) => /^-\S/.test(word);
   for (let index = argv.length - 1; index >= 0; index--) {
-    const key = Object.entries(LIST_FLAGS).find(([flag]) => flag === argv[index])?.[1];
+    const key = LIST_FLAGS.find((name) => `--${dashed(name)}` === argv[index]);
     const rest = argv.slice(index + 1);
     const words = rest.some(isFlag) ? rest.slice(0, rest.findIndex(isFlag)) : rest;
     const list = key && flags[key];
@@ -46,7 +47,7 @@ async function readGoal(argument: string | undefined, flags: JobFlags, planData:
   return goal === "-" ? readUserText("-", "goal") : goal;
 }
 
-export async function readJob(argument: string | undefined, flags: JobFlags): Promise<Job> {
+export async function readJob(argument: string | undefined, flags: JobFlags): Promise<RunRequest> {
   const { file, plan, check, session } = flags;
   const data = plan === undefined ? undefined : await readData(plan, "plan file");
   return {

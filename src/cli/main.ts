@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { DISK_FULL } from "../engine/drive.ts";
 import { isDiskFull, messageOf, Refusal, UsageError } from "../errors.ts";
+import { DISK_FULL } from "../runs/index.ts";
 import { addControlCommands } from "./commands/control.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addPlanCommand } from "./commands/plan.ts";

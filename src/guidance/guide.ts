@@ -8,6 +8,8 @@ import { review } from "./reviewer.ts";
 import type { Situation } from "./situation.ts";
 import { work } from "./work/worker.ts";
 
+export type { Situation };
+
 /**
  * A second way to fill in each role's calls, for a small model. Code keeps the procedure, and the model answers narrow
  * questions. The tools, checks, journal and records are those of any run.

@@ -6,9 +6,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CallResult } from "../journal/events.ts";
 import type { Conversation, RunState } from "../journal/state.ts";
-import { digest } from "../loop/ask.ts";
 import type { Ask, Composer } from "../loop/host.ts";
 import { callsOf, type Json, type Message, textOf } from "../model/model.ts";
+import { digest } from "../text/digest.ts";
 
 export interface Question {
   system: string;

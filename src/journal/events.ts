@@ -1,45 +1,12 @@
-import type { Image, Json, Price, Reply, ReplyPart, Role, Usage } from "../model/model.ts";
+import type { Image, Reply, ReplyPart, Usage } from "../model/model.ts";
+import type { AgentRole } from "../model/roles.ts";
 import type { AbsentName } from "../plan/absent.ts";
 import type { Check, Plan } from "../plan/plan.ts";
 import type { Revision } from "../plan/revision.ts";
+import type { RunSettings } from "../settings/types.ts";
 
 /** The version of the journal's format, stated in its first event. See docs/formats.md. */
 export const JOURNAL_FORMAT = 1;
-
-export type AgentRole = Exclude<Role, "judge">;
-
-/** What a run remembers for `resume`. It never holds a key. Times are in milliseconds, money in US dollars. */
-export interface RunSettings {
-  model: string;
-  /** Models for single roles, in place of `model`. */
-  models: Partial<Record<AgentRole, string>>;
-  baseUrl?: string;
-  context?: number;
-  price?: Price;
-  vision?: boolean;
-  /** The user asked for guidance. With neither this nor `unguided`, each model gets what it needs. */
-  guided: boolean;
-  /** The user turned guidance off. */
-  unguided?: boolean;
-  /** The roles that are guided, as the two above and the models decided. Absent in journals of release 0.1. */
-  guidedRoles?: AgentRole[];
-  seed?: number;
-  parallel?: number;
-  attempts: number;
-  maxTokens: number;
-  maxCost?: number;
-  maxTime: number;
-  silenceTimeout: number;
-  commandTimeout: number;
-  subtaskTimeout: number;
-  answerTimeout: number;
-  sandbox: boolean;
-  allowNet: boolean;
-  allowRead: string[];
-  allowWrite: string[];
-  /** The folder of the Markdown records, relative to the workspace if it is inside. Null: in the state folder. */
-  records: string | null;
-}
 
 /** An earlier run of the same session, as later rounds are told of it. */
 export interface Round {
@@ -62,6 +29,16 @@ export interface CheckReport {
   found?: string;
 }
 
+/** Why a conversation came to nothing. */
+export type Failure = { failure: string };
+/** A worker's account of its subtask. `replan` is what it found that bears on the rest of the plan, if anything. */
+export type WorkReport = { summary: string; replan: string };
+export type Verdict = { passed: boolean; reason: string };
+/** A plan or a revision was accepted; its own event holds it. */
+export type Accepted = { failure?: undefined };
+
+export type Ending = Failure | WorkReport | Verdict | Accepted;
+
 export interface CallResult {
   output: string;
   failed: boolean;
@@ -71,7 +48,7 @@ export interface CallResult {
   missing?: string[];
   images?: Image[];
   /** The conversation ends with this value. */
-  ending?: Json;
+  ending?: Ending;
   /** The model must read this result before it acts again, so later calls in the same reply are not run. */
   barrier?: boolean;
 }
@@ -104,13 +81,15 @@ export type Event =
   | { type: "run_ended"; outcome: Outcome; reason: string }
   // The plan and its subtasks
   | { type: "plan_set"; plan: Plan; absent?: AbsentName[] }
-  | { type: "plan_revised"; revision: Revision }
-  | { type: "plan_kept"; reason: string }
+  // `retries` are the subtasks that start afresh though the replan left them as they were.
+  | { type: "plan_revised"; revision: Revision; retries?: string[] }
+  | { type: "plan_kept"; reason: string; retries?: string[] }
   | { type: "baseline_taken"; outputs: Record<string, string | null>; patterns: Record<string, Record<string, string>> }
   | { type: "subtask_started"; subtask: string }
   | { type: "subtask_checked"; subtask: string; call: string; results: CheckReport[]; files: CheckedFiles }
   | { type: "subtask_ended"; subtask: string; status: "done" | "failed"; note: string; replan?: string }
-  | { type: "run_checked"; results: CheckReport[]; files: CheckedFiles }
+  // After a failure, `reopens` are the subtasks to replan for. With none, those whose checks failed are no longer done.
+  | { type: "run_checked"; results: CheckReport[]; files: CheckedFiles; reopens?: string[] }
   // The user
   | { type: "user_steered"; text: string; message?: string; answers?: string }
   | { type: "user_asked"; subtask: string; call: string; question: string }

@@ -2,6 +2,7 @@ import { descendants } from "../plan/graph.ts";
 import type { Plan, Status, Subtask } from "../plan/plan.ts";
 import { missingChecks, revise } from "../plan/revision.ts";
 import type { Entry, EntryOf, Outcome } from "./events.ts";
+import { impliedReopening, impliedRetries } from "./implied.ts";
 import {
   evidenceOf,
   openQuestions,
@@ -10,6 +11,7 @@ import {
   type RunState,
   type SubtaskState,
   subtaskOf,
+  subtasksBehind,
   type Trigger,
 } from "./state.ts";
 
@@ -64,11 +66,6 @@ export function stopSubtasks(state: RunState, outcome: Outcome, at: string): voi
   }
 }
 
-function subtasksBehind(trigger: Trigger): string[] {
-  if (trigger.kind === "instruction") return [];
-  return trigger.kind === "final_checks" ? trigger.subtasks : [trigger.subtask];
-}
-
 /** The depth of the subtasks that a replan for `trigger` writes. The user's word starts the count again. */
 export function depthAfter(state: RunState, trigger: Trigger): number {
   return Math.max(-1, ...subtasksBehind(trigger).map((id) => subtaskOf(state, id).depth)) + 1;
@@ -82,18 +79,17 @@ function takeTrigger(state: RunState, reason: string, at: string): Replan {
   return replan;
 }
 
-/** The user's word may be all that a failed subtask lacked, so it gets another try even if the plan stays. */
-function retryFailed(state: RunState, at: string): void {
-  const awaitingReplan = state.triggers.flatMap(subtasksBehind);
-  for (const subtask of plannedSubtasks(state)) {
-    if (subtask.status !== "failed" || awaitingReplan.includes(subtask.spec.id)) continue;
-    subtask.depth = 0;
-    startAfresh(subtask, `An earlier try failed. ${subtask.note}`, at);
+/** Starts the subtasks afresh, each with the reason. The user's word starts their count of replans again. */
+function retry(state: RunState, ids: string[], { trigger, at }: Replan, setback: string, depth?: number): void {
+  for (const subtask of ids.map((id) => subtaskOf(state, id))) {
+    const isSteered = trigger.kind === "instruction";
+    subtask.depth = isSteered ? 0 : (depth ?? subtask.depth);
+    startAfresh(subtask, isSteered ? `An earlier try failed. ${subtask.note}` : setback, at);
   }
-  settleBlocked(state, at);
 }
 
-function applyRevision(state: RunState, { revision, at }: EntryOf<"plan_revised">): void {
+function applyRevision(state: RunState, entry: EntryOf<"plan_revised">): void {
+  const { revision, at, retries = impliedRetries(state, revision) } = entry;
   const replan = takeTrigger(state, revision.reason, at);
   const { trigger } = replan;
   const depth = depthAfter(state, trigger);
@@ -109,12 +105,9 @@ function applyRevision(state: RunState, { revision, at }: EntryOf<"plan_revised"
       replan.added.push(spec.id);
       continue;
     }
-    const replaced = revision.subtasks.some(({ id }) => id === spec.id);
-    if (replaced) {
+    if (revision.subtasks.some(({ id }) => id === spec.id)) {
       const lostOutputs = subtask.spec.outputs.filter((path) => !spec.outputs.includes(path));
       replan.replaced.push({ id: spec.id, lostChecks: missingChecks(subtask.spec.checks, spec.checks), lostOutputs });
-    }
-    if (replaced || (trigger.kind === "failure" && trigger.subtask === spec.id)) {
       subtask.depth = depth;
       startAfresh(subtask, setback, at);
     }
@@ -128,40 +121,35 @@ function applyRevision(state: RunState, { revision, at }: EntryOf<"plan_revised"
   }
   const kept = new Set(state.plan.requirements.map(({ id }) => id));
   replan.droppedRequirements = before.requirements.filter(({ id }) => !kept.has(id)).map(({ text }) => text);
+  retry(state, retries, replan, setback, depth);
   // A failure that this revision has already dealt with needs no replan of its own.
   state.triggers = state.triggers.filter(
     (other) => other.kind !== "failure" || subtaskOf(state, other.subtask).status === "failed",
   );
-  if (trigger.kind === "instruction") retryFailed(state, at);
-  else settleBlocked(state, at);
+  settleBlocked(state, at);
 }
 
-function applyKeptPlan(state: RunState, { reason, at }: EntryOf<"plan_kept">): void {
-  const { trigger } = takeTrigger(state, reason, at);
-  if (trigger.kind === "instruction") retryFailed(state, at);
-  if (trigger.kind !== "final_checks") return;
-  state.finalChecks.current = false;
-  for (const id of trigger.subtasks) startAfresh(subtaskOf(state, id), trigger.detail, at);
+function applyKeptPlan(state: RunState, { reason, at, retries = impliedRetries(state) }: EntryOf<"plan_kept">): void {
+  const replan = takeTrigger(state, reason, at);
+  const { kind, detail } = replan.trigger;
+  retry(state, retries, replan, detail);
+  if (kind === "final_checks") state.finalChecks.current = false;
+  else if (kind === "instruction" || retries.length > 0) settleBlocked(state, at);
 }
 
-/** The first failure of the final checks reopens the work; the second takes `done` away. */
-function applyFinalChecks(state: RunState, { results, at }: EntryOf<"run_checked">): void {
+function applyFinalChecks(state: RunState, entry: EntryOf<"run_checked">): void {
+  const { results, at, reopens = impliedReopening(state, results) } = entry;
   const failed = results.filter(({ passed }) => !passed);
   const failures = state.finalChecks.failures + (failed.length > 0 ? 1 : 0);
   state.finalChecks = { results, current: true, failures };
-  const subtasks = plannedSubtasks(state);
-  const done = subtasks.filter(({ status }) => status === "done");
+  const done = plannedSubtasks(state).filter(({ status }) => status === "done");
   for (const subtask of done) subtask.results = results.filter((result) => result.subtask === subtask.spec.id);
-  if (failed.length === 0) return;
-
-  const broken = done.filter((subtask) => subtask.results.some(({ passed }) => !passed));
-  if (failures === 1 && done.length === subtasks.length) {
-    // A check on the whole run belongs to no subtask, so the last one answers for it.
-    const ids = (broken.length > 0 ? broken : done.slice(-1)).map(({ spec }) => spec.id);
-    state.triggers.push({ kind: "final_checks", subtasks: ids, detail: `Final checks failed:\n${evidenceOf(failed)}` });
+  if (reopens.length > 0) {
+    const detail = `Final checks failed:\n${evidenceOf(failed)}`;
+    state.triggers.push({ kind: "final_checks", subtasks: reopens, detail });
     return;
   }
-  for (const subtask of broken) {
+  for (const subtask of done.filter(({ results }) => results.some(({ passed }) => !passed))) {
     setStatus(subtask, "failed", at, `It no longer passes its checks:\n${evidenceOf(subtask.results)}`);
   }
 }

@@ -1,7 +1,9 @@
-import type { Json, Reply, ReplyPart, Usage } from "../model/model.ts";
+import type { Reply, ReplyPart, Usage } from "../model/model.ts";
+import type { AgentRole } from "../model/roles.ts";
 import type { AbsentName } from "../plan/absent.ts";
 import type { Check, Plan, Status, Subtask } from "../plan/plan.ts";
-import type { AgentRole, CallResult, CheckedFiles, CheckReport, Outcome, Round, RunSettings } from "./events.ts";
+import type { RunSettings } from "../settings/types.ts";
+import type { CallResult, CheckedFiles, CheckReport, Ending, Outcome, Round } from "./events.ts";
 
 export interface Turn {
   at: string;
@@ -27,7 +29,7 @@ export interface Conversation {
   /** Turns before this index are sent with their long texts left out. */
   hiddenBefore: number;
   summary?: { text: string; before: number };
-  ending?: Json;
+  ending?: Ending;
   usage: Usage;
 }
 
@@ -153,6 +155,22 @@ export function workConversation({ spec, generation }: SubtaskState): string {
 /** The subtasks of the present plan, in its order. */
 export function plannedSubtasks(state: RunState): SubtaskState[] {
   return state.plan.subtasks.map(({ id }) => subtaskOf(state, id));
+}
+
+/** The subtasks that are being worked on, but for this one. */
+export function othersRunning(state: RunState, subtask: string | undefined): SubtaskState[] {
+  return plannedSubtasks(state).filter(({ status, spec }) => status === "running" && spec.id !== subtask);
+}
+
+/** What holds a command of this subtask, from a tool or a check: its time, and what other workers are writing. */
+export function commandLimits(state: RunState, subtask: string | undefined): { timeoutMs: number; protect: string[] } {
+  const protect = othersRunning(state, subtask).flatMap(({ spec }) => spec.outputs);
+  return { timeoutMs: state.settings.commandTimeout, protect };
+}
+
+export function subtasksBehind(trigger: Trigger): string[] {
+  if (trigger.kind === "instruction") return [];
+  return trigger.kind === "final_checks" ? trigger.subtasks : [trigger.subtask];
 }
 
 /** Questions that a subtask is still waiting on, oldest first. */

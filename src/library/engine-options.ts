@@ -1,9 +1,9 @@
-import { ROLES } from "../engine/models.ts";
-import type { EngineOptions } from "../engine/options.ts";
-import type { AskPerson } from "../engine/run.ts";
-import { overlay, type Settings } from "../engine/settings.ts";
 import { UsageError } from "../errors.ts";
 import type { Model, ModelInfo } from "../model/model.ts";
+import { ROLES } from "../model/roles.ts";
+import type { AskPerson, EngineOptions } from "../runs/index.ts";
+import { overlay } from "../settings/stored.ts";
+import type { Settings } from "../settings/types.ts";
 import { untilAborted } from "../system/abort.ts";
 import { fromAiSdk } from "./ai-sdk.ts";
 import { engineCheck } from "./check.ts";

@@ -1,6 +1,8 @@
-import type { AgentRole, Entry } from "../journal/events.ts";
+import type { Entry } from "../journal/events.ts";
 import type { Model, OpenProgress } from "../model/model.ts";
+import type { AgentRole } from "../model/roles.ts";
 import type { Plan, Subtask } from "../plan/plan.ts";
+import type { SettingOptions } from "../settings/types.ts";
 import type { AiSdkModel } from "./ai-sdk.ts";
 import type { CheckKind } from "./check.ts";
 import type { Tool } from "./tool.ts";
@@ -11,9 +13,6 @@ export type RunEvent = Entry | OpenProgress;
 /** `provider:name`, an AI SDK model, or one from `scriptedModel` or `fromAiSdk`. */
 export type ModelChoice = string | AiSdkModel | Model;
 
-/** Milliseconds, or text such as `90s`, `30m` or `2h`. */
-type Duration = number | string;
-
 /** A plan file's contents. */
 interface PlanInput extends Partial<Omit<Plan, "subtasks">> {
   subtasks: (Pick<Subtask, "id" | "title" | "objective"> & Partial<Subtask>)[];
@@ -23,42 +22,17 @@ type McpServer =
   | { command: string; args?: string[]; env?: Record<string, string>; cwd?: string }
   | { url: string; type?: "http" | "sse"; headers?: Record<string, string> };
 
-/** An option with the name of a flag has that flag's meaning and default. */
-export interface CommonOptions {
+/** Each setting is an option, with its flag's meaning and default. Times are milliseconds, or text such as `30m`. */
+export interface CommonOptions extends Omit<SettingOptions, "records"> {
   /** The folder to work in. It is made if it is missing. */
   workspace: string;
-  stateDir?: string;
 
   /** By default the embedded model, which is downloaded at its first use. */
   model?: ModelChoice;
   /** Models for single roles, in place of `model`. */
   models?: Partial<Record<AgentRole, ModelChoice>>;
-  baseUrl?: string;
-  context?: number;
-  /** US dollars for a million tokens. */
-  price?: { input: number; output: number; cacheRead?: number; cacheWrite?: number };
-  vision?: boolean;
-  guided?: boolean;
-  seed?: number;
   /** Where keys are read from, and what commands start from. By default `process.env`. */
   env?: Record<string, string | undefined>;
-
-  parallel?: number;
-  attempts?: number;
-  maxTokens?: number;
-  /** US dollars. */
-  maxCost?: number;
-  maxTime?: Duration;
-  silenceTimeout?: Duration;
-  commandTimeout?: Duration;
-  subtaskTimeout?: Duration;
-  answerTimeout?: Duration;
-
-  allowNet?: boolean;
-  allowRead?: string[];
-  allowWrite?: string[];
-  /** False runs commands unconfined. */
-  sandbox?: boolean;
 
   tools?: Tool[];
   checkKinds?: CheckKind[];

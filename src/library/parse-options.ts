@@ -1,9 +1,11 @@
-import { resolve } from "node:path";
 import { z } from "zod";
-import { listProblems } from "../engine/vetting.ts";
 import { UsageError } from "../errors.ts";
-import { parseWith } from "../plan/schema.ts";
-import { parseDuration } from "../text/amounts.ts";
+import type { AgentRole } from "../model/roles.ts";
+import { ROLES } from "../model/roles.ts";
+import { listProblems, parseWith } from "../plan/schema.ts";
+import { KINDS, pathOption, textOption } from "../settings/kinds.ts";
+import { SETTING_LIST } from "../settings/list.ts";
+import type { Values } from "../settings/types.ts";
 import { mcpServersSchema } from "../tools/mcp/settings.ts";
 import type { CheckKind } from "./check.ts";
 import type { CommonOptions, ModelChoice } from "./options.ts";
@@ -12,19 +14,11 @@ import type { Tool } from "./tool.ts";
 const must = (what: string) => `must be ${what}`;
 const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
 
-const text = z.string(must("given, as text")).regex(/\S/, "must not be empty");
-const path = text.transform((given) => resolve(given));
-const toggle = z.boolean(must("true or false"));
-const whole = (least: number) => z.int(must(`a whole number of ${least} or more`)).min(least);
-const dollars = z.number(must("an amount of US dollars")).min(0);
+const text = textOption();
+const path = pathOption();
 const name = text.regex(/^[\w-]{1,64}$/, must("1 to 64 ASCII letters, digits, - and _"));
 const schema = z.custom((value) => isObject(value) || typeof value === "function", must("a zod or JSON schema"));
 const callback = <T>() => z.custom<NonNullable<T>>((value) => typeof value === "function", must("a function"));
-
-const duration = z.preprocess(
-  (value) => (typeof value === "string" ? parseDuration(value) : value),
-  z.number(must('milliseconds, or a time such as "90s", "30m" or "2h"')).positive(),
-);
 
 const model = z.custom<ModelChoice>(
   (value) => (isObject(value) ? "respond" in value || "doStream" in value : text.safeParse(value).success),
@@ -39,37 +33,20 @@ function shaped<T>(shape: z.ZodRawShape) {
   });
 }
 
+type SharedSettings = Omit<Values, "records" | "model" | `${AgentRole}Model`>;
+
+const settings = Object.fromEntries(
+  SETTING_LIST.filter(({ name, kind }) => name !== "records" && kind !== KINDS.model).map(({ name, kind, list }) => [
+    name,
+    list ? z.array(kind.option()) : kind.option(),
+  ]),
+) as { [Name in keyof SharedSettings]-?: z.ZodType<NonNullable<SharedSettings[Name]>> };
+
 const common = {
-  stateDir: path,
+  ...settings,
   model,
-  models: z.strictObject({ planner: model, worker: model, replanner: model, reviewer: model }).partial(),
-  baseUrl: text,
-  context: whole(512),
-  price: z
-    .strictObject({ input: dollars, output: dollars, cacheRead: dollars.optional(), cacheWrite: dollars.optional() })
-    .transform(({ input, output, cacheRead = input, cacheWrite = input }) => ({
-      input,
-      output,
-      cacheRead,
-      cacheWrite,
-    })),
-  vision: toggle,
-  guided: toggle,
-  seed: whole(0),
+  models: z.strictObject(Object.fromEntries(ROLES.map((role) => [role, model.optional()]))),
   env: z.preprocess((value) => (isObject(value) ? { ...value } : value), z.record(z.string(), z.string().optional())),
-  parallel: whole(1),
-  attempts: whole(1),
-  maxTokens: whole(1),
-  maxCost: dollars.positive(),
-  maxTime: duration,
-  silenceTimeout: duration,
-  commandTimeout: duration,
-  subtaskTimeout: duration,
-  answerTimeout: duration,
-  allowNet: toggle,
-  allowRead: z.array(path),
-  allowWrite: z.array(path),
-  sandbox: toggle,
   tools: z.array(shaped<Tool>({ name, description: text, input: schema.optional(), run: callback() })),
   checkKinds: z.array(shaped<CheckKind>({ kind: name, description: text, fields: schema.optional(), run: callback() })),
   mcpServers: mcpServersSchema,

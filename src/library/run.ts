@@ -1,9 +1,6 @@
-import type { Finished } from "../engine/carry-out.ts";
-import { steer } from "../engine/control.ts";
-import { locate, refuseIfBusy } from "../engine/place.ts";
-import { resumeRun } from "../engine/resume.ts";
-import { startRun } from "../engine/start.ts";
 import { openQuestions, plannedSubtasks } from "../journal/state.ts";
+import type { Finished } from "../runs/index.ts";
+import { locate, refuseIfBusy, resumeRun, startRun, steer } from "../runs/index.ts";
 import { withEngineOptions } from "./engine-options.ts";
 import type { ResumeOptions, RunOptions } from "./options.ts";
 import { parseOptions, resumeSchema, runSchema } from "./parse-options.ts";

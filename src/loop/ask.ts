@@ -1,10 +1,6 @@
-import { createHash } from "node:crypto";
 import type { Conversation } from "../journal/state.ts";
+import { digest } from "../text/digest.ts";
 import type { Ask, Host } from "./host.ts";
-
-export function digest(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
-}
 
 /** An answer is given again for the same prompt in the same `scope`, which is the present turn unless it is named. */
 export function askWithin(conversation: Conversation, host: Host, scope?: string): Ask {

@@ -1,5 +1,5 @@
 import { isDiskFull, messageOf } from "../errors.ts";
-import type { CallResult } from "../journal/events.ts";
+import type { CallResult, Ending } from "../journal/events.ts";
 import type { Conversation, Turn } from "../journal/state.ts";
 import { callsOf, type ToolCall } from "../model/model.ts";
 import { headAndTail } from "../text/clip.ts";
@@ -29,7 +29,7 @@ function fitted(output: string, maxChars: number, host: Host): string {
   return headAndTail(output, maxChars / 2, `; all of it is in ${host.saveOutput(output)}`);
 }
 
-async function execute(call: ToolCall, tool: Tool, host: Host): Promise<CallResult> {
+async function execute(call: ToolCall, tool: Tool<Ending>, host: Host): Promise<CallResult> {
   const context = host.toolContext(call.id);
   try {
     const { output, closingLine, failed = false, ...rest } = await tool.run(call.arguments, context);
@@ -45,7 +45,12 @@ async function execute(call: ToolCall, tool: Tool, host: Host): Promise<CallResu
 }
 
 /** Runs those calls of a turn that have no result yet, in order, until one ends the conversation. */
-export async function runCalls(conversation: Conversation, turn: Turn, tools: Tool[], host: Host): Promise<void> {
+export async function runCalls(
+  conversation: Conversation,
+  turn: Turn,
+  tools: Tool<Ending>[],
+  host: Host,
+): Promise<void> {
   const resultOf = async (call: ToolCall): Promise<CallResult> => {
     const tool = tools.find(({ name }) => name === call.name);
     if ([...turn.calls.values()].some(({ result }) => result?.barrier)) {

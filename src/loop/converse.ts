@@ -1,6 +1,7 @@
+import type { Ending, Failure } from "../journal/events.ts";
 import type { Conversation } from "../journal/state.ts";
 import { callIds } from "../model/call-ids.ts";
-import { callsOf, type Json, type Reply } from "../model/model.ts";
+import { callsOf, type Reply } from "../model/model.ts";
 import { estimateRequestTokens } from "../model/usage.ts";
 import type { Tool } from "../tools/tool.ts";
 import { askWithin } from "./ask.ts";
@@ -10,30 +11,27 @@ import type { Composer, Host } from "./host.ts";
 import { messagesOf } from "./messages.ts";
 import { findRepeat, type Repeat } from "./repeats.ts";
 
-export interface Script {
+export interface Script<End extends Ending = Ending> {
   system: string;
-  tools: Tool[];
+  tools: Tool<End | Failure>[];
   /** What the model is told after a reply with no call. */
   nudge: string;
   /** Stands in for the model's own calls. */
   composer?: Composer;
 }
 
-/** A conversation ends when a tool says so, or when going on is pointless. */
-export type Ending = { kind: "ended"; value: Json } | { kind: "stuck"; reason: string };
-
 const WARNING =
   "You are repeating the same calls with the same results. Do something different, or give_up; to wait for " +
   "something, put a sleep in the command. One more repeat and you will be stopped.";
 
-function stuck({ kind, times }: Repeat): Ending {
+function stuck({ kind, times }: Repeat): Failure {
   const what = {
     silent: `replied ${times} times without calling a tool`,
     failing: `repeated the same failing calls ${times} times`,
     idle: `repeated the same calls ${times} times with the same results`,
     waiting: `polled ${times} times and nothing changed`,
   };
-  return { kind: "stuck", reason: `The model ${what[kind]}.` };
+  return { failure: `The model ${what[kind]}.` };
 }
 
 /** Says what the model must hear before its next turn: a nudge, a warning, and the user's new instructions. */
@@ -76,9 +74,14 @@ async function composeTurn(conversation: Conversation, composer: Composer, host:
 
 /**
  * Runs a conversation on from wherever the journal left it. All of its state is there, so starting, resuming and
- * coming back to one that has ended are the same thing. Throws a `Halt` if the run stops first.
+ * coming back to one that has ended are the same thing. It ends when a tool says so, or when going on is pointless.
+ * Throws a `Halt` if the run stops first.
  */
-export async function converse(conversation: Conversation, script: Script, host: Host): Promise<Ending> {
+export async function converse<End extends Ending>(
+  conversation: Conversation,
+  script: Script<End>,
+  host: Host,
+): Promise<End | Failure> {
   const tools = script.tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
   const frame = { system: script.system, tools };
   let contextTokens = host.model.contextTokens;
@@ -86,7 +89,8 @@ export async function converse(conversation: Conversation, script: Script, host:
   for (;;) {
     const turn = conversation.turns.at(-1);
     if (turn) await runCalls(conversation, turn, script.tools, host);
-    if (conversation.ending !== undefined) return { kind: "ended", value: conversation.ending };
+    // The journal holds what one of this script's tools returned.
+    if (conversation.ending !== undefined) return conversation.ending as End | Failure;
 
     const repeat = findRepeat(conversation.turns);
     if (repeat && repeat.times >= repeat.limit) return stuck(repeat);
@@ -110,10 +114,7 @@ export async function converse(conversation: Conversation, script: Script, host:
       // The server's context is smaller than we thought, or its tokens are.
       contextTokens = Math.min(contextTokens * 0.8, estimateRequestTokens(prompt));
     } else {
-      return {
-        kind: "stuck",
-        reason: "The brief alone does not fit the model's context. Use a larger --context or model.",
-      };
+      return { failure: "The brief alone does not fit the model's context. Use a larger --context or model." };
     }
   }
 }

@@ -1,8 +1,8 @@
 import type { CallResult } from "../journal/events.ts";
 import type { Turn } from "../journal/state.ts";
 import { callsOf } from "../model/model.ts";
+import { digest } from "../text/digest.ts";
 import { withoutChangesLine } from "../tools/changed-files.ts";
-import { digest } from "./ask.ts";
 
 const LONGEST_CYCLE = 8;
 const LEAST_WAIT_MS = 50;

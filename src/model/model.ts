@@ -1,10 +1,10 @@
-import type { Json } from "../text/json.ts";
+import type { AgentRole } from "./roles.ts";
 
-export type { Json };
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 
 export type JsonSchema = { [keyword: string]: unknown };
 
-export type Role = "planner" | "worker" | "replanner" | "reviewer" | "judge";
+export type Role = AgentRole | "judge";
 
 export interface ToolSpec {
   name: string;

@@ -4,33 +4,40 @@ export interface Check {
   [field: string]: unknown;
 }
 
-export interface Requirement {
-  id: string;
-  text: string;
-}
+/**
+ * The one statement of a plan's fields. Its types, its parser and the schema that a model is shown follow from it, and
+ * the same names serve the plan file, the model and the journal.
+ */
+export const PLAN_SHAPE = {
+  requirements: [{ id: "text", text: "text" }],
+  subtasks: [
+    {
+      id: "id",
+      title: "text",
+      objective: "text",
+      steps: ["text"],
+      depends_on: ["text"],
+      outputs: ["text"],
+      covers: ["text"],
+      checks: ["check"],
+    },
+  ],
+  report: [{ title: "text", from: "text" }],
+} as const;
 
-export interface Subtask {
-  id: string;
-  title: string;
-  objective: string;
-  steps: string[];
-  depends_on: string[];
-  outputs: string[];
-  covers: string[];
-  checks: Check[];
-}
+export type Shape = "text" | "id" | "check" | readonly [Shape] | { readonly [field: string]: Shape };
 
-export interface ReportSection {
-  title: string;
-  from: string;
-}
+export type ValueOf<S> = S extends "check"
+  ? Check
+  : S extends string
+    ? string
+    : S extends readonly [infer Item]
+      ? ValueOf<Item>[]
+      : { -readonly [Field in keyof S]: ValueOf<S[Field]> };
 
-/** Field names are those of the plan file, so one shape serves the file, the model and the journal. */
-export interface Plan {
-  requirements: Requirement[];
-  subtasks: Subtask[];
-  report: ReportSection[];
-}
+export type Plan = ValueOf<typeof PLAN_SHAPE>;
+export type Subtask = Plan["subtasks"][number];
+export type ReportSection = Plan["report"][number];
 
 export const STATUSES = ["pending", "running", "done", "failed", "blocked", "cancelled"] as const;
 export type Status = (typeof STATUSES)[number];

@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { descendants } from "./graph.ts";
-import type { Check, Plan, ReportSection, Subtask } from "./plan.ts";
+import { type Check, PLAN_SHAPE, type Plan, type ReportSection, type Subtask, type ValueOf } from "./plan.ts";
 import { isChecked } from "./rules.ts";
 
 /** `subtasks` adds, or replaces by id. `drop` lists the ids of subtasks, or of requirements that the user withdrew. */
-export interface Revision {
-  reason: string;
-  subtasks: Subtask[];
-  drop: string[];
-}
+export const REVISION_SHAPE = { reason: "text", subtasks: PLAN_SHAPE.subtasks as SubtaskList, drop: ["text"] } as const;
+
+type SubtaskList = typeof PLAN_SHAPE.subtasks;
+
+export type Revision = ValueOf<typeof REVISION_SHAPE>;
 
 export function missingChecks(wanted: Check[], present: Check[]): Check[] {
   return wanted.filter((check) => !present.some((other) => isDeepStrictEqual(check, other)));
@@ -28,6 +28,11 @@ export function sectionsFor(subtasks: Subtask[]): ReportSection[] {
     }
   }
   return [...sections.values()];
+}
+
+/** A plan that names no sections gets one for each prose deliverable. */
+export function reportSections(plan: Plan): ReportSection[] {
+  return plan.report.length > 0 ? plan.report : sectionsFor(plan.subtasks);
 }
 
 /** New subtasks go where the first dropped one stood, or else at the end. */

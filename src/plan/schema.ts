@@ -1,7 +1,9 @@
 import { z } from "zod";
-import type { Plan, Subtask } from "./plan.ts";
+import { PLAN_SHAPE, type Plan, type Shape, type ValueOf } from "./plan.ts";
+import { REVISION_SHAPE } from "./revision.ts";
 
 export const MAX_SUBTASKS = 2000;
+const MAX_PROBLEMS_SHOWN = 20;
 
 /** YAML reads `id: 1` and `title: 2027` as numbers. */
 const scalar = <T extends z.ZodType>(schema: T) =>
@@ -25,34 +27,35 @@ const id = scalar(
     .regex(/^[A-Za-z0-9_-]{1,80}$/, "must be 1 to 80 ASCII letters, digits, - and _"),
 );
 
-const subtaskSchema: z.ZodType<Subtask> = z.strictObject({
-  id,
-  title: text,
-  objective: text,
-  steps: list(text),
-  depends_on: list(text),
-  outputs: list(text),
-  covers: list(text),
-  checks: list(z.looseObject({ kind: text })),
-});
+const LEAVES = { text, id, check: z.looseObject({ kind: text }) };
 
-const planSchema: z.ZodType<Plan> = z.strictObject(
+function schemaOf<const S extends Shape>(shape: S): z.ZodType<ValueOf<S>>;
+function schemaOf(shape: Shape): z.ZodType {
+  if (typeof shape === "string") return LEAVES[shape];
+  return Array.isArray(shape) ? list(schemaOf(shape[0])) : z.strictObject(fieldsOf(shape));
+}
+
+function fieldsOf<const S extends object>(shape: S): { [Field in keyof S]: z.ZodType<ValueOf<S[Field]>> };
+function fieldsOf(shape: object) {
+  return Object.fromEntries(Object.entries(shape).map(([field, each]) => [field, schemaOf(each)]));
+}
+
+const planSchema = z.strictObject(
   {
     version: z.literal(1, "is newer than this Milepost reads; upgrade it").optional(),
     /** What the plan was made for. The command line uses it when it is given no other goal. */
     goal: z.string().optional(),
-    requirements: list(z.strictObject({ id: text, text })),
+    ...fieldsOf(PLAN_SHAPE),
     subtasks: z
       .array(z.unknown(), "must be a list of subtasks")
       .min(1, "must have at least one subtask")
       .max(MAX_SUBTASKS, `must have at most ${MAX_SUBTASKS} subtasks`)
-      .pipe(z.array(subtaskSchema)),
-    report: list(z.strictObject({ title: text, from: text })),
+      .pipe(z.array(schemaOf(PLAN_SHAPE.subtasks[0]))),
   },
   { error: ({ code }) => (code === "invalid_type" ? 'A plan is a mapping with a list under "subtasks".' : undefined) },
 );
 
-export const revisionSchema = z.strictObject({ reason: text, subtasks: list(subtaskSchema), drop: list(text) });
+export const revisionSchema = schemaOf(REVISION_SHAPE);
 
 export type Parsed<T> = { ok: true; value: T } | { ok: false; problems: string[] };
 
@@ -69,6 +72,11 @@ export function parseWith<T>(schema: z.ZodType<T>, data: unknown): Parsed<T> {
 export function parsePlan(data: unknown): Parsed<Plan> {
   const parsed = parseWith(planSchema, data);
   if (!parsed.ok) return parsed;
-  const { requirements, subtasks, report } = parsed.value;
-  return { ok: true, value: { requirements, subtasks, report } };
+  const { version: _version, goal: _goal, ...plan } = parsed.value;
+  return { ok: true, value: plan };
+}
+
+export function listProblems(problems: string[]): string {
+  const more = problems.length > MAX_PROBLEMS_SHOWN ? [`and ${problems.length - MAX_PROBLEMS_SHOWN} more.`] : [];
+  return [...problems.slice(0, MAX_PROBLEMS_SHOWN), ...more].map((problem) => `- ${problem}`).join("\n");
 }

@@ -1,8 +1,8 @@
 import { extname } from "node:path";
 import { plannedSubtasks, type RunState } from "../journal/state.ts";
 import { overlap } from "../plan/graph.ts";
-import type { Plan, ReportSection } from "../plan/plan.ts";
-import { isProse, sectionsFor } from "../plan/revision.ts";
+import type { ReportSection } from "../plan/plan.ts";
+import { isProse, reportSections } from "../plan/revision.ts";
 import { checkedPaths } from "../plan/rules.ts";
 import { formatCount, formatDuration, plural } from "../text/amounts.ts";
 import { clip } from "../text/clip.ts";
@@ -19,11 +19,6 @@ import { type DescribeCheck, unexplainedInWords, usageInWords } from "./summary.
 type LoadText = (hash: string) => string;
 
 const MAX_UNREAD_SHOWN = 50;
-
-/** A plan that names no sections gets one for each prose deliverable. */
-export function reportSections(plan: Plan): ReportSection[] {
-  return plan.report.length > 0 ? plan.report : sectionsFor(plan.subtasks);
-}
 
 function answerSection(state: RunState, { title, from }: ReportSection, loadText: LoadText): string {
   const heading = `## ${inline(title)}`;

@@ -1,3 +1,4 @@
+import { isModelJudged } from "../checks/kinds.ts";
 import type { CheckReport, Outcome } from "../journal/events.ts";
 import { plannedSubtasks, type Replan, type RunState } from "../journal/state.ts";
 import type { Usage } from "../model/model.ts";
@@ -36,8 +37,8 @@ export function usageInWords(usage: Usage): string {
   return `${tokens}${usage.estimated ? " (estimated)" : ""}, ${usage.cost === null ? "price unknown" : formatDollars(usage.cost)}`;
 }
 
-export function verdictOf({ kind, passed }: CheckReport): string {
-  return `${passed ? "passed" : "FAILED"}${kind === "review" ? " (model-judged)" : ""}`;
+export function verdictOf(result: CheckReport): string {
+  return `${result.passed ? "passed" : "FAILED"}${isModelJudged(result) ? " (model-judged)" : ""}`;
 }
 
 /** What a replan changed, a sentence for each change. */

@@ -14,3 +14,9 @@ export const readingTools: Tool[] = [readFileTool, listFilesTool, searchFilesToo
 export function workingTools({ shell, net }: { shell: boolean; net: boolean }): Tool[] {
   return [...readingTools, writeFileTool, editFileTool, ...(shell ? [shellTool] : []), ...(net ? [fetchUrlTool] : [])];
 }
+
+/** A run's tools, besides those that end a conversation, which each role adds. */
+export interface Toolbox {
+  reading: Tool[];
+  working: Tool[];
+}

@@ -6,7 +6,8 @@ import type { ChangedFile } from "../workspace/stamps.ts";
 import type { Workspace, WorkspacePath } from "../workspace/workspace.ts";
 import type { FileEffects } from "./changed-files.ts";
 
-export interface ToolResult {
+/** `End` is what a tool may end its conversation with. Most tools end none. */
+export interface ToolResult<End = never> {
   /** What the model reads. */
   output: string;
   /** A last line for the model, which stays whole when `output` is cut, and out of the file that holds all of it. */
@@ -18,7 +19,7 @@ export interface ToolResult {
   missing?: string[];
   images?: Image[];
   /** Ends the conversation with this value. */
-  ending?: Json;
+  ending?: End;
   /** The model must read this result before it acts again, so later calls in the same reply are not run. */
   barrier?: boolean;
 }
@@ -40,19 +41,24 @@ export interface ToolContext {
   noteRead(source: string, text?: string): void;
 }
 
-export interface Tool extends ToolSpec {
+export interface Tool<End = never> extends ToolSpec {
   /** Whether a call that a crash interrupted may be run again. If not, the model is told that it was interrupted. */
   repeatable: boolean;
   /** Whatever it throws reaches the model as a failed result. */
-  run(input: Json, context: ToolContext): Promise<ToolResult>;
+  run(input: Json, context: ToolContext): Promise<ToolResult<End>>;
 }
 
-interface ToolDefinition<Input> {
+interface ToolDefinition<Input, End> {
   name: string;
   description: string;
   input: z.ZodType<Input>;
   repeatable: boolean;
-  run(input: Input, context: ToolContext): Promise<ToolResult> | ToolResult;
+  run(input: Input, context: ToolContext): Promise<ToolResult<End>> | ToolResult<End>;
+}
+
+/** About a sixth of the context, and never so much that one result is dear to carry through a long conversation. */
+export function outputLimit(contextTokens: number): number {
+  return Math.min(30_000, Math.floor(contextTokens * 0.6));
 }
 
 /** A schema as a model is shown it: without the keywords that cost tokens or that some servers refuse. */
@@ -83,7 +89,7 @@ function withoutNulls(input: Json): Json {
   return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
 }
 
-export function defineTool<Input>(definition: ToolDefinition<Input>): Tool {
+export function defineTool<Input, End = never>(definition: ToolDefinition<Input, End>): Tool<End> {
   const { name, description, input, repeatable } = definition;
   return {
     name,

@@ -1,4 +1,5 @@
-import type { AgentRole, Outcome } from "../journal/events.ts";
+import type { Outcome } from "../journal/events.ts";
+import type { AgentRole } from "../model/roles.ts";
 import type { Status } from "../plan/plan.ts";
 
 /**

@@ -1,4 +1,4 @@
-import { BUILTIN_CHECKS } from "../checks/kinds.ts";
+import { BUILTIN_CHECKS, isModelJudged } from "../checks/kinds.ts";
 import { describeCheck } from "../checks/run.ts";
 import type { CheckReport, Entry } from "../journal/events.ts";
 import { type RunState, subtaskOf } from "../journal/state.ts";
@@ -106,7 +106,7 @@ function milestoneOf(
   }
   if (entry.type === "run_checked") {
     const passed = entry.results.filter((result) => result.passed).length;
-    const judged = entry.results.filter((result) => result.passed && result.kind === "review").length;
+    const judged = entry.results.filter((result) => result.passed && isModelJudged(result)).length;
     const lines = [
       `${passed} of ${plural(entry.results.length, "check")} passed${judged > 0 ? ` (${judged} model-judged)` : ""}.`,
     ];

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { dashed, FIELD_NAMES } from "../../src/cli/settings/fields.ts";
 import { loadSettings } from "../../src/cli/settings/load.ts";
 import { decodeLine } from "../../src/journal/lines.ts";
+import { dashed, SETTING_LIST } from "../../src/settings/list.ts";
 import { folderWith } from "../support/folders.ts";
 import { bench, finish, write } from "../support/milepost.ts";
 
@@ -26,7 +26,8 @@ test("the manual's settings load, and it names every setting", async () => {
     maxTime: 7_200_000,
     parallel: 2,
   });
-  expect(FIELD_NAMES.map(dashed).filter((name) => !page("commands.md").includes(`\`${name}\``))).toEqual([]);
+  const names = SETTING_LIST.map(({ name }) => dashed(name));
+  expect(names.filter((name) => !page("commands.md").includes(`\`${name}\``))).toEqual([]);
 });
 
 test("the manual's journal line has the right checksum", () => {

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { steer } from "../../src/engine/control.ts";
-import { resumeRun } from "../../src/engine/resume.ts";
-import { startRun } from "../../src/engine/start.ts";
+import { steer } from "../../src/runs/control.ts";
+import { resumeRun } from "../../src/runs/resume.ts";
+import { startRun } from "../../src/runs/start.ts";
 import { folderWith } from "../support/folders.ts";
 import { modelServer } from "../support/model-server.ts";
 import { form, guided } from "./support.ts";

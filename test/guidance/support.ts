@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { startRun } from "../../src/engine/start.ts";
 import { textOf } from "../../src/model/model.ts";
 import { scriptedModel } from "../../src/model/scripted.ts";
+import { startRun } from "../../src/runs/start.ts";
 import { folderWith } from "../support/folders.ts";
 
 /** Each kind of question that guidance asks, by a sign in the request. The first that fits names it. */

@@ -2,14 +2,14 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ready } from "../../src/engine/scheduler.ts";
-import { DEFAULTS } from "../../src/engine/settings.ts";
+import { ready } from "../../src/agent/scheduler.ts";
 import { fold } from "../../src/journal/fold.ts";
 import { createJournal, scratchJournal } from "../../src/journal/journal.ts";
 import { encodeLine, readJournal } from "../../src/journal/lines.ts";
 import { takeLock } from "../../src/journal/lock.ts";
 import { plannedSubtasks } from "../../src/journal/state.ts";
 import { ancestors } from "../../src/plan/graph.ts";
+import { DEFAULTS } from "../../src/settings/stored.ts";
 import { folderWith } from "../support/folders.ts";
 import { plans, SEEDED, specOf } from "../support/plans.ts";
 

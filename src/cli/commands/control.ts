@@ -1,8 +1,7 @@
 import type { Command } from "commander";
-import { cancel, pause, steer } from "../../engine/control.ts";
-import type { Place } from "../../engine/options.ts";
-import { undo } from "../../engine/undo.ts";
 import { outcomeWord, tally } from "../../records/summary.ts";
+import type { Place } from "../../runs/index.ts";
+import { cancel, pause, steer, undo } from "../../runs/index.ts";
 import { brief } from "../../text/clip.ts";
 import { oneLine } from "../../text/plain.ts";
 import { placeFlags } from "../display/outcome.ts";

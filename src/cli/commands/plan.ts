@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Command } from "commander";
-import { ensureWritable } from "../../engine/place.ts";
-import { planOnly } from "../../engine/start.ts";
 import { UsageError } from "../../errors.ts";
 import type { Plan } from "../../plan/plan.ts";
+import { ensureWritable, planOnly } from "../../runs/index.ts";
 import { replaceFile } from "../../system/files.ts";
 import { plural } from "../../text/amounts.ts";
 import { oneLine } from "../../text/plain.ts";

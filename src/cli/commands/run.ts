@@ -1,8 +1,6 @@
 import type { Command } from "commander";
-import type { Finished } from "../../engine/carry-out.ts";
-import type { EngineOptions } from "../../engine/options.ts";
-import { resumeRun } from "../../engine/resume.ts";
-import { startRun } from "../../engine/start.ts";
+import type { EngineOptions, Finished } from "../../runs/index.ts";
+import { resumeRun, startRun } from "../../runs/index.ts";
 import { placeFlags, showOutcome } from "../display/outcome.ts";
 import { withEngineOptions } from "../engine-options.ts";
 import { EXIT_CODES } from "../exit-codes.ts";

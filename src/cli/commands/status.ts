@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { type Glimpse, glimpse } from "../../engine/control.ts";
-import { verify } from "../../engine/verify.ts";
 import { stopSubtasks } from "../../journal/fold-plan.ts";
 import { endOf, openQuestions, plannedSubtasks, startOf } from "../../journal/state.ts";
 import { outcomeWord, verdictOf } from "../../records/summary.ts";
+import type { LatestRun } from "../../runs/index.ts";
+import { readLatestRun, verify } from "../../runs/index.ts";
 import { plural } from "../../text/amounts.ts";
 import { brief } from "../../text/clip.ts";
 import { planRows, totals } from "../display/board.ts";
@@ -16,7 +16,7 @@ import { type Flags, loadSettings } from "../settings/load.ts";
 
 const KILLED = { outcome: "interrupted", reason: "Its process ended without warning." } as const;
 
-function statusOf({ id, state, live, records, waiting }: Glimpse) {
+function statusOf({ id, state, live, records, waiting }: LatestRun) {
   const ended = state.ended ?? (live ? undefined : KILLED);
   if (ended === KILLED) stopSubtasks(state, KILLED.outcome, state.updatedAt);
   return {
@@ -42,7 +42,7 @@ function statusOf({ id, state, live, records, waiting }: Glimpse) {
 
 async function showStatus(flags: Flags): Promise<void> {
   const { place } = await loadSettings(flags, process.env);
-  const seen = glimpse(place);
+  const seen = readLatestRun(place);
   const { state } = seen;
   const status = statusOf(seen);
   if (flags.json) return printJson(status);

@@ -1,7 +1,7 @@
-import type { Activity, Run } from "../../engine/run.ts";
 import type { Entry } from "../../journal/events.ts";
 import type { RunState } from "../../journal/state.ts";
 import type { OpenProgress, Work } from "../../model/model.ts";
+import type { Activity, OpenRun } from "../../runs/index.ts";
 import { formatCount, formatDuration, plural } from "../../text/amounts.ts";
 import { brief } from "../../text/clip.ts";
 import { say } from "../print.ts";
@@ -14,7 +14,7 @@ const QUIET_MS = 30_000;
 /** Shows a run on standard error. */
 export interface Display {
   onProgress(progress: OpenProgress): void;
-  onOpen(run: Run): void;
+  onOpen(run: OpenRun): void;
   onEntry(entry: Entry): void;
   onActivity(activity: Activity): void;
   /** Gives the terminal to a question. */

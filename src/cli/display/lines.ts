@@ -1,37 +1,35 @@
 import { BUILTIN_CHECKS } from "../../checks/kinds.ts";
 import { describeCheck } from "../../checks/run.ts";
-import type { Run } from "../../engine/run.ts";
-import { parallelism } from "../../engine/scheduler.ts";
-import { DEFAULT_MAX_COST } from "../../engine/settings.ts";
 import type { Entry } from "../../journal/events.ts";
 import { conversationOf, evidenceOf, type RunState } from "../../journal/state.ts";
 import { callsOf, type ToolCall } from "../../model/model.ts";
 import { changesOf, guidanceInWords } from "../../records/summary.ts";
+import type { OpenRun } from "../../runs/index.ts";
+import { DEFAULT_MAX_COST } from "../../settings/table.ts";
 import { formatCount, formatDollars, formatDuration, plural } from "../../text/amounts.ts";
 import { brief } from "../../text/clip.ts";
 import { isObject } from "../../text/json.ts";
 
 /** What a run shows first: its model, its limits and its permissions. */
-export function banner(run: Run): string[] {
-  const { settings } = run.state;
+export function banner({ state, root, confinement, parallelism, isPriced }: OpenRun): string[] {
+  const { settings } = state;
   const roles = Object.entries(settings.models).map(([role, name]) => `${role} ${name}`);
   const main = `${settings.model}${settings.baseUrl ? ` at ${new URL(settings.baseUrl).origin}` : ""}`;
-  const priced = (["planner", "worker"] as const).some((role) => run.model(role).info.price?.output);
   const limits = [
     `${formatCount(settings.maxTokens)} tokens`,
-    priced && formatDollars(settings.maxCost ?? DEFAULT_MAX_COST),
+    isPriced && formatDollars(settings.maxCost ?? DEFAULT_MAX_COST),
     formatDuration(settings.maxTime),
     `${formatDuration(settings.subtaskTimeout)} a subtask`,
     `${formatDuration(settings.commandTimeout)} a command`,
-    `${parallelism(run)} at a time`,
+    `${parallelism} at a time`,
   ];
   const permissions = [
-    `writes in ${[run.workspace.root, ...settings.allowWrite].join(", ")}`,
+    `writes in ${[root, ...settings.allowWrite].join(", ")}`,
     settings.allowRead.length > 0 && `reads ${settings.allowRead.join(", ")}`,
-    run.shell.description,
+    confinement,
   ];
   return [
-    `Model        ${[settings.model && main, ...roles, guidanceInWords(run.state)].filter(Boolean).join(", ")}`,
+    `Model        ${[settings.model && main, ...roles, guidanceInWords(state)].filter(Boolean).join(", ")}`,
     `Limits       ${limits.filter(Boolean).join(", ")}`,
     `Permissions  ${permissions.filter(Boolean).join("; ")}`,
   ];

@@ -1,8 +1,8 @@
 import { relative } from "node:path";
-import type { Finished } from "../../engine/carry-out.ts";
 import type { Outcome } from "../../journal/events.ts";
 import { openQuestions, type RunState } from "../../journal/state.ts";
 import { OUTCOME_WORDS, unexplainedInWords } from "../../records/summary.ts";
+import type { Finished } from "../../runs/index.ts";
 import { oneLine } from "../../text/plain.ts";
 import { print, say } from "../print.ts";
 import { planRows, totals } from "./board.ts";

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { refuseMissingFolders } from "../../engine/equip.ts";
-import { openModels, ROLES, type Wanted } from "../../engine/models.ts";
-import { locate } from "../../engine/place.ts";
-import { DEFAULTS, overlay } from "../../engine/settings.ts";
 import { messageOf } from "../../errors.ts";
-import type { AgentRole } from "../../journal/events.ts";
 import { isInstalled } from "../../model/optional-packages.ts";
 import { isLocal, splitSpec } from "../../model/providers/list.ts";
+import type { AgentRole } from "../../model/roles.ts";
+import { modelOwner, ROLES } from "../../model/roles.ts";
+import { locate, openModels, refuseMissingFolders } from "../../runs/index.ts";
+import { newSettings } from "../../settings/stored.ts";
+import type { WantedSettings } from "../../settings/types.ts";
 import { type Flags, type Loaded, loadSettings } from "../settings/load.ts";
 import { isTrusted, userServers, workspaceServers } from "../settings/servers.ts";
 import type { Env } from "../settings/sources.ts";
@@ -26,7 +26,7 @@ async function attempt(name: string, examination: () => Finding | Promise<Findin
   }
 }
 
-async function examineSettings(loaded: Loaded, wanted: Wanted, env: Env): Promise<Finding> {
+async function examineSettings(loaded: Loaded, wanted: WantedSettings, env: Env): Promise<Finding> {
   refuseMissingFolders(wanted);
   const [own, found] = [userServers(loaded), await workspaceServers(loaded)];
   const notices = [...loaded.notices];
@@ -40,7 +40,12 @@ async function examineSettings(loaded: Loaded, wanted: Wanted, env: Env): Promis
   return ok("settings", servers ? `${read} MCP servers, not started here: ${servers}.` : read);
 }
 
-async function examineModel(name: string | undefined, role: AgentRole, wanted: Wanted, env: Env): Promise<Finding> {
+async function examineModel(
+  name: string | undefined,
+  role: AgentRole,
+  wanted: WantedSettings,
+  env: Env,
+): Promise<Finding> {
   // A local model with an address is refused as it is opened, before anything is loaded.
   const misaddressed = name === wanted.model && wanted.baseUrl !== undefined;
   if (isLocal(name) && !misaddressed) return examineLocalModel(splitSpec(name ?? "")[1] || undefined, env);
@@ -50,9 +55,9 @@ async function examineModel(name: string | undefined, role: AgentRole, wanted: W
 }
 
 /** Each model that some role would use, once. */
-async function* examineModels(wanted: Wanted, env: Env): AsyncGenerator<Finding> {
+async function* examineModels(wanted: WantedSettings, env: Env): AsyncGenerator<Finding> {
   const { model, models } = wanted;
-  const nameFor = (role: AgentRole) => models[role] ?? (role === "replanner" ? models.planner : undefined) ?? model;
+  const nameFor = (role: AgentRole) => models[modelOwner(role, (each) => each in models) ?? role] ?? model;
   const users = new Map(ROLES.map((role) => [nameFor(role), role]));
   for (const [name, role] of users) yield await attempt("model", () => examineModel(name, role, wanted, env));
   // Without the package, the model's own finding has said what to add.
@@ -65,9 +70,9 @@ async function* examineModels(wanted: Wanted, env: Env): AsyncGenerator<Finding>
 export async function* examine(flags: Flags, env: Env): AsyncGenerator<Finding> {
   yield examineNode();
   const loaded = await loadSettings(flags, env).catch(messageOf);
-  const { place, settings } =
+  const { place, settings }: Pick<Loaded, "place" | "settings"> =
     typeof loaded === "string" ? { place: { workspace: resolve(flags.workspace ?? ".") }, settings: {} } : loaded;
-  const wanted = overlay<Wanted>({ ...DEFAULTS, records: null }, settings);
+  const wanted = newSettings(settings, null);
   if (typeof loaded === "string") {
     yield problem("settings", loaded);
     yield warning("model", "Not looked at, since the settings say which it is. Mend them first.");
@@ -78,7 +83,7 @@ export async function* examine(flags: Flags, env: Env): AsyncGenerator<Finding> 
   yield examineKeys(env);
   yield examineSandbox(wanted.sandbox, env, place.workspace);
   yield await examineGit(place.workspace);
-  const workspace = await attempt("workspace", () => examineWorkspace(locate(place), wanted.records ?? undefined));
+  const workspace = await attempt("workspace", () => examineWorkspace(locate(place), settings.records));
   yield workspace;
   if (workspace.status !== "problem") yield await attempt("disk", () => examineDisk(locate(place)));
 }

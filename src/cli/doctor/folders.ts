@@ -1,9 +1,9 @@
 import { constants, existsSync, statfsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { type Located, refuseIfBusy } from "../../engine/place.ts";
-import { chooseRecordFolder, recordFolder } from "../../engine/record-folder.ts";
 import { UsageError } from "../../errors.ts";
 import { gigabytes } from "../../model/local/get/cache.ts";
+import type { Located } from "../../runs/index.ts";
+import { chooseRecordFolder, recordFolder, refuseIfBusy } from "../../runs/index.ts";
 import { mayAccess } from "../../system/files.ts";
 import { type Finding, ok, problem, warning } from "./finding.ts";
 

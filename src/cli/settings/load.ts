@@ -1,10 +1,12 @@
 import { join, resolve } from "node:path";
-import type { Place } from "../../engine/options.ts";
-import { overlay, type Settings, sameProvider } from "../../engine/settings.ts";
-import type { RunSettings } from "../../journal/events.ts";
+import { ROLES } from "../../model/roles.ts";
+import type { Place } from "../../runs/index.ts";
+import type { Setting } from "../../settings/list.ts";
+import { dashed, defaultOf, SETTING_LIST } from "../../settings/list.ts";
+import { overlay, sameProvider } from "../../settings/stored.ts";
+import type { Settings, Values } from "../../settings/types.ts";
 import { SETTINGS_FILE } from "../../workspace/guarded.ts";
 import { isWithin, realPath } from "../../workspace/paths.ts";
-import { dashed, FIELD_NAMES, FIELDS, type FieldName, type Values } from "./fields.ts";
 import { configFolder, type Env, fromEnvironment, fromFile, fromFlags, type SettingsFile } from "./sources.ts";
 
 export type Flags = { workspace?: string } & Record<string, unknown>;
@@ -19,24 +21,20 @@ export interface Loaded {
   notices: string[];
 }
 
-function asSettings({
-  plannerModel,
-  workerModel,
-  replannerModel,
-  reviewerModel,
-  stateDir: _,
-  ...rest
-}: Values): Settings {
-  const named = { planner: plannerModel, worker: workerModel, replanner: replannerModel, reviewer: reviewerModel };
-  return { ...rest, models: overlay<RunSettings["models"]>({}, named) };
+function asSettings({ stateDir: _, ...values }: Values): Settings {
+  const models: Settings["models"] = {};
+  for (const role of ROLES) {
+    if (values[`${role}Model`] !== undefined) models[role] = values[`${role}Model`];
+    delete values[`${role}Model`];
+  }
+  return { ...values, models };
 }
 
-/** Of the guarded settings, a workspace's file may tighten the sandbox and move the records within the workspace. */
-function isHarmless(name: FieldName, { sandbox, allowNet, records }: Values, root: string): boolean {
-  if (name === "sandbox") return sandbox === true;
-  if (name === "allowNet") return allowNet === false;
-  if (name === "records") return records !== undefined && isWithin(realPath(root), realPath(records));
-  return !("guarded" in FIELDS[name]);
+/** Of the guarded settings, a workspace's file may restate a default and move the records within the workspace. */
+function isHarmless(setting: Setting, values: Values, root: string): boolean {
+  const { name, guarded } = setting;
+  if (values[name] === undefined || !guarded || values[name] === defaultOf(setting)) return true;
+  return name === "records" && isWithin(realPath(root), realPath(values.records ?? ""));
 }
 
 /** An address belongs to the provider that it was given for. Another provider's key must not follow it there. */
@@ -49,7 +47,7 @@ export async function loadSettings(flags: Flags, env: Env): Promise<Loaded> {
   const root = resolve(flags.workspace ?? ".");
   const user = await fromFile(join(configFolder(env), SETTINGS_FILE));
   const workspace = await fromFile(join(root, SETTINGS_FILE));
-  const refused = FIELD_NAMES.filter((name) => name in workspace.values && !isHarmless(name, workspace.values, root));
+  const refused = SETTING_LIST.filter((each) => !isHarmless(each, workspace.values, root)).map(({ name }) => name);
   const allowed = Object.fromEntries(
     Object.entries(workspace.values).filter(([name]) => !refused.some((each) => each === name)),
   );

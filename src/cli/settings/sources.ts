@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { UsageError } from "../../errors.ts";
+import { dashed, SETTING_LIST, type Setting } from "../../settings/list.ts";
+import type { Values } from "../../settings/types.ts";
 import { oneLine } from "../../text/plain.ts";
 import { readData } from "../user-files.ts";
-import { dashed, FIELD_NAMES, FIELDS, type Field, type FieldName, type Values } from "./fields.ts";
 
 export type Env = Record<string, string | undefined>;
 
@@ -13,12 +14,12 @@ export function configFolder(env: Env): string {
   return join(env.XDG_CONFIG_HOME || system || join(env.HOME || homedir(), ".config"), "milepost");
 }
 
-function parseValues(raw: (name: FieldName) => unknown, where: (name: FieldName) => string, base: string): Values {
+function parseValues(raw: (setting: Setting) => unknown, where: (name: string) => string, base: string): Values {
   const values: Record<string, unknown> = {};
-  for (const name of FIELD_NAMES) {
-    const given = raw(name);
+  for (const setting of SETTING_LIST) {
+    const { name, kind, list } = setting;
+    const given = raw(setting);
     if (given === undefined || given === null) continue;
-    const { kind, list }: Field = FIELDS[name];
     const parse = (value: unknown) => {
       const text = typeof value === "object" ? undefined : String(value).trim();
       const parsed = text === undefined ? undefined : kind.parse(text, base);
@@ -31,16 +32,16 @@ function parseValues(raw: (name: FieldName) => unknown, where: (name: FieldName)
 }
 
 export function fromFlags(flags: Record<string, unknown>): Values {
-  // Commander sets `sandbox` to true whenever --no-sandbox is absent.
-  const raw = (name: FieldName) => (name === "sandbox" && flags.sandbox === true ? undefined : flags[name]);
+  // Commander sets a toggle that has only a --no- flag to true whenever that flag is absent.
+  const raw = ({ name, help }: Setting) => (!help && flags[name] === true ? undefined : flags[name]);
   return parseValues(raw, (name) => `--${dashed(name)}`, process.cwd());
 }
 
 export function fromEnvironment(env: Env): Values {
-  const variable = (name: FieldName) => `MILEPOST_${dashed(name).replaceAll("-", "_").toUpperCase()}`;
-  const raw = (name: FieldName) => {
+  const variable = (name: string) => `MILEPOST_${dashed(name).replaceAll("-", "_").toUpperCase()}`;
+  const raw = ({ name, list }: Setting) => {
     const value = env[variable(name)] || undefined;
-    return "list" in FIELDS[name] ? value?.split(delimiter) : value;
+    return list ? value?.split(delimiter) : value;
   };
   return parseValues(raw, variable, process.cwd());
 }
@@ -59,17 +60,18 @@ export async function fromFile(path: string): Promise<SettingsFile> {
   if (typeof data !== "object" || Array.isArray(data))
     throw new UsageError(`${path} must hold lines of "setting: value".`);
   const entries = new Map(Object.entries(data).map(([key, value]) => [squashed(key), value]));
-  const known = [...FIELD_NAMES, "mcpServers", "version"];
+  const names = SETTING_LIST.map(({ name }) => name);
+  const known = [...names, "mcpServers", "version"];
   const unknown = Object.keys(data).find((key) => !known.some((name) => squashed(name) === squashed(key)));
   if (unknown !== undefined) {
     throw new UsageError(
-      `${path} has the unknown setting "${oneLine(unknown)}". The settings are: ${FIELD_NAMES.map(dashed).join(", ")}, mcpServers.`,
+      `${path} has the unknown setting "${oneLine(unknown)}". The settings are: ${names.map(dashed).join(", ")}, mcpServers.`,
     );
   }
   if ((entries.get("version") ?? 1) !== 1)
     throw new UsageError(`${path} has a version that this Milepost does not read. Upgrade it.`);
   const values = parseValues(
-    (name) => entries.get(squashed(name)),
+    ({ name }) => entries.get(squashed(name)),
     (name) => `${dashed(name)} in ${path}`,
     dirname(path),
   );

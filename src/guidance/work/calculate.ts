@@ -1,6 +1,6 @@
 /** The model writes a program, the program works out the figures, and the model may state only those. */
-import { digest } from "../../loop/ask.ts";
 import { headAndTail } from "../../text/clip.ts";
+import { digest } from "../../text/digest.ts";
 import { isBinary, isTable, isText, read, type Source, shell } from "../files.ts";
 import { GiveUp, LARGER_MODEL, type Session } from "../procedure.ts";
 import { askBlock, fenced } from "../questions.ts";

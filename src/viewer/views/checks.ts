@@ -1,11 +1,11 @@
-import { BUILTIN_CHECKS } from "../../checks/kinds.ts";
+import { BUILTIN_CHECKS, isModelJudged } from "../../checks/kinds.ts";
 import { describeCheck } from "../../checks/run.ts";
 import type { CheckReport } from "../../journal/events.ts";
 import type { Check } from "../../plan/plan.ts";
 import type { CheckView } from "../documents.ts";
 
 export function checkView({ kind, description, passed, found }: CheckReport): CheckView {
-  return { description, verdict: passed ? "passed" : "failed", modelJudged: kind === "review", found };
+  return { description, verdict: passed ? "passed" : "failed", modelJudged: isModelJudged({ kind }), found };
 }
 
 /** A check that has not been run yet. */
@@ -13,6 +13,6 @@ export function waitingCheck(check: Check): CheckView {
   return {
     description: describeCheck(check, BUILTIN_CHECKS),
     verdict: "waiting",
-    modelJudged: check.kind === "review",
+    modelJudged: isModelJudged(check),
   };
 }

@@ -22,14 +22,14 @@ const REPEAT_PENALTY = { penalty: 1.05, maxPunishTokens: 128 };
 
 const CONTROL_TOKEN_TYPE = 3;
 
-interface Job extends Reading {
+interface Generation extends Reading {
   request: Pick<ModelRequest, "grammar" | "seed" | "temperature">;
   maxTokens: number;
   draft: Draft;
   usage: Usage;
 }
 
-/** Generates replies. The caller runs one job at a time. */
+/** Generates replies. The caller runs one generation at a time. */
 export class Writer {
   readonly #model: LlamaModel;
   readonly #cache: PromptCache;
@@ -52,11 +52,11 @@ export class Writer {
     this.#forcer = new Forcer(this.#model, banned);
   }
 
-  async write(job: Job): Promise<Reply["stop"]> {
-    const { request, maxTokens, draft, usage, signal } = job;
+  async write(generation: Generation): Promise<Reply["stop"]> {
+    const { request, maxTokens, draft, usage, signal } = generation;
     let grammar = request.grammar ? await GrammarState.compile(request.grammar, this.#model) : undefined;
     await this.#threads.begin();
-    const { sequence, rest } = await this.#cache.load(job);
+    const { sequence, rest } = await this.#cache.load(generation);
     signal.throwIfAborted();
     const written: Token[] = [];
 
@@ -85,7 +85,7 @@ export class Writer {
         const callsGrammar = draft.add(decode(choice.value));
         if (callsGrammar) grammar = await GrammarState.compile(callsGrammar, this.#model);
         const { tokens, stop } = extend([choice.value]);
-        job.onWork?.({ type: "writing", doneTokens: written.length });
+        generation.onWork?.({ type: "writing", doneTokens: written.length });
         if (stop) return stop;
         this.#threads.fit();
         choice = await choices.next(tokens);
@@ -96,7 +96,10 @@ export class Writer {
     }
   }
 
-  #sampling({ temperature = DEFAULT_TEMPERATURE, seed }: Job["request"], written: Token[]): SequenceEvaluateOptions {
+  #sampling(
+    { temperature = DEFAULT_TEMPERATURE, seed }: Generation["request"],
+    written: Token[],
+  ): SequenceEvaluateOptions {
     const punishTokens = () => written.slice(-REPEAT_PENALTY.maxPunishTokens);
     return {
       temperature,

@@ -1,0 +1,96 @@
+/** Puts the agent together: each part gets what it needs here, and nowhere else. */
+import type { guideIn } from "../guidance/guide.ts";
+import type { SubtaskState } from "../journal/state.ts";
+import type { AgentRole } from "../model/roles.ts";
+import { takeBaseline } from "../verify/baseline.ts";
+import { type Checker, checkAgain, checkFinally } from "../verify/checking.ts";
+import type { PlanSite } from "../verify/vetting.ts";
+import { guidedWorker, loopWorker } from "../workers/built-in.ts";
+import type { Worker } from "../workers/worker.ts";
+import type { Site } from "../workspace/site.ts";
+import { attempt } from "./attempts.ts";
+import { type ConversationParts, openConversations } from "./conversations.ts";
+import { drive } from "./drive.ts";
+import { reopenedBy } from "./retries.ts";
+import { workerBrief } from "./roles/briefs.ts";
+import type { RoleContext } from "./roles/context.ts";
+import { situationOf } from "./roles/guidance.ts";
+import { makePlan } from "./roles/planner.ts";
+import { workerPrompt } from "./roles/prompts.ts";
+import { replan } from "./roles/replanner.ts";
+import { review } from "./roles/reviewer.ts";
+import type { AskPerson, Steps } from "./scheduler.ts";
+
+export interface AgentParts extends ConversationParts {
+  site: PlanSite;
+  agentsFile: string | undefined;
+  /** Loaded only if some role is guided. */
+  guidance: { roles: AgentRole[]; guideIn: typeof guideIn } | undefined;
+  askPerson?: AskPerson;
+}
+
+function roleContextOf(parts: AgentParts): (site: Site) => RoleContext {
+  const { journal, tools, agentsFile, guidance } = parts;
+  const conversations = openConversations(parts);
+  return (site) => {
+    const briefing = { ...parts.site, ...site, state: journal.state, agentsFile };
+    const guideFor = (role: AgentRole) =>
+      guidance?.roles.includes(role) ? guidance.guideIn(situationOf(briefing, conversations.modelOf(role))) : undefined;
+    return { ...briefing, journal, conversations, tools, guideFor };
+  };
+}
+
+/** Which kind of worker does the subtasks. */
+function workerFor({ state, conversations, tools, guideFor }: RoleContext): Worker {
+  const kit = { state, conversations, tools: tools.working };
+  const guide = guideFor("worker");
+  return guide ? guidedWorker(kit, guide) : loopWorker(kit);
+}
+
+export function createAgent(parts: AgentParts) {
+  const { journal, versions, stopper, readInbox, askPerson } = parts;
+  const { state } = journal;
+  const openedAtMs = Date.now();
+  const contextAt = roleContextOf(parts);
+  const main = contextAt(parts.site);
+  const checkerIn = (context: RoleContext): Checker => ({
+    ...context,
+    versions,
+    openedAtMs,
+    review: (request, signal) => review(context, request, signal),
+  });
+
+  function work(subtask: SubtaskState, site: Site, signal: AbortSignal): Promise<void> {
+    const context = contextAt(site);
+    const brief = () => workerBrief(context, subtask, context.conversations.modelOf("worker"));
+    const assignment = { subtask, site, instructions: workerPrompt(context), brief };
+    const worker = workerFor(context);
+    return attempt(
+      journal,
+      checkerIn(context),
+      subtask,
+      (supervisor, timed) => worker.work({ ...assignment, supervisor }, timed),
+      signal,
+    );
+  }
+
+  const steps: Steps = {
+    parallelism: () => state.settings.parallel ?? main.conversations.modelOf("worker").parallel,
+    plan: () => makePlan(main, stopper.signal),
+    takeBaseline: () => takeBaseline(journal, main.workspace),
+    work: (subtask, signal) => work(subtask, parts.site, signal),
+    replan: (trigger) => replan(main, trigger, stopper.signal),
+    askPerson,
+    async checkFinally() {
+      const checked = await checkFinally(checkerIn(main), stopper.signal);
+      journal.append({ type: "run_checked", ...checked, reopens: reopenedBy(state, checked.results) });
+    },
+  };
+  return {
+    parallelism: steps.parallelism,
+    plan: steps.plan,
+    drive: () => drive({ journal, stopper, steps }, readInbox),
+    /** Every check of the plan, on the files as they are now. It journals nothing but reviews. */
+    checkAll: () => checkAgain(checkerIn(main), state.plan.subtasks, stopper.signal),
+  };
+}

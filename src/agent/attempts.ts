@@ -1,0 +1,113 @@
+/** What stands above any worker: a subtask's attempts at its checks, its questions, its deadline and its ending. */
+import type { Failure, WorkReport } from "../journal/events.ts";
+import type { Journal } from "../journal/journal.ts";
+import { evidenceOf, type SubtaskState } from "../journal/state.ts";
+import { gaveUp } from "../loop/give-up.ts";
+import { Halt } from "../loop/host.ts";
+import { deadline } from "../system/timers.ts";
+import { formatDuration, plural } from "../text/amounts.ts";
+import { oneLine } from "../text/plain.ts";
+import { allPassed, type Checker, checkSubtask } from "../verify/checking.ts";
+import { describeLack, lackingInputs } from "../verify/inputs.ts";
+import type { Response, Supervisor } from "../workers/worker.ts";
+
+function responseTo({ attempts, results }: SubtaskState, report: WorkReport, allowed: number): Response {
+  if (allPassed(results)) return { output: "All checks passed.", ending: report };
+  const evidence = evidenceOf(results);
+  const left = allowed - attempts.length;
+  const output = `Not done. These checks failed:\n${evidence}`;
+  if (left > 0 && report.replan === "") {
+    const advice = `Mend the work and finish again (${plural(left, "attempt")} left). If a check is wrong, say why in replan.`;
+    return { output: `${output}\n${advice}`, failed: true };
+  }
+  // A worker that disputes a check holds its work to be done, and the next one must not do it twice.
+  const finding =
+    report.replan && `\nThe worker says: ${report.replan}\nIts summary, not checked: ${oneLine(report.summary)}`;
+  const failure = `Its checks failed after ${plural(attempts.length, "attempt")}:\n${evidence}${finding}`;
+  return { output, failed: true, ending: { failure } };
+}
+
+function supervisorOf(journal: Journal, checker: Checker, subtask: SubtaskState): Supervisor {
+  const { state, workspace } = checker;
+  const { id } = subtask.spec;
+  const questionOf = (call: string) =>
+    state.questions.find((each) => each.subtask === id && each.generation === subtask.generation && each.call === call);
+  const isAnswered = (call: string) => questionOf(call)?.answer !== undefined;
+
+  /** Until there is an answer the call stays open and the worker steps aside; the same call then runs again. */
+  function waitForUser(call: string, question: string): never {
+    if (!questionOf(call)) journal.append({ type: "user_asked", subtask: id, call, question });
+    throw new Halt("Waiting for the user.");
+  }
+
+  /** Nothing ends a subtask that lacks a file which the user named: the user is asked for it. */
+  async function unlessLacking(call: string, end: () => Promise<Response>): Promise<Response> {
+    if (isAnswered(call)) {
+      const output =
+        "Not ended: a file was missing, so the user was asked. Their answer follows. Do the work afresh with it.";
+      return { output, failed: true, barrier: true };
+    }
+    const lacking = lackingInputs(state, workspace, subtask);
+    if (lacking.length === 0) return end();
+    const lack = await describeLack(workspace, lacking);
+    return waitForUser(call, `${lack} Can you add it, or what should be done without it?`);
+  }
+
+  return {
+    finish: (call, report, signal) =>
+      unlessLacking(call, async () => {
+        if (subtask.attempts.at(-1)?.call !== call) {
+          const checked = await checkSubtask(checker, subtask.spec, signal);
+          signal.throwIfAborted();
+          journal.append({ type: "subtask_checked", subtask: id, call, ...checked });
+        }
+        return responseTo(subtask, report, state.settings.attempts);
+      }),
+    giveUp: (call, reason) => unlessLacking(call, async () => gaveUp(reason)),
+    askUser(call, question) {
+      if (!isAnswered(call)) waitForUser(call, question);
+      // The answer comes as the user's own message, which outlasts a summary and is not a tool's mere data.
+      return { output: "The user's answer follows.", barrier: true };
+    },
+  };
+}
+
+type Work = (supervisor: Supervisor, signal: AbortSignal) => Promise<WorkReport | Failure>;
+
+async function inTime(ms: number, signal: AbortSignal, work: (signal: AbortSignal) => ReturnType<Work>) {
+  const overdue = new AbortController();
+  const callOff = deadline(ms, () => overdue.abort(new Halt("The subtask's time is up.")));
+  try {
+    return await work(AbortSignal.any([signal, overdue.signal]));
+  } catch (error) {
+    if (error !== overdue.signal.reason) throw error;
+    return { failure: `It ran past its deadline of ${formatDuration(ms)} (--subtask-timeout).` };
+  } finally {
+    callOff();
+  }
+}
+
+/** Has a subtask worked on until it is done or has failed. Throws a `Halt` if it has to stop or wait before that. */
+export async function attempt(
+  journal: Journal,
+  checker: Checker,
+  subtask: SubtaskState,
+  work: Work,
+  signal: AbortSignal,
+) {
+  const { id } = subtask.spec;
+  const { generation } = subtask;
+  journal.append({ type: "subtask_started", subtask: id });
+  const supervisor = supervisorOf(journal, checker, subtask);
+  const ending = await inTime(journal.state.settings.subtaskTimeout, signal, (timed) => work(supervisor, timed));
+  if (subtask.superseded || subtask.generation !== generation) return;
+
+  if ("summary" in ending && subtask.attempts.length > 0 && allPassed(subtask.results)) {
+    const replan = ending.replan || undefined;
+    return journal.append({ type: "subtask_ended", subtask: id, status: "done", note: ending.summary, replan });
+  }
+  const evidence = evidenceOf(subtask.results);
+  const failure = "failure" in ending ? ending.failure : "The worker ended without passing the checks.";
+  const note = failure.includes(evidence) ? failure : `${failure}\nAt the last attempt:\n${evidence}`;
+  journal.append({ type: "subtask_ended", subtask: id, status: "failed", note });
+}

@@ -1,0 +1,120 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { RunState } from "../journal/state.ts";
+import { type Conversation, conversationOf } from "../journal/state.ts";
+import type { Conversations } from "../loop/conversations.ts";
+import { converse } from "../loop/converse.ts";
+import { Halt, type Host, type Prompt } from "../loop/host.ts";
+import type { Message, Model, ModelFailure, Work } from "../model/model.ts";
+import type { AgentRole } from "../model/roles.ts";
+import { digest } from "../text/digest.ts";
+import type { Site } from "../workspace/site.ts";
+import { overBudget } from "./budget.ts";
+import { runaway } from "./runaway.ts";
+import type { Stop, Stopper } from "./stopper.ts";
+import type { CallParts } from "./tool-context.ts";
+import { toolContext } from "./tool-context.ts";
+
+/** What a model is doing between two journal events. It is for display, and is not stored. */
+export type Activity = { conversation: string; subtask?: string } & (
+  | { type: "text"; piece: string }
+  | { type: "retry"; reason: string; waitMs: number }
+  | Work
+);
+
+export interface ConversationParts extends CallParts {
+  model(role: AgentRole): Model;
+  stopper: Stopper;
+  /** Takes in what other commands have sent to the run. */
+  readInbox(): void;
+  /** Where output that is too long to show is kept. */
+  outputFolder: string;
+  onActivity?(activity: Activity): void;
+}
+
+/** A server that has never answered is most likely a wrong address; one that has may well come back. */
+function stopFor(state: RunState, { kind, message }: ModelFailure): Stop {
+  const wrong = kind === "settings" || (kind === "unavailable" && state.requests === 0);
+  return { outcome: wrong ? "misconfigured" : "paused", reason: message };
+}
+
+function throwIfStopping({ journal: { state }, stopper }: ConversationParts, signal: AbortSignal): void {
+  signal.throwIfAborted();
+  const stop = overBudget(state) ?? runaway(state);
+  if (stop) stopper.drain(stop);
+  stopper.throwIfStopping();
+}
+
+/** The journal keeps `$WORKSPACE` as it was written, so that a workspace can move. */
+function located(message: Message, root: string): Message {
+  return message.role === "user"
+    ? { ...message, text: message.text.replace(/\$WORKSPACE\b|\$\{WORKSPACE\}/g, () => root) }
+    : message;
+}
+
+async function send(parts: ConversationParts, conversation: Conversation, prompt: Prompt, signal: AbortSignal) {
+  throwIfStopping(parts, signal);
+  const { journal, stopper, onActivity } = parts;
+  const { id, role, subtask } = conversation;
+  const { seed, allowNet } = journal.state.settings;
+  const webSearch = allowNet && role === "worker" && prompt.tools.length > 0;
+  const result = await parts.model(role).respond(
+    { seed, webSearch, ...prompt, role, subtask: role === "worker" ? subtask : undefined },
+    {
+      signal,
+      onText: (piece) => onActivity?.({ type: "text", conversation: id, subtask, piece }),
+      onWork: (work) => onActivity?.({ ...work, conversation: id, subtask }),
+      onRetry: (reason, waitMs) => onActivity?.({ type: "retry", conversation: id, subtask, reason, waitMs }),
+    },
+  );
+  if (result.ok) return result.reply;
+
+  const { kind, message, usage } = result.failure;
+  if (usage) journal.append({ type: "model_failed", conversation: id, message, usage });
+  signal.throwIfAborted();
+  if (kind === "overflow") return kind;
+  stopper.drain(stopFor(journal.state, result.failure));
+  throw new Halt(message);
+}
+
+function hostFor(parts: ConversationParts, conversation: Conversation, site: Site, signal: AbortSignal): Host {
+  const model = parts.model(conversation.role).info;
+  return {
+    journal: parts.journal,
+    model,
+    signal,
+    beforeTurn() {
+      parts.readInbox();
+      throwIfStopping(parts, signal);
+    },
+    send(prompt) {
+      const messages = prompt.messages.map((message) => located(message, site.workspace.root));
+      return send(parts, conversation, { ...prompt, messages }, signal);
+    },
+    toolContext: (callId) => toolContext(parts, site, { conversation, callId, model, signal }),
+    saveOutput(text) {
+      const name = `${digest(text)}.txt`;
+      writeFileSync(join(parts.outputFolder, name), text);
+      return `.milepost/output/${name}`;
+    },
+  };
+}
+
+export function openConversations(parts: ConversationParts): Conversations {
+  const { journal } = parts;
+  const { state } = journal;
+  return {
+    modelOf: (role) => parts.model(role).info,
+    async hold({ id, role, subtask, brief, ...script }, site, signal) {
+      if (!state.conversations.has(id)) {
+        const heard = state.instructions.length;
+        const text = await brief();
+        // Two checks may have asked for the same review meanwhile.
+        if (!state.conversations.has(id))
+          journal.append({ type: "conversation_opened", conversation: id, role, subtask, brief: text, heard });
+      }
+      const conversation = conversationOf(state, id);
+      return converse(conversation, script, hostFor(parts, conversation, site, signal));
+    },
+  };
+}

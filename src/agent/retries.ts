@@ -1,0 +1,39 @@
+/** What is tried again. Each decision goes into the journal, so a change here leaves old journals' meaning as it is. */
+import type { CheckReport } from "../journal/events.ts";
+import { plannedSubtasks, type RunState, subtasksBehind, type Trigger } from "../journal/state.ts";
+import type { Revision } from "../plan/revision.ts";
+
+function dueAnotherTry(state: RunState, trigger: Trigger, isRevised: boolean): string[] {
+  switch (trigger.kind) {
+    case "instruction": {
+      // The user's word may be all that a failed subtask lacked. One that awaits its own replan is left to that.
+      const awaiting = state.triggers.flatMap(subtasksBehind);
+      const failed = plannedSubtasks(state).filter(({ status }) => status === "failed");
+      return failed.map(({ spec }) => spec.id).filter((id) => !awaiting.includes(id));
+    }
+    case "failure":
+      return isRevised ? [trigger.subtask] : [];
+    case "final_checks":
+      return isRevised ? [] : trigger.subtasks;
+    case "finding":
+      return [];
+  }
+}
+
+/** The subtasks that start afresh after a replan, besides those that its revision writes. */
+export function retriesAfter(state: RunState, trigger: Trigger, revision?: Revision): string[] {
+  const isDealtWith = (id: string) => revision?.drop.includes(id) || revision?.subtasks.some((each) => each.id === id);
+  const isPlanned = (id: string) => state.plan.subtasks.some((each) => each.id === id);
+  return dueAnotherTry(state, trigger, revision !== undefined).filter((id) => isPlanned(id) && !isDealtWith(id));
+}
+
+/** The first failure of the final checks reopens the work; the second takes `done` away. */
+export function reopenedBy(state: RunState, results: CheckReport[]): string[] {
+  const subtasks = plannedSubtasks(state);
+  const blamed = new Set(results.filter(({ passed }) => !passed).map(({ subtask }) => subtask));
+  if (blamed.size === 0 || state.finalChecks.failures > 0 || subtasks.some(({ status }) => status !== "done"))
+    return [];
+  const broken = subtasks.filter(({ spec }) => blamed.has(spec.id));
+  // A check on the whole run belongs to no subtask, so the last one answers for it.
+  return (broken.length > 0 ? broken : subtasks.slice(-1)).map(({ spec }) => spec.id);
+}

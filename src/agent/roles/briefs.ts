@@ -1,0 +1,233 @@
+import { statSync } from "node:fs";
+import { adviceOn, describeCheck } from "../../checks/run.ts";
+import { readText } from "../../documents/text.ts";
+import type { Round } from "../../journal/events.ts";
+import { plannedSubtasks, type RunState, type SubtaskState, subtaskOf, type Trigger } from "../../journal/state.ts";
+import type { ModelInfo } from "../../model/model.ts";
+import { ancestors } from "../../plan/graph.ts";
+import type { Check, Subtask } from "../../plan/plan.ts";
+import { reportSections } from "../../plan/revision.ts";
+import { clip, headAndTail } from "../../text/clip.ts";
+import { paragraphs } from "../../text/markdown.ts";
+import { outputLimit } from "../../tools/tool.ts";
+import type { ReviewRequest } from "../../verify/checking.ts";
+import { checksOf, runWideChecks } from "../../verify/due-checks.ts";
+import { unexpectedlyAbsent } from "../../verify/inputs.ts";
+import type { PlanSite } from "../../verify/vetting.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { absentQuestion, namesToExplain } from "./absent.ts";
+
+/** The first message of each role's conversation. It is all that the model knows of the run. */
+
+/** What briefs and prompts are made from. */
+export interface Briefing extends PlanSite {
+  state: RunState;
+  agentsFile: string | undefined;
+}
+
+const FILES_FOR_PLANNER = 200;
+const FILES_FOR_WORKER = 30;
+const FARTHER_DEPENDENCIES = 5;
+const MAX_SUMMARY_CHARS = 2000;
+const MIN_SUMMARY_CHARS = 200;
+const MAX_INLINED_CHARS = 16_000;
+const MAX_CHARS_FOR_REVIEWER = 4000;
+
+const ABSENT = "Named by the user, but not in the workspace";
+
+function part(heading: string, body: string | string[] | undefined): string {
+  const text = Array.isArray(body) ? body.map((item) => `- ${item}`).join("\n") : body;
+  return text ? `# ${heading}\n${text}` : "";
+}
+
+function describeRound({ goal, said, work }: Round, index: number): string {
+  const lines = [`Round ${index + 1}. The user: ${goal.trim()}`, ...said.map((text) => `The user: ${text}`)];
+  const done = headAndTail(work.map((line) => `- ${line}`).join("\n"), 4000) || "Nothing: there was no plan.";
+  return [...lines, `What came of round ${index + 1}:`, done].join("\n");
+}
+
+function instructionsPart({ instructions }: RunState): string {
+  return part(
+    "The user has since added (this overrides the goal)",
+    instructions.map(({ text }) => text),
+  );
+}
+
+/** What every role but the reviewer is told. It comes first, so that a cache can share it among subtasks. */
+function background({ state, agentsFile }: Briefing): string {
+  return paragraphs(
+    part("The workspace's rules (AGENTS.md)", agentsFile),
+    part("Earlier in this conversation", state.rounds.map(describeRound).join("\n\n")),
+    part(`Goal (given on ${state.startedAt.slice(0, 10)})`, state.goal.trim()),
+    instructionsPart(state),
+  );
+}
+
+/** Where not all fit, those nearest the top say most about the workspace. */
+function inputsPart({ state: { inputs } }: Briefing, limit: number): string {
+  if (inputs.length <= limit) return part("Files at the start", inputs.join(", ") || "None.");
+  const depth = (path: string) => path.split("/").length;
+  const nearest = inputs.toSorted((a, b) => depth(a) - depth(b)).slice(0, limit);
+  return part("Files at the start", `${nearest.join(", ")}, and more: list_files shows them`);
+}
+
+function absentPart(briefing: Briefing): string {
+  const others = briefing.state.absent.filter(({ is }) => is === "not_a_file").map(({ name }) => name);
+  const names = unexpectedlyAbsent(briefing.state, briefing.workspace).filter((name) => !others.includes(name));
+  const rule = "If the work needs one, the user must be asked for it. Never make up what it holds.";
+  return part(ABSENT, names.length > 0 ? `${names.slice(0, FILES_FOR_WORKER).join(", ")}\n${rule}` : undefined);
+}
+
+function describeAll(briefing: Briefing, checks: Check[]): string[] {
+  return checks.map((check) => describeCheck(check, briefing.checkKinds));
+}
+
+function finalChecksPart(briefing: Briefing): string {
+  return part(
+    "The user's checks, which must pass when the whole job ends",
+    describeAll(briefing, runWideChecks(briefing.state)),
+  );
+}
+
+export function plannerBrief(briefing: Briefing): string {
+  const userChecks = finalChecksPart(briefing);
+  const early = "Give each also to the subtask after which it should pass, so that its worker sees a failure.";
+  return paragraphs(
+    background(briefing),
+    inputsPart(briefing, FILES_FOR_PLANNER),
+    part(ABSENT, absentQuestion(namesToExplain(briefing.state, briefing.workspace))),
+    userChecks && `${userChecks}\n${early}`,
+  );
+}
+
+export function describeWork({ spec, status, note }: SubtaskState, maxChars = MAX_SUMMARY_CHARS): string {
+  const files = spec.outputs.length > 0 ? ` [${spec.outputs.join(", ")}]` : "";
+  return `${spec.title}${status === "done" ? "" : ` (${status})`}${files}: ${clip(note, maxChars)}`;
+}
+
+/** Small text files come with the brief, which saves the requests that would read them. */
+async function inlineFiles(workspace: Workspace, paths: string[], limit: number): Promise<string> {
+  let room = Math.min(MAX_INLINED_CHARS, limit);
+  const shown: string[] = [];
+  for (const path of new Set(paths)) {
+    try {
+      const { absolute } = workspace.resolve(path, "read");
+      const stats = statSync(absolute);
+      if (!stats.isFile() || stats.size > room) continue;
+      shown.push(`<file path="${path}">\n${(await readText(absolute)).text.trimEnd()}\n</file>`);
+      room -= stats.size;
+    } catch {
+      // It is still named in the summary, and read_file will say what is wrong with it.
+    }
+  }
+  return shown.join("\n");
+}
+
+async function dependenciesPart(briefing: Briefing, { id, depends_on }: Subtask, room: number): Promise<string> {
+  if (depends_on.length === 0) return "";
+  const direct = depends_on.map((each) => subtaskOf(briefing.state, each));
+  const farther = ancestors(briefing.state.plan, id).filter((each) => !depends_on.includes(each));
+  const shown = direct.slice(0, Math.max(1, Math.floor(room / MIN_SUMMARY_CHARS)));
+  const share = Math.min(MAX_SUMMARY_CHARS, Math.floor(room / shown.length));
+  const left = direct.length - shown.length;
+  const summaries = [
+    ...shown.map((each) => describeWork(each, share)),
+    ...(left > 0 ? [`${left} more that you depend on: list_files shows their files`] : []),
+    ...farther
+      .slice(0, FARTHER_DEPENDENCIES)
+      .map((each) => describeWork(subtaskOf(briefing.state, each), MIN_SUMMARY_CHARS)),
+  ];
+  return paragraphs(
+    part("Done before your subtask", summaries),
+    await inlineFiles(
+      briefing.workspace,
+      direct.flatMap(({ spec }) => spec.outputs),
+      room,
+    ),
+  );
+}
+
+/** A file that becomes a section of the report is written for its reader, and needs no second title. */
+function describeOutputs({ state }: Briefing, { outputs }: Subtask): string[] {
+  const sections = reportSections(state.plan);
+  return outputs.map((path) => {
+    const title = sections.find(({ from }) => from === path)?.title;
+    return title === undefined ? path : `${path} (shown whole in the final report, under "${title}")`;
+  });
+}
+
+function checksPart(briefing: Briefing, spec: Subtask): string {
+  const checks = checksOf(briefing.state, spec);
+  return [part("Checks", describeAll(briefing, checks)), ...adviceOn(checks, briefing.checkKinds)].join("\n");
+}
+
+export async function workerBrief(
+  briefing: Briefing,
+  { spec, setback }: SubtaskState,
+  model: ModelInfo,
+): Promise<string> {
+  const { requirements, subtasks } = briefing.state.plan;
+  const covered = requirements.filter(({ id }) => spec.covers.includes(id)).map(({ text }) => text);
+  const others = subtasks.length > 1 ? " (other workers do the rest of the goal)" : "";
+  const lines = [spec.title, spec.objective, ...spec.steps.map((step, index) => `${index + 1}. ${step}`)];
+  return paragraphs(
+    background(briefing),
+    inputsPart(briefing, FILES_FOR_WORKER),
+    absentPart(briefing),
+    finalChecksPart(briefing),
+    await dependenciesPart(briefing, spec, outputLimit(model.contextTokens)),
+    part(`Your subtask: ${spec.id}${others}`, lines.join("\n")),
+    part("It must deliver", covered),
+    part("Outputs", describeOutputs(briefing, spec)),
+    checksPart(briefing, spec),
+    part("What came before (earlier files are still there)", setback),
+  );
+}
+
+const ASKS: Record<Trigger["kind"], string> = {
+  failure: "Replace or split that subtask, so that the next try differs where it must.",
+  finding: "Change the rest of the plan to fit.",
+  instruction: "Running and later workers are told this too. Change the plan only if it does not cover it.",
+  final_checks: "Add a subtask that mends this, or replace the broken one. If you change nothing, it is run again.",
+};
+
+export function replannerBrief(briefing: Briefing, trigger: Trigger): string {
+  const { plan, replans, userChecks } = briefing.state;
+  const broken = trigger.kind === "final_checks" ? trigger.subtasks : [];
+  const subtasks = plannedSubtasks(briefing.state).map((subtask) => {
+    const { spec, status } = subtask;
+    if (status === "done" && !broken.includes(spec.id)) return `${spec.id} (done) ${describeWork(subtask, 400)}`;
+    const filled = Object.entries(spec).filter(([, value]) => value.length > 0);
+    return `${spec.id} (${status}) ${JSON.stringify(Object.fromEntries(filled))}`;
+  });
+  const fixed = new Set(userChecks.flatMap(({ subtask }) => subtask ?? []));
+  return paragraphs(
+    background(briefing),
+    inputsPart(briefing, FILES_FOR_WORKER),
+    absentPart(briefing),
+    finalChecksPart(briefing),
+    part(
+      "Requirements",
+      plan.requirements.map(({ id, text }) => `${id}: ${text}`),
+    ),
+    part("The plan now", subtasks),
+    part("Subtasks whose checks are the user's", [...fixed].join(", ")),
+    part(
+      "Earlier replans",
+      replans.map(({ reason }) => clip(reason, 300)),
+    ),
+    part("Why you are called", `${trigger.detail}\n${ASKS[trigger.kind]}`),
+  );
+}
+
+/** The user's words and the file, without any worker's account of it. */
+export function reviewerBrief({ state }: Briefing, { path, text, criteria }: ReviewRequest): string {
+  const earlier = state.rounds.flatMap(({ goal, said }) => [goal.trim(), ...said]).join("\n\n");
+  return paragraphs(
+    part("What the user said earlier", headAndTail(earlier, MAX_CHARS_FOR_REVIEWER)),
+    part("The job that the file is part of", headAndTail(state.goal.trim(), MAX_CHARS_FOR_REVIEWER)),
+    instructionsPart(state),
+    `<file path="${path}">\n${text}\n</file>`,
+    part("Criteria", criteria),
+  );
+}

@@ -1,0 +1,33 @@
+import { describeCheck } from "../../checks/run.ts";
+import { Refusal } from "../../errors.ts";
+import type { Situation } from "../../guidance/guide.ts";
+import type { ModelInfo } from "../../model/model.ts";
+import { describeLack } from "../../verify/inputs.ts";
+import { absentNames, exists } from "../../workspace/absent-names.ts";
+import type { Briefing } from "./briefs.ts";
+
+const MAX_FILES = 1000;
+
+/** What guidance is told of the run. */
+export function situationOf(briefing: Briefing, { contextTokens }: ModelInfo): Situation {
+  const { state, workspace, shell, agentsFile, checkKinds } = briefing;
+  return {
+    state,
+    rules: agentsFile,
+    contextTokens,
+    canRunCommands: shell.available,
+    listFiles: async () => (await workspace.list(".", MAX_FILES)).paths.filter((path) => path !== "AGENTS.md"),
+    describe: (check) => describeCheck(check, checkKinds),
+    exists: (path) => exists(workspace, path),
+    absentNames: (text) => absentNames(text, workspace, []),
+    describeLack: (name) => describeLack(workspace, [name]),
+    normalised(path) {
+      try {
+        return workspace.resolve(path, "read").relative;
+      } catch (error) {
+        if (error instanceof Refusal) return path;
+        throw error;
+      }
+    },
+  };
+}

@@ -1,0 +1,143 @@
+import type { Journal } from "../journal/journal.ts";
+import type { Trigger } from "../journal/state.ts";
+import { openQuestions, type Question, type RunState, type SubtaskState, subtaskOf } from "../journal/state.ts";
+import { Halt } from "../loop/host.ts";
+import { startable } from "../plan/graph.ts";
+import type { Subtask } from "../plan/plan.ts";
+import { deadline } from "../system/timers.ts";
+import type { Stopper } from "./stopper.ts";
+
+/** Puts a worker's question to a person. It resolves to undefined once the signal fires. */
+export type AskPerson = (question: string, signal: AbortSignal) => Promise<string | undefined>;
+
+/** What a run is made of. Each step journals what it did, and throws a `Halt` if it has to stop before its end. */
+export interface Steps {
+  parallelism(): number;
+  /** Returns why there is no plan, if there is none. */
+  plan(): Promise<string | undefined>;
+  takeBaseline(): Promise<void>;
+  work(subtask: SubtaskState, signal: AbortSignal): Promise<void>;
+  replan(trigger: Trigger): Promise<void>;
+  askPerson: AskPerson | undefined;
+  checkFinally(): Promise<void>;
+}
+
+export interface Schedule {
+  journal: Journal;
+  stopper: Stopper;
+  steps: Steps;
+}
+
+/** A step that has started and not ended. */
+interface Running {
+  kind: "worker" | "replanner" | "question";
+  subtask?: SubtaskState;
+  controller: AbortController;
+  /** False once the plan or the user has overtaken it. */
+  wanted(): boolean;
+}
+
+export function ready(state: RunState, running: Subtask[], limit: number): Subtask[] {
+  return startable(state.plan, (id) => subtaskOf(state, id).status, running, limit);
+}
+
+/** Starts whatever the state allows each time it changes, until nothing is running and nothing can start. */
+class Scheduler {
+  readonly #schedule: Schedule;
+  readonly #running = new Set<Running>();
+  readonly #put = new Set<Question>();
+  #baselinedPlan: unknown;
+  #error: { cause: unknown } | undefined;
+  #wake = () => {};
+
+  constructor(schedule: Schedule) {
+    this.#schedule = schedule;
+  }
+
+  async runToRest(): Promise<void> {
+    const unlisten = this.#schedule.journal.listen(({ type }) => {
+      if (type === "user_steered" || type === "plan_revised") this.#dropOvertaken();
+    });
+    try {
+      for (;;) {
+        const woken = new Promise<void>((resolve) => (this.#wake = resolve));
+        await this.#startWhatCanStart().catch((error) => this.#fail(error));
+        if (this.#running.size === 0) break;
+        await woken;
+      }
+    } finally {
+      unlisten();
+    }
+    if (this.#error) throw this.#error.cause;
+  }
+
+  async #startWhatCanStart(): Promise<void> {
+    const { journal, stopper, steps } = this.#schedule;
+    const { state } = journal;
+    while (this.#baselinedPlan !== state.plan && !stopper.stop) {
+      this.#baselinedPlan = state.plan;
+      await steps.takeBaseline();
+    }
+    if (stopper.stop) return this.#dropOvertaken();
+
+    const question = openQuestions(state).find((each) => !this.#put.has(each));
+    if (question && steps.askPerson && !this.#has("question")) this.#startQuestion(question, steps.askPerson);
+
+    // Nothing new starts while the plan may be about to change.
+    if (this.#has("replanner")) return;
+    const [trigger] = state.triggers;
+    if (trigger) return this.#start({ kind: "replanner", wanted: () => true }, () => steps.replan(trigger));
+
+    const working = [...this.#running].flatMap(({ subtask }) => (subtask ? [subtask.spec] : []));
+    for (const { id } of ready(state, working, steps.parallelism())) {
+      const subtask = subtaskOf(state, id);
+      const { generation } = subtask;
+      const wanted = () => !subtask.superseded && subtask.generation === generation;
+      this.#start({ kind: "worker", subtask, wanted }, (signal) => steps.work(subtask, signal));
+    }
+  }
+
+  #startQuestion(question: Question, askPerson: AskPerson): void {
+    const { journal, stopper } = this.#schedule;
+    const { state } = journal;
+    const wanted = () => !stopper.stop && openQuestions(state).includes(question);
+    this.#put.add(question);
+    this.#start({ kind: "question", wanted }, async (signal) => {
+      const late = new AbortController();
+      const callOff = deadline(state.settings.answerTimeout, () => late.abort());
+      const text = await askPerson(question.text, AbortSignal.any([signal, late.signal])).finally(callOff);
+      if (text?.trim() && wanted()) journal.append({ type: "user_steered", text, answers: question.subtask });
+    });
+  }
+
+  #start(description: Omit<Running, "controller">, action: (signal: AbortSignal) => Promise<void>): void {
+    const step = { ...description, controller: new AbortController() };
+    this.#running.add(step);
+    action(AbortSignal.any([this.#schedule.stopper.signal, step.controller.signal]))
+      .catch((error) => this.#fail(error))
+      .finally(() => {
+        this.#running.delete(step);
+        this.#wake();
+      });
+  }
+
+  #has(kind: Running["kind"]): boolean {
+    return [...this.#running].some((step) => step.kind === kind);
+  }
+
+  #dropOvertaken(): void {
+    for (const step of this.#running) if (!step.wanted()) step.controller.abort(new Halt("No longer wanted."));
+    if (!this.#schedule.stopper.stop) this.#wake();
+  }
+
+  /** A `Halt` only ends its own step. Anything else stops the others first, and is thrown once they have. */
+  #fail(error: unknown): void {
+    if (error instanceof Halt) return;
+    this.#error ??= { cause: error };
+    this.#schedule.stopper.abort({ outcome: "interrupted", reason: "Stopped by an error." });
+  }
+}
+
+export function workThroughPlan(schedule: Schedule): Promise<void> {
+  return new Scheduler(schedule).runToRest();
+}

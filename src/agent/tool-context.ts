@@ -1,0 +1,97 @@
+import { readFileSync, rmSync } from "node:fs";
+import { codeOf, Refusal } from "../errors.ts";
+import type { Journal } from "../journal/journal.ts";
+import type { RunState } from "../journal/state.ts";
+import {
+  type Conversation,
+  commandLimits,
+  othersRunning,
+  plannedSubtasks,
+  workConversation,
+} from "../journal/state.ts";
+import type { ModelInfo } from "../model/model.ts";
+import { overlap } from "../plan/graph.ts";
+import { replaceFile } from "../system/files.ts";
+import type { Toolbox } from "../tools/builtin.ts";
+import type { ToolContext } from "../tools/tool.ts";
+import { outputLimit } from "../tools/tool.ts";
+import type { Site } from "../workspace/site.ts";
+import type { Versions } from "../workspace/versions.ts";
+import { hashFile } from "../workspace/versions.ts";
+import type { Workspace, WorkspacePath } from "../workspace/workspace.ts";
+import { withEffects } from "./command-effects.ts";
+
+export interface CallParts {
+  journal: Journal;
+  versions: Versions;
+  tools: Toolbox;
+}
+
+interface Call {
+  conversation: Conversation;
+  callId: string;
+  model: ModelInfo;
+  signal: AbortSignal;
+}
+
+function savedVersion(versions: Versions, absolute: string): string | null {
+  try {
+    return versions.save(readFileSync(absolute));
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return null;
+    throw error;
+  }
+}
+
+/** The journal has the change before the file does, so no write is ever unaccounted for. */
+function writeFile({ journal, versions }: CallParts, call: Call, path: WorkspacePath, bytes: Uint8Array): void {
+  const { conversation, callId } = call;
+  const owner = othersRunning(journal.state, conversation.subtask).find(({ spec }) =>
+    spec.outputs.some((output) => overlap(output, path.relative)),
+  );
+  if (owner) {
+    throw new Refusal(
+      `${path.relative} belongs to subtask "${owner.spec.id}", which is running now. Keep to your own outputs.`,
+    );
+  }
+  const change = { path: path.relative, before: savedVersion(versions, path.absolute), after: versions.save(bytes) };
+  journal.append({ type: "file_written", conversation: conversation.id, call: callId, change });
+  replaceFile(path.absolute, bytes);
+}
+
+/** Takes back the writes of calls that a crash cut short, so that repeating an edit or an append does it just once. */
+export async function rollBackOpenWrites(state: RunState, workspace: Workspace, versions: Versions): Promise<void> {
+  // A call that a replan has overtaken is never repeated, and its file may be another worker's finished work by now.
+  for (const subtask of plannedSubtasks(state).filter(({ status }) => status === "pending")) {
+    const changes = state.openWrites.get(workConversation(subtask)) ?? [];
+    for (const { path, before, after } of changes.toReversed()) {
+      const { absolute } = workspace.resolve(path, "write");
+      if ((await hashFile(absolute)) !== after) continue;
+      if (before === null) rmSync(absolute);
+      else replaceFile(absolute, versions.load(before));
+    }
+  }
+}
+
+export function toolContext(parts: CallParts, { workspace, shell }: Site, call: Call): ToolContext {
+  const { journal, versions, tools } = parts;
+  const { state } = journal;
+  const { conversation, callId, model, signal } = call;
+  const { subtask } = conversation;
+  const runCommand = (command: string) => shell.run(command, { ...commandLimits(state, subtask), signal });
+  return {
+    workspace,
+    callId,
+    signal,
+    seesImages: model.seesImages,
+    maxOutputChars: outputLimit(model.contextTokens),
+    writeFile: (path, bytes) => writeFile(parts, call, path, bytes),
+    runCommand,
+    runWatched: (command) => withEffects({ journal, workspace, tools }, subtask, () => runCommand(command)),
+    noteRead(source, text) {
+      const hash = text === undefined ? undefined : versions.save(Buffer.from(text));
+      const known = state.sources.has(source) && state.sources.get(source) === hash;
+      if (!known) journal.append({ type: "source_read", source, text: hash });
+    },
+  };
+}

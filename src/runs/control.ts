@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { UsageError } from "../errors.ts";
+import { loadState, reopenJournal } from "../journal/journal.ts";
+import { lockOwner } from "../journal/lock.ts";
+import { openQuestions, type Question, type RunState } from "../journal/state.ts";
+import { latestRun } from "../journal/state-folder.ts";
+import { CANCELLED, postMessage, waitingInstructions } from "./inbox.ts";
+import type { Place } from "./options.ts";
+import { type Located, locate, whileLocked } from "./place.ts";
+import { recordFolder } from "./record-folder.ts";
+import { refuseIfUndone, rewriteRecords } from "./resume.ts";
+
+const STOP_WAIT_MS = 10_000;
+
+/** The workspace's latest run, as another process sees it. */
+export interface LatestRun extends Located {
+  id: string;
+  state: RunState;
+  live: boolean;
+  records: string;
+  /** Instructions that the run has not taken in yet. */
+  waiting: { text: string; answers?: string }[];
+}
+
+export function readLatestRun(where: Place): LatestRun {
+  const place = locate(where);
+  const { folder } = place;
+  const id = latestRun(folder);
+  const live = lockOwner(folder.lock) !== undefined;
+  const state = loadState(folder.journalOf(id));
+  const waiting = waitingInstructions(folder, id);
+  return { ...place, id, state, live, waiting, records: recordFolder(place, state.settings.records) };
+}
+
+/** Sends an instruction. While a subtask waits for an answer, it is the answer: to `to`, or to the oldest question. */
+export function steer(where: Place, text: string, to?: string): { live: boolean; answered: Question | undefined } {
+  if (text.trim() === "") throw new UsageError("The instruction is empty. Say what should change.");
+  const { folder, id, state, live, waiting } = readLatestRun(where);
+  if (state.ended?.outcome === "cancelled")
+    throw new UsageError('This run was cancelled. Start another with "milepost run".');
+  refuseIfUndone(state);
+  const open = openQuestions(state).filter(({ subtask }) => !waiting.some(({ answers }) => answers === subtask));
+  const answered = open.find(({ subtask }) => to === undefined || subtask === to);
+  if (to !== undefined && !answered)
+    throw new UsageError(`Subtask "${to}" has no open question. See "milepost status".`);
+  postMessage(folder, id, { type: "steer", text, answers: answered?.subtask });
+  return { live, answered };
+}
+
+async function stopLiveRun({ folder, id }: LatestRun, type: "pause" | "cancel"): Promise<void> {
+  postMessage(folder, id, { type });
+  for (let waited = 0; lockOwner(folder.lock); waited += 50) {
+    if (waited >= STOP_WAIT_MS) {
+      throw new UsageError(
+        `The run (process ${lockOwner(folder.lock)?.pid}) has not stopped yet. If it is suspended, continue it.`,
+      );
+    }
+    await sleep(50);
+  }
+}
+
+/** Returns once the run has stopped. False if it was not going. */
+export async function pause(where: Place): Promise<boolean> {
+  const run = readLatestRun(where);
+  if (run.live) await stopLiveRun(run, "pause");
+  return run.live;
+}
+
+/** Ends a run for good, live or not. Returns its state, whose outcome is another if it had already ended. */
+export async function cancel(where: Place): Promise<RunState> {
+  const run = readLatestRun(where);
+  if (run.live) await stopLiveRun(run, "cancel");
+  return whileLocked(run, async () => {
+    const journal = reopenJournal(run.folder.journalOf(run.id));
+    const { state } = journal;
+    try {
+      if (["done", "unfinished", "cancelled"].includes(state.ended?.outcome ?? "")) return state;
+      // The time since a kill was not worked, and only a resumption says so.
+      if (!state.ended) journal.append({ type: "run_resumed", settings: state.settings });
+      journal.append({ type: "run_ended", ...CANCELLED });
+      rewriteRecords(run, state);
+      return state;
+    } finally {
+      journal.close();
+    }
+  });
+}

@@ -1,0 +1,16 @@
+/** The only door to the engine for the command line, the library and the viewer. */
+
+export type { Activity } from "../agent/conversations.ts";
+export { DISK_FULL } from "../agent/drive.ts";
+export type { AskPerson } from "../agent/scheduler.ts";
+export { cancel, type LatestRun, pause, readLatestRun, steer } from "./control.ts";
+export { openModels } from "./models.ts";
+export type { EngineOptions, OpenRun, Place, RunRequest } from "./options.ts";
+export { ensureWritable, type Located, locate, refuseIfBusy } from "./place.ts";
+export { chooseRecordFolder, recordFolder } from "./record-folder.ts";
+export { resumeRun } from "./resume.ts";
+export type { Finished } from "./run-to-end.ts";
+export { refuseMissingFolders } from "./site.ts";
+export { planOnly, startRun } from "./start.ts";
+export { undo } from "./undo.ts";
+export { verify } from "./verify.ts";

@@ -1,0 +1,135 @@
+import fs from "node:fs";
+import { dirname, join } from "node:path";
+import type { CheckKind } from "../checks/check.ts";
+import { describeCheck } from "../checks/run.ts";
+import type { Entry } from "../journal/events.ts";
+import type { RunState } from "../journal/state.ts";
+import { type SubtaskState, subtaskOf } from "../journal/state.ts";
+import type { StateFolder } from "../journal/state-folder.ts";
+import { RECORD_MARK } from "../records/markdown.ts";
+import { renderProgress } from "../records/progress-record.ts";
+import { renderReport } from "../records/report-record.ts";
+import { renderSubtask, subtaskRecordPath } from "../records/subtask-record.ts";
+import type { DescribeCheck } from "../records/summary.ts";
+import { entryAt } from "../system/files.ts";
+import type { Versions } from "../workspace/versions.ts";
+import { DRAFT_NAME, filesInPlaceOfRecords, moveAside } from "./record-folder.ts";
+
+/** The overview's size grows with the plan, so on a large one it is rewritten only this often. */
+const SMALL_PLAN = 25;
+const OVERVIEW_INTERVAL_MS = 1000;
+
+const CHANGES_ONE: Entry["type"][] = ["subtask_started", "subtask_checked", "subtask_ended", "user_asked"];
+const CHANGES_ANY: Entry["type"][] = [
+  "run_resumed",
+  "plan_set",
+  "plan_revised",
+  "plan_kept",
+  "run_checked",
+  "user_steered",
+];
+
+interface Source {
+  state: RunState;
+  folder: StateFolder;
+  versions: Versions;
+  checkKinds: CheckKind[];
+}
+
+/** Keeps the Markdown records equal to what the journal says. They are not synced: the journal can rebuild them. */
+export class RecordKeeper {
+  readonly #source: Source;
+  readonly #dir: string;
+  readonly #written = new Map<string, string>();
+  #timer: NodeJS.Timeout | undefined;
+  readonly #describe: DescribeCheck = (check) => describeCheck(check, this.#source.checkKinds);
+
+  constructor(source: Source, dir: string) {
+    this.#source = source;
+    this.#dir = dir;
+  }
+
+  follow(entry: Entry): void {
+    const { state } = this.#source;
+    const failed = entry.type === "subtask_ended" && entry.status === "failed";
+    if (failed || CHANGES_ANY.includes(entry.type)) {
+      this.#writeAll();
+    } else if (CHANGES_ONE.includes(entry.type) && "subtask" in entry && entry.subtask) {
+      this.#writeSubtask(subtaskOf(state, entry.subtask));
+      if (state.subtasks.size > SMALL_PLAN)
+        this.#timer ??= setTimeout(() => this.#tryOverview(), OVERVIEW_INTERVAL_MS).unref();
+      else if (entry.type !== "subtask_checked") this.#writeOverview();
+    }
+  }
+
+  /** Writes every record that differs on disk, whatever changed it. */
+  sync(): void {
+    this.#writeAll();
+    this.mend();
+  }
+
+  /** A command with no sandbox around it may have changed the records, or added to them. */
+  mend(): void {
+    const strays = filesInPlaceOfRecords(this.#dir).filter((path) => !this.#written.has(path));
+    moveAside(this.#dir, strays, join(this.#source.folder.root, "strays"));
+    for (const [path, text] of this.#written) if (this.#onDisk(path) !== text) this.#put(path, text);
+  }
+
+  #writeAll(): void {
+    fs.mkdirSync(join(this.#dir, "subtasks"), { recursive: true });
+    for (const subtask of this.#source.state.subtasks.values()) this.#writeSubtask(subtask);
+    this.#writeOverview();
+  }
+
+  #writeSubtask(subtask: SubtaskState): void {
+    this.#write(subtaskRecordPath(subtask), renderSubtask(subtask, this.#describe));
+    if (!subtask.superseded) return;
+    const former = subtaskRecordPath({ ...subtask, superseded: false });
+    this.#written.delete(former);
+    fs.rmSync(join(this.#dir, former), { force: true });
+  }
+
+  #writeOverview(): void {
+    const { state, versions } = this.#source;
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#write("progress.md", renderProgress(state, this.#describe));
+    this.#write(
+      "final_report.md",
+      renderReport(state, (hash) => versions.load(hash).toString(), this.#describe),
+    );
+  }
+
+  #tryOverview(): void {
+    try {
+      this.#writeOverview();
+    } catch {
+      // The next write that the run waits for meets the same fault, and reports it.
+    }
+  }
+
+  #onDisk(path: string): string | undefined {
+    const file = join(this.#dir, path);
+    return entryAt(file)?.isFile() ? fs.readFileSync(file, "utf8") : undefined;
+  }
+
+  #write(path: string, text: string): void {
+    if (this.#written.get(path) === text) return;
+    // Somebody may have put a file of their own here while the run was stopped.
+    const foreign = !this.#written.has(path) && this.#onDisk(path)?.includes(RECORD_MARK) === false;
+    if (foreign) moveAside(this.#dir, [path], join(this.#source.folder.root, "strays"));
+    this.#put(path, text);
+    this.#written.set(path, text);
+  }
+
+  #put(path: string, text: string): void {
+    const file = join(this.#dir, path);
+    const draft = join(dirname(file), DRAFT_NAME);
+    fs.mkdirSync(dirname(file), { recursive: true });
+    // A link left under the draft's name must not be followed.
+    fs.rmSync(draft, { force: true, recursive: true });
+    fs.writeFileSync(draft, text, { flag: "wx" });
+    if (entryAt(file)?.isDirectory()) fs.rmSync(file, { recursive: true });
+    fs.renameSync(draft, file);
+  }
+}

@@ -1,0 +1,95 @@
+import { join } from "node:path";
+import type { AgentParts } from "../agent/agent.ts";
+import { Stopper } from "../agent/stopper.ts";
+import type { Journal } from "../journal/journal.ts";
+import type { ModelInfo } from "../model/model.ts";
+import { needsGuidance } from "../model/model.ts";
+import type { AgentRole } from "../model/roles.ts";
+import { ROLES } from "../model/roles.ts";
+import type { RunSettings, WantedSettings } from "../settings/types.ts";
+import { readingTools, workingTools } from "../tools/builtin.ts";
+import { findSkills, skillTool } from "../tools/skills.ts";
+import type { Tool } from "../tools/tool.ts";
+import { outputLimit } from "../tools/tool.ts";
+import type { PlanSite } from "../verify/vetting.ts";
+import { CLOSING_TOOLS } from "../workers/closing-tools.ts";
+import { readAgentsFile } from "../workspace/agents-file.ts";
+import { openVersions } from "../workspace/versions.ts";
+import { openModels } from "./models.ts";
+import type { EngineOptions } from "./options.ts";
+import type { Located } from "./place.ts";
+import { RECALL, recallTools } from "./recall.ts";
+import { refuseRepeats } from "./site.ts";
+
+const WORKSPACE_SKILLS = [".agents/skills", ".claude/skills", "skills"];
+
+async function connectServers({ mcpServers = {}, env, signal }: EngineOptions, cwd: string) {
+  if (Object.keys(mcpServers).length === 0) return { tools: [], close: async () => {} };
+  const { connectMcp } = await import("../tools/mcp/connect.ts");
+  return connectMcp(mcpServers, { cwd, env, signal });
+}
+
+async function skillTools(root: string, { skillFolders = [] }: EngineOptions): Promise<Tool[]> {
+  const skills = await findSkills([...WORKSPACE_SKILLS.map((path) => join(root, path)), ...skillFolders]);
+  return skills.length > 0 ? [skillTool(skills)] : [];
+}
+
+/** The user's choice if there is one, and otherwise what the model needs. */
+function isGuided(info: ModelInfo, { guided, unguided }: WantedSettings): boolean {
+  return !unguided && (needsGuidance(info) || (info.takesGrammar && guided));
+}
+
+export interface Resources {
+  /** The settings, with the models that were really opened. */
+  settings: RunSettings;
+  /** What an agent for this journal is made from. It has no inbox yet. */
+  partsFor(journal: Journal): AgentParts;
+}
+
+/** Opens the models and tool servers for the length of `action`, in which the caller's signal interrupts the run. */
+export async function withResources<T>(
+  { root, folder }: Located,
+  site: PlanSite,
+  wanted: WantedSettings,
+  options: EngineOptions & { roles?: AgentRole[] },
+  action: (resources: Resources) => Promise<T>,
+): Promise<T> {
+  const { roles = ROLES, askPerson, onActivity } = options;
+  const models = await openModels(wanted, options, roles);
+  const stopper = new Stopper();
+  const unfollow = stopper.follow(options.signal);
+  let servers: Awaited<ReturnType<typeof connectServers>> | undefined;
+  try {
+    servers = await connectServers(options, root);
+    const guidedRoles = roles.filter((role) => isGuided(models.of(role).info, wanted));
+    const settings = { ...wanted, ...models.names, guidedRoles };
+    const skills = await skillTools(root, options);
+    const builtin = workingTools({ shell: site.shell.available, net: settings.allowNet });
+    const working = [...builtin, ...skills, ...servers.tools, ...(options.tools ?? [])];
+    refuseRepeats([...CLOSING_TOOLS, RECALL, ...working.map(({ name }) => name)], "tool");
+    const room = Math.min(...roles.map((role) => outputLimit(models.of(role).info.contextTokens)));
+    const agentsFile = await readAgentsFile(site.workspace, room);
+    const guide = guidedRoles.length > 0 ? await import("../guidance/guide.ts") : undefined;
+    const partsFor = (journal: Journal): AgentParts => {
+      const recall = recallTools(folder, journal.state);
+      return {
+        journal,
+        site,
+        versions: openVersions(folder.versions),
+        outputFolder: folder.output,
+        model: models.of,
+        tools: { reading: [...readingTools, ...skills, ...recall], working: [...working, ...recall] },
+        agentsFile,
+        guidance: guide && { roles: guidedRoles, guideIn: guide.guideIn },
+        stopper,
+        readInbox: () => {},
+        askPerson,
+        onActivity,
+      };
+    };
+    return await action({ settings, partsFor });
+  } finally {
+    unfollow();
+    await Promise.all([models.close(), servers?.close()]);
+  }
+}

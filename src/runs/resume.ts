@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import { BUILTIN_CHECKS } from "../checks/kinds.ts";
+import { UsageError } from "../errors.ts";
+import { loadState, reopenJournal } from "../journal/journal.ts";
+import type { RunState } from "../journal/state.ts";
+import { latestRun } from "../journal/state-folder.ts";
+import { resumedSettings } from "../settings/stored.ts";
+import { openVersions } from "../workspace/versions.ts";
+import { dropStalePauses, waitingInstructions } from "./inbox.ts";
+import type { EngineOptions } from "./options.ts";
+import { type Located, locate, refuseIfBusy, whileLocked } from "./place.ts";
+import { recordFolder } from "./record-folder.ts";
+import { RecordKeeper } from "./record-keeper.ts";
+import { withResources } from "./resources.ts";
+import type { Finished } from "./run-to-end.ts";
+import { runToEnd } from "./run-to-end.ts";
+import { openSite, refuseMissingFolders } from "./site.ts";
+
+/** Brings the records of a run that is not going up to date. The caller holds the lock. Returns the report's path. */
+export function rewriteRecords(place: Located, state: RunState, checkKinds = BUILTIN_CHECKS): string {
+  const { folder } = place;
+  const dir = recordFolder(place, state.settings.records);
+  new RecordKeeper({ state, folder, versions: openVersions(folder.versions), checkKinds }, dir).sync();
+  return join(dir, "final_report.md");
+}
+
+export function refuseIfUndone({ restored }: RunState): void {
+  if (restored.length === 0) return;
+  throw new UsageError('This run was undone, so its finished work is gone. Start again with "milepost run".');
+}
+
+/** Goes on with the workspace's latest run. One that has ended stays as it is, unless the user has steered it since. */
+export async function resumeRun(options: EngineOptions): Promise<Finished> {
+  const place = locate(options);
+  const { folder } = place;
+  latestRun(folder);
+  refuseIfBusy(place);
+
+  return whileLocked(place, async () => {
+    const id = latestRun(folder);
+    const state = loadState(folder.journalOf(id));
+    refuseIfUndone(state);
+    const wanted = resumedSettings(state.settings, options.settings);
+    const site = openSite(place, wanted, options);
+    dropStalePauses(folder, id);
+    const steered = waitingInstructions(folder, id).length > 0;
+    const { ended } = state;
+    if (ended?.outcome === "cancelled" || (ended && ["done", "unfinished"].includes(ended.outcome) && !steered)) {
+      return {
+        outcome: ended.outcome,
+        reason: ended.reason,
+        state,
+        report: rewriteRecords(place, state, site.checkKinds),
+      };
+    }
+
+    refuseMissingFolders(wanted);
+    return withResources(place, site, wanted, options, ({ settings, partsFor }) => {
+      const journal = reopenJournal(folder.journalOf(id));
+      return runToEnd(partsFor(journal), place, id, options, { type: "run_resumed", settings });
+    });
+  });
+}

@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import type { AgentParts } from "../agent/agent.ts";
+import { createAgent } from "../agent/agent.ts";
+import { DISK_FULL } from "../agent/drive.ts";
+import { rollBackOpenWrites } from "../agent/tool-context.ts";
+import { isDiskFull } from "../errors.ts";
+import type { Event, Outcome } from "../journal/events.ts";
+import type { RunState } from "../journal/state.ts";
+import type { Shell } from "../workspace/shell.ts";
+import { ChangeTracker } from "./change-tracker.ts";
+import { deliverMessages } from "./inbox.ts";
+import type { EngineOptions } from "./options.ts";
+import type { Located } from "./place.ts";
+import { recordFolder } from "./record-folder.ts";
+import { RecordKeeper } from "./record-keeper.ts";
+
+export interface Finished {
+  /** As in `state.ended`, except on a disk so full that the journal could not take the ending. */
+  outcome: Outcome;
+  reason: string;
+  state: RunState;
+  report: string;
+}
+
+function watched(shell: Shell, tracker: ChangeTracker, keeper: RecordKeeper): Shell {
+  return {
+    description: shell.description,
+    available: shell.available,
+    run: (command, options) => tracker.around(() => shell.run(command, options)).finally(() => keeper.mend()),
+  };
+}
+
+/** Drives a stored run with all that surrounds it: records, inbox, snapshots and the caller's listeners. */
+export async function runToEnd(
+  parts: AgentParts,
+  place: Located,
+  id: string,
+  options: EngineOptions,
+  opening?: Event,
+): Promise<Finished> {
+  const { journal, site, versions, stopper } = parts;
+  const { state } = journal;
+  const { root, folder } = place;
+  const dir = recordFolder(place, state.settings.records);
+  const keeper = new RecordKeeper({ state, folder, versions, checkKinds: site.checkKinds }, dir);
+  const tracker = new ChangeTracker(journal, site.workspace, (text) => options.onProgress?.({ type: "notice", text }));
+  const agent = createAgent({
+    ...parts,
+    site: { ...site, shell: watched(site.shell, tracker, keeper) },
+    readInbox: () => deliverMessages(folder, id, journal, stopper),
+  });
+  const finished = { state, report: join(dir, "final_report.md") };
+  journal.listen((entry) => keeper.follow(entry));
+  journal.listen((entry) => options.onEntry?.(entry));
+
+  try {
+    if (opening) journal.append(opening);
+    keeper.sync();
+    const isPriced = (["planner", "worker"] as const).some((role) => parts.model(role).info.price?.output);
+    options.onOpen?.({ state, root, confinement: site.shell.description, parallelism: agent.parallelism(), isPriced });
+    await rollBackOpenWrites(state, site.workspace, versions);
+    await tracker.catchUp();
+    const stop = await agent.drive().finally(() => keeper.sync());
+    return { ...finished, ...stop };
+  } catch (error) {
+    if (!isDiskFull(error)) throw error;
+    return { ...finished, ...DISK_FULL };
+  } finally {
+    journal.close();
+  }
+}

@@ -1,0 +1,50 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { BUILTIN_CHECKS } from "../checks/kinds.ts";
+import { UsageError } from "../errors.ts";
+import type { WantedSettings } from "../settings/types.ts";
+import type { PlanSite } from "../verify/vetting.ts";
+import { openShell } from "../workspace/shell.ts";
+import { openWorkspace } from "../workspace/workspace.ts";
+import type { EngineOptions } from "./options.ts";
+import type { Located } from "./place.ts";
+import { RECORD_NAMES, recordFolder } from "./record-folder.ts";
+
+export function refuseRepeats(names: string[], what: string): void {
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated) throw new UsageError(`There are two ${what}s named "${repeated}". Give yours another name.`);
+}
+
+/** The workspace, its shell and the check kinds: enough to vet a plan, and cheap. */
+export function openSite(
+  place: Located,
+  settings: WantedSettings,
+  options: Pick<EngineOptions, "env" | "approve" | "checkKinds" | "skillFolders">,
+): PlanSite {
+  const { root, folder } = place;
+  const { allowWrite, allowNet, sandbox } = settings;
+  // A skill may come with scripts to run.
+  const allowRead = [...settings.allowRead, ...(options.skillFolders ?? []).filter((path) => existsSync(path))];
+  const records = recordFolder(place, settings.records);
+  const reserved = [...RECORD_NAMES.map((name) => join(records, name)), folder.root];
+  const workspace = openWorkspace({ root, reserved, stateDir: folder.root, allowRead, allowWrite });
+  const shell = openShell({
+    workspace,
+    homeDir: folder.home,
+    env: options.env,
+    allowNet,
+    sandbox,
+    approve: options.approve,
+  });
+  const checkKinds = [...BUILTIN_CHECKS, ...(options.checkKinds ?? [])];
+  refuseRepeats(
+    checkKinds.map(({ kind }) => kind),
+    "check kind",
+  );
+  return { workspace, shell, checkKinds };
+}
+
+export function refuseMissingFolders({ allowRead, allowWrite }: WantedSettings): void {
+  const missing = [...allowRead, ...allowWrite].find((path) => !existsSync(path));
+  if (missing) throw new UsageError(`${missing} does not exist. Create it, or mend --allow-read or --allow-write.`);
+}

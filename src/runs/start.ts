@@ -1,0 +1,112 @@
+import { existsSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import { createAgent } from "../agent/agent.ts";
+import type { Stop } from "../agent/stopper.ts";
+import { checkByCommand } from "../checks/command.ts";
+import { UsageError } from "../errors.ts";
+import { JOURNAL_FORMAT } from "../journal/events.ts";
+import { createJournal, type StartEvent, scratchJournal } from "../journal/journal.ts";
+import { listRuns, nextRun } from "../journal/state-folder.ts";
+import { Halt } from "../loop/host.ts";
+import type { Check, Plan } from "../plan/plan.ts";
+import { listProblems } from "../plan/schema.ts";
+import { newSettings } from "../settings/stored.ts";
+import type { RunSettings } from "../settings/types.ts";
+import { formatCount } from "../text/amounts.ts";
+import type { PlanSite } from "../verify/vetting.ts";
+import { NO_SHELL, vetPlan } from "../verify/vetting.ts";
+import { realPath } from "../workspace/paths.ts";
+import type { EngineOptions, RunRequest } from "./options.ts";
+import { ensureWritable, type Located, locate, refuseIfBusy, whileLocked } from "./place.ts";
+import { chooseRecordFolder, filesInPlaceOfRecords, moveAside, recordFolder } from "./record-folder.ts";
+import { withResources } from "./resources.ts";
+import type { Finished } from "./run-to-end.ts";
+import { runToEnd } from "./run-to-end.ts";
+import { earlierRounds } from "./session.ts";
+import { openSite, refuseMissingFolders } from "./site.ts";
+
+const MAX_GOAL_CHARS = 1_000_000;
+const MAX_INPUTS_LISTED = 1000;
+const NOT_INPUTS = ["AGENTS.md", "milepost.yaml"];
+
+function userChecks({ checkCommands = [] }: RunRequest, { shell }: PlanSite): Check[] {
+  if (checkCommands.some((run) => run.trim() === "")) throw new UsageError("A --check is empty. Give it a command.");
+  if (checkCommands.length > 0 && !shell.available) throw new UsageError(`--check was given, but ${NO_SHELL}.`);
+  return checkCommands.map(checkByCommand);
+}
+
+function userPlan({ plan }: RunRequest, site: PlanSite): Plan | undefined {
+  if (!plan) return undefined;
+  const vetted = vetPlan(plan.data, site);
+  if (vetted.ok) return vetted.value;
+  throw new UsageError(`${plan.source} cannot be run. Mend this and try again:\n${listProblems(vetted.problems)}`);
+}
+
+/** Everything that can be refused without opening a model or writing a file. */
+function prepare(request: RunRequest, options: EngineOptions) {
+  if (request.goal.trim() === "")
+    throw new UsageError('The goal is empty. Say what you want, as in: milepost run "Write…"');
+  if (request.goal.length > MAX_GOAL_CHARS) {
+    throw new UsageError(
+      `The goal is over ${formatCount(MAX_GOAL_CHARS)} characters. Put its material in files, and name them.`,
+    );
+  }
+  const place = locate(options);
+  const { records, notice } = chooseRecordFolder(place, options.settings.records);
+  const wanted = newSettings(options.settings, records);
+  refuseMissingFolders(wanted);
+  const site = openSite(place, wanted, options);
+  return { place, notice, wanted, site, checks: userChecks(request, site), plan: userPlan(request, site) };
+}
+
+async function startEvent(
+  request: RunRequest,
+  { root, folder }: Located,
+  { workspace }: PlanSite,
+  settings: RunSettings,
+  checks: Check[],
+): Promise<StartEvent> {
+  const { goal, session, sourceFiles = [] } = request;
+  const excluded = [...NOT_INPUTS, ...sourceFiles.map((path) => relative(root, realPath(resolve(path))))];
+  const { paths } = existsSync(root) ? await workspace.list(".", MAX_INPUTS_LISTED) : { paths: [] };
+  const inputs = paths.filter((path) => !excluded.includes(path));
+  const rounds = earlierRounds(folder, session);
+  return { type: "run_started", format: JOURNAL_FORMAT, goal, settings, checks, session, rounds, inputs };
+}
+
+/** Throws a `UsageError`, with the workspace as it was, for anything that the user must mend before it can start. */
+export async function startRun(request: RunRequest, options: EngineOptions): Promise<Finished> {
+  const { place, notice, wanted, site, checks, plan } = prepare(request, options);
+  const { folder } = place;
+  refuseIfBusy(place);
+  if (existsSync(place.root)) ensureWritable(place.root, "the workspace", "-w");
+
+  return withResources(place, site, wanted, options, ({ settings, partsFor }) =>
+    whileLocked(place, async () => {
+      const records = recordFolder(place, settings.records);
+      ensureWritable(records, "the records' folder", "--records");
+      const event = await startEvent(request, place, site, settings, checks);
+      moveAside(records, filesInPlaceOfRecords(records), folder.archiveOf(listRuns(folder).at(-1) ?? "earlier"));
+      if (notice) options.onProgress?.({ type: "notice", text: notice });
+
+      const id = nextRun(folder);
+      const journal = createJournal(folder.journalOf(id), { ...event, plan }, options.onEntry);
+      return runToEnd(partsFor(journal), place, id, options);
+    }),
+  );
+}
+
+/** Plans without running, and leaves nothing in the workspace. */
+export async function planOnly(request: RunRequest, options: EngineOptions): Promise<{ plan: Plan } | Stop> {
+  const { place, wanted, site, checks } = prepare(request, options);
+  return withResources(place, site, wanted, options, async ({ settings, partsFor }) => {
+    const parts = partsFor(scratchJournal(await startEvent(request, place, site, settings, checks)));
+    try {
+      const reason = await createAgent(parts).plan();
+      return reason === undefined ? { plan: parts.journal.state.plan } : { outcome: "unfinished", reason };
+    } catch (error) {
+      if (error instanceof Halt && parts.stopper.stop) return parts.stopper.stop;
+      throw error;
+    }
+  });
+}

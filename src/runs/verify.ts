@@ -1,0 +1,34 @@
+import { createAgent } from "../agent/agent.ts";
+import { isModelJudged } from "../checks/kinds.ts";
+import { UsageError } from "../errors.ts";
+import type { CheckReport } from "../journal/events.ts";
+import { scratchJournal } from "../journal/journal.ts";
+import { Halt } from "../loop/host.ts";
+import { resumedSettings } from "../settings/stored.ts";
+import { allChecks } from "../verify/due-checks.ts";
+import { readLatestRun } from "./control.ts";
+import type { EngineOptions } from "./options.ts";
+import { withResources } from "./resources.ts";
+import { openSite } from "./site.ts";
+
+const NO_BUDGET = { maxTokens: Infinity, maxTime: Infinity };
+
+/** Runs the latest run's checks on the files as they are now. The journal and the records stay as they are. */
+export async function verify(options: EngineOptions): Promise<CheckReport[]> {
+  const seen = readLatestRun(options);
+  const { state } = seen;
+  if (state.plan.subtasks.length === 0)
+    throw new UsageError('The run has no plan yet, and so no checks. Go on with "milepost resume".');
+  const wanted = resumedSettings(state.settings, options.settings);
+  const roles = allChecks(state).some(isModelJudged) ? ["reviewer" as const] : [];
+  const site = openSite(seen, wanted, options);
+
+  return withResources(seen, site, wanted, { ...options, mcpServers: {}, roles }, async ({ settings, partsFor }) => {
+    const journal = scratchJournal({ ...state, settings: { ...settings, ...NO_BUDGET }, knownCost: 0, turnLog: [] });
+    try {
+      return await createAgent(partsFor(journal)).checkAll();
+    } catch (error) {
+      throw error instanceof Halt ? new UsageError(error.message) : error;
+    }
+  });
+}

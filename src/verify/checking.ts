@@ -1,0 +1,135 @@
+import { statSync } from "node:fs";
+import type { CheckContext, CheckResult } from "../checks/check.ts";
+import { isModelJudged } from "../checks/kinds.ts";
+import { checkOutput } from "../checks/output.ts";
+import { describeCheck, runCheck } from "../checks/run.ts";
+import { readText } from "../documents/text.ts";
+import type { CheckedFiles, CheckReport, Verdict } from "../journal/events.ts";
+import { commandLimits, plannedSubtasks, type RunState } from "../journal/state.ts";
+import type { Check, Subtask } from "../plan/plan.ts";
+import { reportSections } from "../plan/revision.ts";
+import { isChecked } from "../plan/rules.ts";
+import type { Versions } from "../workspace/versions.ts";
+import { isOutputWritten, madeByThisRun } from "./authorship.ts";
+import { checksOf, runWideChecks } from "./due-checks.ts";
+import type { PlanSite } from "./vetting.ts";
+
+/** A larger file is named in the report, not copied into it. */
+const MAX_SECTION_BYTES = 1024 * 1024;
+
+export interface ReviewRequest {
+  subtask: string | undefined;
+  path: string;
+  text: string;
+  criteria: string;
+}
+
+/** What running a run's checks in one place takes. */
+export interface Checker extends PlanSite {
+  state: RunState;
+  versions: Versions;
+  review(request: ReviewRequest, signal: AbortSignal): Promise<Verdict>;
+  /** When this process took the run up. */
+  openedAtMs: number;
+}
+
+interface Checked {
+  results: CheckReport[];
+  files: CheckedFiles;
+}
+
+function contextFor(checker: Checker, subtask: string | undefined, signal: AbortSignal): CheckContext {
+  const { state, workspace, shell, versions } = checker;
+  return {
+    workspace,
+    signal,
+    runCommand: (command) => shell.run(command, { ...commandLimits(state, subtask), signal }),
+    review: (path, text, criteria) => checker.review({ subtask, path, text, criteria }, signal),
+    hashesAtStart: (pattern) => state.baseline.patterns.get(pattern) ?? {},
+    fetchedText(url) {
+      const hash = state.sources.get(url);
+      return hash === undefined ? undefined : versions.load(hash).toString();
+    },
+    madeByThisRun: (path) => madeByThisRun(state, workspace, path),
+  };
+}
+
+async function runChecks(checker: Checker, checks: Check[], subtask: string | undefined, signal: AbortSignal) {
+  const context = contextFor(checker, subtask, signal);
+  const results: CheckReport[] = [];
+  for (const check of checks) {
+    const result = await runCheck(check, checker.checkKinds, context);
+    signal.throwIfAborted();
+    results.push({ subtask, kind: check.kind, description: describeCheck(check, checker.checkKinds), ...result });
+  }
+  return results;
+}
+
+const STALE: CheckResult = {
+  passed: false,
+  found: "It is the file that was there before this run. Write it; if a command gives the same bytes, delete it first.",
+};
+
+/** With `fresh`, the outputs must have been written by this run. */
+async function resultsFor(checker: Checker, subtask: Subtask, fresh: boolean, signal: AbortSignal) {
+  const { state, workspace, openedAtMs } = checker;
+  const { id, outputs } = subtask;
+  const results: CheckReport[] = [];
+  for (const path of outputs) {
+    const result = await checkOutput(path, contextFor(checker, id, signal));
+    const stale = result.passed && fresh && !(await isOutputWritten(state, workspace, path, openedAtMs));
+    results.push({ subtask: id, kind: "output", description: `${path} is written`, ...(stale ? STALE : result) });
+  }
+  const checks = checksOf(state, subtask);
+  const byCode = checks.filter((check) => !isModelJudged(check));
+  results.push(...(await runChecks(checker, byCode, id, signal)));
+  // A model's judgement costs a request, so it waits until everything else passes.
+  if (allPassed(results)) results.push(...(await runChecks(checker, checks.filter(isModelJudged), id, signal)));
+  return results;
+}
+
+/** Saves the text that passed, so that the report shows exactly that. */
+async function saveSections(checker: Checker, subtasks: Subtask[]): Promise<CheckedFiles> {
+  const files: CheckedFiles = {};
+  for (const { from } of reportSections(checker.state.plan)) {
+    const text = isChecked(subtasks, from) ? await sectionText(checker, from) : undefined;
+    if (text !== undefined) files[from] = checker.versions.save(Buffer.from(text));
+  }
+  return files;
+}
+
+async function sectionText({ workspace }: Checker, path: string): Promise<string | undefined> {
+  try {
+    const { absolute } = workspace.resolve(path, "read");
+    return statSync(absolute).size > MAX_SECTION_BYTES ? undefined : (await readText(absolute)).text;
+  } catch {
+    return undefined;
+  }
+}
+
+export function allPassed(results: CheckReport[]): boolean {
+  return results.every(({ passed }) => passed);
+}
+
+export async function checkSubtask(checker: Checker, subtask: Subtask, signal: AbortSignal): Promise<Checked> {
+  const results = await resultsFor(checker, subtask, true, signal);
+  return { results, files: allPassed(results) ? await saveSections(checker, [subtask]) : {} };
+}
+
+/** The checks of `subtasks` and of the whole run, on the files as they are now. */
+export async function checkAgain(checker: Checker, subtasks: Subtask[], signal: AbortSignal): Promise<CheckReport[]> {
+  const results: CheckReport[] = [];
+  for (const subtask of subtasks) {
+    const passedBefore = checker.state.subtasks.get(subtask.id)?.status === "done";
+    results.push(...(await resultsFor(checker, subtask, !passedBefore, signal)));
+  }
+  return [...results, ...(await runChecks(checker, runWideChecks(checker.state), undefined, signal))];
+}
+
+/** A later subtask can break an earlier one, so everything that is done is checked once more. */
+export async function checkFinally(checker: Checker, signal: AbortSignal): Promise<Checked> {
+  const done = plannedSubtasks(checker.state).flatMap(({ status, spec }) => (status === "done" ? [spec] : []));
+  const results = await checkAgain(checker, done, signal);
+  const sound = done.filter(({ id }) => allPassed(results.filter(({ subtask }) => subtask === id)));
+  return { results, files: await saveSections(checker, sound) };
+}

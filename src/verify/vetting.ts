@@ -1,0 +1,84 @@
+import { resolve } from "node:path";
+import type { CheckKind } from "../checks/check.ts";
+import { kindOf } from "../checks/kinds.ts";
+import { checkProblem } from "../checks/run.ts";
+import { messageOf } from "../errors.ts";
+import type { Check, Plan, Subtask } from "../plan/plan.ts";
+import { planProblems } from "../plan/rules.ts";
+import { type Parsed, parsePlan } from "../plan/schema.ts";
+import { isWithin } from "../workspace/paths.ts";
+import type { Site } from "../workspace/site.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** What a plan is held against. */
+export interface PlanSite extends Site {
+  checkKinds: CheckKind[];
+}
+
+export const NO_SHELL =
+  "commands cannot run here, because there is no sandbox. Install bubblewrap, or accept the risk with --no-sandbox";
+
+export function isRecord({ root, reserved }: Workspace, path: string): boolean {
+  return reserved.some((record) => isWithin(record, resolve(root, path)));
+}
+
+/** Holds a plan's paths and checks against this workspace. It makes the paths relative, and collects what is wrong. */
+export class Vetter {
+  readonly problems: string[] = [];
+  readonly #site: PlanSite;
+
+  constructor(site: PlanSite) {
+    this.#site = site;
+  }
+
+  path(path: string, where: string, access: "read" | "write"): string {
+    const { workspace } = this.#site;
+    try {
+      const { relative, absolute } = workspace.resolve(path, access);
+      // A record can be read, but checking it would let Milepost vouch for itself.
+      if (isRecord(workspace, absolute)) workspace.resolve(path, "write");
+      if (access === "write" && absolute === workspace.root)
+        this.problems.push(`${where}: name files, not the workspace.`);
+      return relative || ".";
+    } catch (error) {
+      this.problems.push(`${where}: ${messageOf(error)}`);
+      return path;
+    }
+  }
+
+  check(check: Check, where: string): Check {
+    const problem = checkProblem(check, this.#site.checkKinds);
+    if (problem) this.problems.push(`${where}: ${problem}`);
+    if (kindOf(check)?.needs === "shell" && !this.#site.shell.available) this.problems.push(`${where}: ${NO_SHELL}.`);
+    return typeof check.path === "string" ? { ...check, path: this.path(check.path, where, "read") } : check;
+  }
+
+  subtask(subtask: Subtask): Subtask {
+    const name = `Subtask "${subtask.id}"`;
+    const globs = subtask.outputs.filter((path) => path.includes("*"));
+    this.problems.push(
+      ...globs.map((path) => `${name}: the output ${path} is a pattern; name each file, or their folder.`),
+    );
+    return {
+      ...subtask,
+      outputs: [...new Set(subtask.outputs.map((path) => this.path(path, `${name}, output`, "write")))],
+      checks: subtask.checks.map((check, index) => this.check(check, `${name}, check ${index + 1}`)),
+    };
+  }
+}
+
+export function vetPlan(data: unknown, site: PlanSite): Parsed<Plan> {
+  const parsed = parsePlan(data);
+  if (!parsed.ok) return parsed;
+  const vetter = new Vetter(site);
+  const plan = {
+    requirements: parsed.value.requirements,
+    subtasks: parsed.value.subtasks.map((subtask) => vetter.subtask(subtask)),
+    report: parsed.value.report.map(({ title, from }) => ({
+      title,
+      from: vetter.path(from, `Report section "${title}"`, "read"),
+    })),
+  };
+  const problems = [...vetter.problems, ...planProblems(plan)];
+  return problems.length > 0 ? { ok: false, problems } : { ok: true, value: plan };
+}

@@ -1,0 +1,8 @@
+import type { Shell } from "./shell.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** Where work is done and checked: a workspace, and the shell that runs commands in it. */
+export interface Site {
+  workspace: Workspace;
+  shell: Shell;
+}
