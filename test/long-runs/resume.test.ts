@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { sampled } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { bench, call, finish, giveUp, honest, milepost, subtask, textOf, until, write } from "../support/milepost.ts";
 
@@ -93,7 +94,8 @@ test("a process killed at any journal event resumes with nothing lost and nothin
       run.has("ran.log") ? run.read("ran.log") : "",
     );
   }
-  for (let event = 1; event <= events; event++) await killAt(event);
+  const everyEvent = Array.from({ length: events }, (_, at) => at + 1);
+  for (const event of sampled(everyEvent, 5)) await killAt(event);
 });
 
 test("a command that was running is reported as interrupted, and not run again", async () => {

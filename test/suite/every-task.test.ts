@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { checkTask } from "../../src/eval/task/check.ts";
 import { renderPrompt } from "../../src/eval/task/prompt.ts";
 import { findTask, findTasks } from "../../src/eval/task/task.ts";
+import { EXHAUSTIVE, sampled } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { inRound, play, SCENARIOS } from "./play.ts";
 
@@ -17,13 +18,13 @@ const HARNESS_FILES = {
 };
 
 describe.each(SCENARIOS)("%s", (name) => {
-  test("passes eval check for three seeds", async () => {
+  test.runIf(EXHAUSTIVE)("passes eval check for three seeds", async () => {
     const results = await checkTask(await findTask(name), "oracle", { env: process.env }, 3);
     expect(results).toHaveLength(9);
     expect(results.filter(({ sound }) => !sound)).toEqual([]);
   });
 
-  test.each([4, 5, 6, 7, 8])("with seed %i gives 1 to the reference and 0 to idleness", async (seed) => {
+  test.each(sampled([4, 5, 6, 7, 8], 1))("with seed %i gives 1 to the reference and 0 to idleness", async (seed) => {
     expect(await play(name, () => HARNESS_FILES, { seed })).toEqual({ score: 1, failed: [] });
     expect((await play(name, () => HARNESS_FILES, { seed, idle: true })).score).toBe(0);
   });
