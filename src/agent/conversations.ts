@@ -59,7 +59,7 @@ async function send(parts: ConversationParts, conversation: Conversation, prompt
   const { seed, allowNet } = journal.state.settings;
   const webSearch = allowNet && role === "worker" && prompt.tools.length > 0;
   const result = await parts.model(role).respond(
-    { seed, webSearch, ...prompt, role, subtask: role === "worker" ? subtask : undefined },
+    { seed, webSearch, fixedMessages: 0, ...prompt, role, subtask: role === "worker" ? subtask : undefined },
     {
       signal,
       onText: (piece) => onActivity?.({ type: "text", conversation: id, subtask, piece }),

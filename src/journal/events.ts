@@ -73,6 +73,7 @@ export type Event =
       checks: Check[];
       /** The user's own plan. */
       plan?: Plan;
+      absent?: AbsentName[];
       session?: string;
       rounds: Round[];
       inputs: string[];

@@ -17,7 +17,7 @@ export function initialState(first: EntryOf<"run_started">): RunState {
     updatedAt: first.at,
     workedMs: 0,
     plan: { requirements: [], subtasks: [], report: [] },
-    absent: [],
+    absent: first.absent ?? [],
     subtasks: new Map(),
     userChecks: [...first.checks.map((check) => ({ check })), ...(planned ?? [])],
     baseline: { outputs: new Map(), patterns: new Map() },
@@ -66,9 +66,12 @@ function applyToFiles(state: RunState, entry: Entry): void {
       if (subtask) state.misses.push(...(entry.result.missing ?? []).map((name) => ({ name, subtask })));
       break;
     }
-    case "user_steered":
-      state.misses = [];
+    case "user_steered": {
+      // An answer is kept with its question, so either may name the file.
+      const said = state.instructions.at(-1)?.text ?? "";
+      state.misses = state.misses.filter(({ name, subtask }) => subtask !== entry.answers && !said.includes(name));
       break;
+    }
     case "snapshot_taken":
       for (const change of entry.changes) noteChange(state, change, state.openSnapshot, entry.snapshot);
       state.openSnapshot = entry.commandsRunning ? entry.snapshot : undefined;

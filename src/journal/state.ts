@@ -125,7 +125,7 @@ export interface RunState {
 
   /** What was read: a file's path, or a URL with the hash of its saved text. */
   sources: Map<string, string | undefined>;
-  /** Files that the user named and a worker reached for in vain, since the user last spoke. */
+  /** Files that the user named and a worker reached for in vain, until the user speaks of them. */
   misses: { name: string; subtask: string }[];
   changes: Map<string, { original: Version; latest: Version }>;
   /** The latest snapshot, while a command runs. */

@@ -48,7 +48,7 @@ export interface ModelRequest {
   subtask?: string;
   system: string;
   messages: Message[];
-  /** How many leading messages (worked examples) are, like the system prompt and tools, the same in every run. */
+  /** How many leading messages are, like the system prompt and tools, the same in every run. Left out, nothing is. */
   fixedMessages?: number;
   tools: ToolSpec[];
   maxOutputTokens?: number;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { statementSchema } from "./absent.ts";
 import { PLAN_SHAPE, type Plan, type Shape, type ValueOf } from "./plan.ts";
 import { REVISION_SHAPE } from "./revision.ts";
 
@@ -45,6 +46,8 @@ const planSchema = z.strictObject(
     version: z.literal(1, "is newer than this Milepost reads; upgrade it").optional(),
     /** What the plan was made for. The command line uses it when it is given no other goal. */
     goal: z.string().optional(),
+    /** What the names are that the goal mentions and the workspace may lack. */
+    absent: list(statementSchema),
     ...fieldsOf(PLAN_SHAPE),
     subtasks: z
       .array(z.unknown(), "must be a list of subtasks")
@@ -72,7 +75,7 @@ export function parseWith<T>(schema: z.ZodType<T>, data: unknown): Parsed<T> {
 export function parsePlan(data: unknown): Parsed<Plan> {
   const parsed = parseWith(planSchema, data);
   if (!parsed.ok) return parsed;
-  const { version: _version, goal: _goal, ...plan } = parsed.value;
+  const { version: _version, goal: _goal, absent: _absent, ...plan } = parsed.value;
   return { ok: true, value: plan };
 }
 

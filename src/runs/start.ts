@@ -42,6 +42,12 @@ function userPlan({ plan }: RunRequest, site: PlanSite): Plan | undefined {
   throw new UsageError(`${plan.source} cannot be run. Mend this and try again:\n${listProblems(vetted.problems)}`);
 }
 
+/** The goal's names that the workspace lacks, as the user's own plan explains them or fails to. */
+function absentUnder(plan: Plan, request: RunRequest, { workspace }: PlanSite, inputs: string[]): AbsentName[] {
+  const names = absentNames(request.goal, workspace, inputs);
+  return meaningsOf(names, Object(request.plan?.data).absent).map((each) => borneOut(each, plan, names));
+}
+
 /** Everything that can be refused without opening a model or writing a file. */
 function prepare(request: RunRequest, options: EngineOptions) {
   if (request.goal.trim() === "")
@@ -90,20 +96,21 @@ export async function startRun(request: RunRequest, options: EngineOptions): Pro
       if (notice) options.onProgress?.({ type: "notice", text: notice });
 
       const id = nextRun(folder);
-      const journal = createJournal(folder.journalOf(id), { ...event, plan }, options.onEntry);
+      const absent = plan && absentUnder(plan, request, site, event.inputs);
+      const journal = createJournal(folder.journalOf(id), { ...event, plan, ...(absent?.length && { absent }) }, options.onEntry);
       return runToEnd(partsFor(journal), place, id, options);
     }),
   );
 }
 
 /** Plans without running, and leaves nothing in the workspace. */
-export async function planOnly(request: RunRequest, options: EngineOptions): Promise<{ plan: Plan } | Stop> {
+export async function planOnly(request: RunRequest, options: EngineOptions): Promise<Pick<RunState, "plan" | "absent"> | Stop> {
   const { place, wanted, site, checks } = prepare(request, options);
   return withResources(place, site, wanted, options, async ({ settings, partsFor }) => {
     const parts = partsFor(scratchJournal(await startEvent(request, place, site, settings, checks)));
     try {
       const reason = await createAgent(parts).plan();
-      return reason === undefined ? { plan: parts.journal.state.plan } : { outcome: "unfinished", reason };
+      return reason === undefined ? parts.journal.state : { outcome: "unfinished", reason };
     } catch (error) {
       if (error instanceof Halt && parts.stopper.stop) return parts.stopper.stop;
       throw error;

@@ -1,6 +1,6 @@
 import type { RunState, SubtaskState } from "../journal/state.ts";
 import { subtaskOf } from "../journal/state.ts";
-import { standsFor } from "../plan/absent.ts";
+import { isAmong } from "../plan/absent.ts";
 import { absentNames } from "../workspace/absent-names.ts";
 import { nearNames } from "../workspace/near-names.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -31,7 +31,8 @@ export function unexpectedlyAbsent(state: RunState, workspace: Workspace): strin
   const { plan, absent } = state;
   const outputs = plan.subtasks.flatMap((subtask) => subtask.outputs);
   const expected = absent.filter(({ is }) => is === "optional" || is === "output").map(({ name }) => name);
-  return absentNow(state, workspace).filter((name) => ![...outputs, ...expected].some((path) => standsFor(name, path)));
+  const names = absentNow(state, workspace);
+  return names.filter((name) => !isAmong(name, [...outputs, ...expected], names));
 }
 
 export function missedSinceUserSpoke(

@@ -1,4 +1,6 @@
-import { basename } from "node:path";
+import { basename, isAbsolute, join } from "node:path";
+import { Refusal } from "../errors.ts";
+import { entryAt } from "../system/files.ts";
 import { endsInName, fileNamesIn } from "../text/file-names.ts";
 import { readable } from "./list.ts";
 import { takeStamps } from "./stamps.ts";
@@ -34,7 +36,14 @@ function mayMean(name: string, path: string): boolean {
  */
 export function absentNames(text: string, workspace: Workspace, inputs: string[]): string[] {
   const notAmong = (paths: string[]) => (name: string) => !paths.some((path) => mayMean(name, path));
-  const names = fileNamesIn(text).filter((name) => !isRecord(workspace, name) && !exists(workspace, name));
-  const unknown = names.filter(notAmong(inputs));
-  return unknown.length === 0 ? [] : unknown.filter(notAmong([...takeStamps(workspace).files.keys()]));
+  // Commands can read more than tools can, and the user may have opened other folders.
+  const isElsewhere = (name: string) =>
+    [...(isAbsolute(name) ? ["/"] : []), ...workspace.allowRead, ...workspace.allowWrite].some((folder) => entryAt(join(folder, name)));
+  const unknown = fileNamesIn(text)
+    .filter((name) => !isRecord(workspace, name) && !exists(workspace, name) && !isElsewhere(name))
+    .filter(notAmong(inputs));
+  if (unknown.length === 0) return [];
+  const { files, unseen } = takeStamps(workspace);
+  // In a workspace too large to look through, a name may be anywhere.
+  return unseen.size > 0 ? [] : unknown.filter(notAmong([...files.keys()]));
 }

@@ -191,3 +191,41 @@ test("a file that only a worker's question named is not the user's to give", asy
   await run();
   expect((await resume("Yes.")).outcome).toBe("done");
 });
+
+test("an output of the same name in another folder does not stand in for the input", async () => {
+  const plan = { subtasks: [subtask("a", { outputs: ["de/notes.txt"] })] };
+  const worker = [[read("notes.txt")], [write("de/notes.txt"), finish()], [finish()]];
+  const { questions } = await job("Translate notes.txt, as de/notes.txt", { plan, worker }).run();
+  expect(questions[0].question).toContain("The goal needs notes.txt");
+});
+
+test("a file in a folder that the user allowed is not absent", async () => {
+  const requests = [];
+  const model = scriptedModel((request) => requests.push(request) && [giveUp()]);
+  await run({ goal: SUMMARISE, workspace: folderWith(), model, allowRead: [folderWith({ "notes.txt": "Notes." })] });
+  expect(requests[0].messages[0].text).not.toContain("not in the workspace");
+});
+
+test("an instruction that says nothing of the file does not lift the guard", async () => {
+  const plan = { subtasks: [subtask("a")] };
+  const workspace = folderWith();
+  const replies = [[read("notes.txt")], DELIVER];
+  const model = scriptedModel(async ({ role }) => {
+    if (role !== "worker") return [call("revise_plan", { reason: "Covered." })];
+    if (replies.length === 1) await milepost(["steer", "Use British spelling."], { cwd: workspace });
+    return replies.shift() ?? [finish()];
+  });
+  expect((await run({ goal: SUMMARISE, workspace, model, plan })).outcome).toBe("paused");
+});
+
+test("a plan file keeps what the planner said of an optional file, and one that says nothing is reported", async () => {
+  const plan = { subtasks: [subtask("a")], absent: [{ name: "style.md", is: "optional" }] };
+  const run = await bench({ plan, worker: ({ turn }) => (turn === 0 ? [read("style.md")] : DELIVER) });
+  await run.command("plan", "Follow style.md if there is one.", "-o", "plan.yaml", ...run.model);
+  expect((await run.command("run", "--plan", "plan.yaml", ...run.model)).code).toBe(0);
+  expect(run.read("final_report.md")).not.toContain("was not in the workspace");
+
+  const silent = await bench({ files: { "plan.json": JSON.stringify({ subtasks: plan.subtasks }) } });
+  await silent.command("run", SUMMARISE, "--plan", "plan.json", ...silent.model);
+  expect(silent.read("final_report.md")).toContain("notes.txt, which was not in the workspace");
+});

@@ -139,3 +139,30 @@ test("a user's plan is not mended", async () => {
   const job = { goal: GOAL, workspace: folderWith(), model: scriptedModel(() => [giveUp()]) };
   await expect(run({ ...job, plan: { subtasks: [subtask("1.1")] } })).rejects.toThrow("ASCII letters");
 });
+
+test("a lone subtask that says what it covers is not made to cover the rest", async () => {
+  const requirements = [{ id: "r1", text: "A poster" }, { id: "r2", text: "A rota" }];
+  const { said } = await submit({ requirements, subtasks: [subtask("a", { covers: ["r1"] })] });
+  expect(said).toContain('Requirement "r2" (A rota) is not covered');
+});
+
+test("a check in a folder is not moved to an output of the same name", async () => {
+  const checks = [{ kind: "file", path: "dist/index.html" }];
+  const { subtasks } = await submit({ subtasks: [subtask("a", { outputs: ["index.html"], checks })] });
+  expect(subtasks[0].checks).toEqual(checks);
+});
+
+test("an unchanged check with no path is not aimed at the output", async () => {
+  expect((await checksOf([{ kind: "unchanged", path: "" }])).checks ?? []).toEqual([]);
+});
+
+test.for([["./count.py", "./count.py"], ["tests/a.py", "tests"]])("whoever writes %s is waited for, under the name %s", async ([output, name]) => {
+  const { subtasks } = await submit({ subtasks: [subtask("a", { outputs: [output] }), subtask("b", { depends_on: [name] })] });
+  expect(subtasks[1].depends_on).toEqual(["a"]);
+});
+
+test("a new subtask named in another script does not replace one with the same number", async () => {
+  const revision = { reason: "More.", subtasks: [subtask("перевод-2")] };
+  const { subtasks } = await submit({ subtasks: [subtask("отчёт-1"), subtask("отчёт-2")] }, { revision });
+  expect(subtasks.map(({ title }) => title)).toEqual(["Part отчёт-1", "Part отчёт-2", "Part перевод-2"]);
+});

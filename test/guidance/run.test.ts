@@ -52,3 +52,11 @@ test("--guided works through a server that takes a grammar and echoes the start 
   expect(run.outcome).toBe("done");
   expect(readFileSync(join(workspace, "a.py"), "utf8")).toBe("print(1)\n");
 });
+
+test("under the user's own plan, an input that is not there stops the work", async () => {
+  const subtasks = [{ id: "a", title: "Summary", objective: "Write the summary.", outputs: ["s.md"] }];
+  const job = { plan: { data: { subtasks }, source: "The plan" } };
+  const run = await guided("Summarise report.md", { name: " an existing file" }, { job });
+  expect(run.outcome).toBe("unfinished");
+  expect(run.notes).toContain("The goal needs report.md");
+});

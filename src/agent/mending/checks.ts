@@ -19,7 +19,8 @@ export function mendCheck(check: unknown, outputs: unknown[], kinds: CheckKind[]
   if (isValid(check) && !noWords) return check;
 
   const own = Object.keys(simpleSchema(kind.fields).properties ?? {});
-  const path = own.includes("path") && isBlank(check.path) && outputs.length === 1 ? { path: outputs[0] } : {};
+  const isOnOutput = own.includes("path") && !kind.baseline && isBlank(check.path) && outputs.length === 1;
+  const path = isOnOutput ? { path: outputs[0] } : {};
   const lean = { ...without(check, isFiller), ...path };
   const withOwn = { ...without(check, (value, name) => isFiller(value) && !own.includes(name)), ...path };
   const mended = [lean, withOwn].find(isValid);

@@ -32,13 +32,13 @@ function coveredBy(covers: unknown, requirements: { id?: unknown; text?: unknown
 }
 
 /**
- * A lone subtask covers everything. Where none says what it covers, each covers the requirement that has its id. If some
+ * A lone subtask that names no requirement covers them all. Where none says what it covers, each covers the requirement that has its id. If some
  * requirements are covered and another is not, that one may have been forgotten, so it is left to be refused.
  */
 function mendCoverage({ notes }: Mending, subtasks: Fields[], requirements: Fields[]): Fields {
   const noneSays = subtasks.every(({ covers }) => isBlank(covers));
-  const claimsOf = ({ id, covers }: Fields) =>
-    subtasks.length === 1 ? requirements.map((each) => each.id) : noneSays ? id : covers;
+  const isAll = subtasks.length === 1 && coveredBy(subtasks[0]?.covers, requirements).length === 0;
+  const claimsOf = ({ id, covers }: Fields) => (isAll ? requirements.map((each) => each.id) : noneSays ? id : covers);
   const covering = subtasks.map((subtask) => ({ ...subtask, covers: coveredBy(claimsOf(subtask), requirements) }));
   if (requirements.length === 0 || covering.some(({ covers }) => covers.length > 0)) {
     return { requirements, subtasks: covering };

@@ -3,6 +3,7 @@ import type { CheckKind } from "../../checks/check.ts";
 import { kindOf } from "../../checks/kinds.ts";
 import { Refusal } from "../../errors.ts";
 import type { RunState } from "../../journal/state.ts";
+import { overlap } from "../../plan/graph.ts";
 import type { Subtask } from "../../plan/plan.ts";
 import { clip } from "../../text/clip.ts";
 import { oneLine } from "../../text/plain.ts";
@@ -45,13 +46,12 @@ function relativePath(workspace: Workspace, path: unknown): unknown {
   }
 }
 
-/** The one output that has the same file name as a path which is neither in the workspace nor written by anything. */
+/** The one output that a bare file name stands for, if no file has that very path. */
 export function outputMeant(workspace: Workspace, path: unknown, outputs: unknown[]): unknown {
   const given = relativePath(workspace, path);
   if (typeof given !== "string" || outputs.includes(given) || exists(workspace, given)) return given;
-  const alike = [...new Set(outputs)].filter((each) => posix.basename(String(each)) === posix.basename(given));
-  const bare = !given.includes("/") || !String(alike[0]).includes("/");
-  return alike.length === 1 && bare ? alike[0] : given;
+  const alike = [...new Set(outputs)].filter((each) => posix.basename(String(each)) === given);
+  return alike.length === 1 ? alike[0] : given;
 }
 
 function mendOutputs({ workspace, notes }: Mending, written: unknown): unknown[] {
@@ -84,8 +84,9 @@ function withIds(subtasks: Fields[], taken: string[]): Fields[] {
   const used = new Set([...taken, ...subtasks.map(({ id }) => textIn(id))]);
   return subtasks.map((subtask) => {
     const written = textIn(subtask.id);
-    if (written && (slug(written) === written || taken.includes(slug(written))))
-      return { ...subtask, id: slug(written) };
+    // Two names in another script can come down to the same few digits.
+    const isRespelt = written && taken.includes(slug(written)) && !/[^\P{L}\p{sc=Latin}]/u.test(written);
+    if (written && (slug(written) === written || isRespelt)) return { ...subtask, id: slug(written) };
     const stem = slug(written ?? posix.parse(String(itemsOf(subtask.outputs)[0] ?? "")).name) || "task";
     let id = stem;
     for (let count = 2; used.has(id); count++) id = `${stem.slice(0, MAX_ID_CHARS / 2)}-${count}`;
@@ -114,9 +115,10 @@ export function mendSubtasks(mending: Mending, written: unknown, standing: Subta
   const known = [
     ...subtasks.map((each, index) => ({
       id: each.id,
-      names: [items[index]?.id, each.title, ...itemsOf(each.outputs)],
+      names: [items[index]?.id, each.title],
+      outputs: itemsOf(each.outputs),
     })),
-    ...standing.map(({ id, title, outputs }) => ({ id, names: [id, title, ...outputs] })),
+    ...standing.map(({ id, title, outputs }) => ({ id, names: [id, title], outputs })),
   ];
   const ids = new Set(known.map(({ id }) => id));
   /** A dependency may be given by its title or its output. A file that is there already needs no waiting for. */
@@ -125,7 +127,9 @@ export function mendSubtasks(mending: Mending, written: unknown, standing: Subta
     if (name === undefined || ids.has(name)) return [name ?? given];
     const answersTo = (other: unknown) => textIn(other)?.toLowerCase() === name.toLowerCase();
     const meant = new Set(known.filter(({ names }) => names.some(answersTo)).map(({ id }) => id));
-    if (meant.size === 0 && exists(workspace, name)) return [];
+    const path = String(relativePath(workspace, name));
+    const writers = known.filter(({ outputs }) => outputs.some((output) => overlap(String(output), path)));
+    if (meant.size === 0 && (writers.length > 0 || exists(workspace, name))) return writers.map(({ id }) => id);
     return meant.size === 1 ? [...meant] : [name];
   };
   const allOutputs = [...subtasks, ...standing].flatMap(({ outputs }) => itemsOf(outputs));

@@ -1,8 +1,7 @@
 import type { Conversation, RunState } from "../../journal/state.ts";
 import type { JsonSchema } from "../../model/model.ts";
-import { type AbsentName, MEANINGS, meaningsOf, standsFor, supplierOf } from "../../plan/absent.ts";
+import { type AbsentName, MEANINGS, meaningsOf, borneOut, supplierOf } from "../../plan/absent.ts";
 import type { Plan } from "../../plan/plan.ts";
-import { checkedPaths } from "../../plan/rules.ts";
 import { absentNow, describeLack } from "../../verify/inputs.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { RoleContext } from "./context.ts";
@@ -37,19 +36,11 @@ export const ABSENT_PARAMETER: JsonSchema = {
 
 type Judgement = { stop: string } | { problems: string[]; absent: AbsentName[] };
 
-function borneOut({ name, is }: AbsentName, plan: Plan): AbsentName {
-  if (is === "optional" || is === "not_a_file") return { name, is };
-  // A check on a file may as well be a check on an input, unless the planner says that the job makes it.
-  const paths = plan.subtasks.flatMap((subtask) => (is === "output" ? checkedPaths(subtask) : subtask.outputs));
-  const planned = paths.some((path) => standsFor(name, path));
-  return { name, is: planned ? "output" : "unexplained" };
-}
-
-function doubtAbout({ name, is }: AbsentName, plan: Plan): string | undefined {
+function doubtAbout({ name, is }: AbsentName, plan: Plan, names: string[]): string | undefined {
   if (is === "input") {
     return `${name} is an input, which only the user can give, yet "${supplierOf(plan, name)}" writes it. ${ASK} it is: output, if the user asks for it to be made.`;
   }
-  if (borneOut({ name, is }, plan).is !== "unexplained") return undefined;
+  if (borneOut({ name, is }, plan, names).is !== "unexplained") return undefined;
   const fault = is === "output" ? "is among no subtask's outputs. Add it there, or" : "is not in the workspace, so";
   return `${name} ${fault} look at it again. ${ASK} it is: ${MEANINGS.join(", ")}.`;
 }
@@ -70,7 +61,8 @@ export async function judgeAbsent(
 ): Promise<Judgement> {
   const composed = turns.at(-1)?.composed;
   const doubted = turns.some(({ calls }) => [...calls.values()].some(({ result }) => result?.output.includes(ASK)));
-  const meanings = meaningsOf((composed ? absentNow : namesToExplain)(state, workspace), stated);
+  const names = (composed ? absentNow : namesToExplain)(state, workspace);
+  const meanings = meaningsOf(names, stated);
   const lacking = meanings
     .filter(({ name, is }) => is === "input" && (composed || doubted || !plan || !supplierOf(plan, name)))
     .map(({ name }) => name);
@@ -80,7 +72,7 @@ export async function judgeAbsent(
   // A script that knows nothing of `absent` cannot think again, and an extra turn would put its replies out of step.
   const scripted = stated === undefined && conversations.modelOf("planner").id.startsWith("scripted:");
   return {
-    problems: doubted || scripted ? [] : meanings.flatMap((each) => doubtAbout(each, plan) ?? []),
-    absent: meanings.map((each) => borneOut(each, plan)),
+    problems: doubted || scripted ? [] : meanings.flatMap((each) => doubtAbout(each, plan, names) ?? []),
+    absent: meanings.map((each) => borneOut(each, plan, names)),
   };
 }

@@ -14,9 +14,10 @@ import { type JobFlags, readJob, withJob } from "../job.ts";
 import { print, say } from "../print.ts";
 import { type Flags, loadSettings } from "../settings/load.ts";
 
-async function planFile(plan: Plan, goal: string, json: boolean): Promise<string> {
+async function planFile({ plan, absent: names }: Pick<RunState, "plan" | "absent">, goal: string, json: boolean): Promise<string> {
   const withoutEmpty = (_: unknown, value: unknown) => (Array.isArray(value) && value.length === 0 ? undefined : value);
-  const text = JSON.stringify({ version: 1, goal, ...plan }, withoutEmpty, 2);
+  const absent = names.filter(({ is }) => is === "optional" || is === "not_a_file");
+  const text = JSON.stringify({ version: 1, goal, absent, ...plan }, withoutEmpty, 2);
   return json ? text : (await import("yaml")).stringify(JSON.parse(text), { lineWidth: 120 }).trimEnd();
 }
 
@@ -41,7 +42,7 @@ export function addPlanCommand(program: Command): void {
       process.exitCode = EXIT_CODES[result.outcome];
       return;
     }
-    const text = await planFile(result.plan, job.goal, output?.endsWith(".json") ?? false);
+    const text = await planFile(result, job.goal, output?.endsWith(".json") ?? false);
     if (output === undefined) return print(text);
     replaceFile(resolve(output), Buffer.from(`${text}\n`));
     print(

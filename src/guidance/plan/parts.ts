@@ -4,8 +4,9 @@ import { isBinary, isTable, isText } from "../files.ts";
 import type { Method } from "../methods.ts";
 import { GiveUp, type Session } from "../procedure.ts";
 import { choose } from "../questions.ts";
-import type { Situation } from "../situation.ts";
+import { requestOf, type Situation } from "../situation.ts";
 import { type Form, formFor } from "./form.ts";
+import { EXAMPLES, SYSTEM } from "./form-prompt.ts";
 import { type Part, partOf } from "./part.ts";
 import { isBookkeeping, isReport, Paths } from "./paths.ts";
 
@@ -13,7 +14,7 @@ import { isBookkeeping, isReport, Paths } from "./paths.ts";
 const STRENGTH: Method[] = ["write", "read", "calculate", "run"];
 
 /** A file that the user names, that is not there and that no part makes, is never passed over without a question. */
-async function isToBeMade(session: Session, situation: Situation, { asked }: Form, name: string): Promise<boolean> {
+async function isToBeMade(session: Session, situation: Situation, { asked }: Pick<Form, "asked">, name: string): Promise<boolean> {
   // `Node.js` and `example.com` may be something else; `notes.txt` is a file.
   const isFile = isText(name) || isTable(name) || isBinary(name) || name.endsWith(".json");
   const options = ["an existing file", "a new file", ...(isFile ? [] : ["not a file"])];
@@ -21,6 +22,16 @@ async function isToBeMade(session: Session, situation: Situation, { asked }: For
   const answer = await choose(session, { ...asked, text, opening: `${name} is` }, options);
   if (answer === "an existing file" || answer === undefined) throw new GiveUp(await situation.describeLack(name));
   return answer === "a new file";
+}
+
+/** Gives up if the goal needs a file that is not there, and that another's plan has passed over. */
+export async function refuseUnexplained(session: Session, situation: Situation): Promise<void> {
+  const { absent, instructions } = situation.state;
+  const asked = { system: SYSTEM, examples: EXAMPLES, text: requestOf(situation, 0) };
+  for (const { name, is } of absent) {
+    const isOpen = is === "unexplained" && !instructions.some(({ text }) => text.includes(name));
+    if (isOpen && situation.absentNames(name).length > 0) await isToBeMade(session, situation, { asked }, name);
+  }
 }
 
 function place(name: string, parts: Part[]): void {

@@ -5,6 +5,7 @@ import type { Check } from "../../plan/plan.ts";
 import { clip } from "../../text/clip.ts";
 import { isText, startsOf } from "../files.ts";
 import { METHOD_STEPS, type Method } from "../methods.ts";
+import { refuseUnexplained } from "../plan/parts.ts";
 import type { Session } from "../procedure.ts";
 import { frozen, requestOf, type Situation } from "../situation.ts";
 import { answer } from "./answer.ts";
@@ -50,6 +51,7 @@ export async function work(
   const { state } = situation;
   const { spec, setback = "" } = subtask;
   const { heard, notes } = session.conversation;
+  await refuseUnexplained(session, situation);
   const needed = ancestors(state.plan, spec.id);
   const before = state.plan.subtasks.filter(({ id }) => needed.includes(id)).map(({ id }) => subtaskOf(state, id));
   const files = [...new Set([...state.inputs, ...before.flatMap((each) => each.spec.outputs)])];

@@ -42,7 +42,8 @@ export function chatFormatOf(model: LlamaModel): ChatFormat {
     return withOneStart(prefill?.endsWith("\n") ? asBeforeWord(text, tokenizer) : text.tokenize(tokenizer), model);
   }
   function fixedLength(request: ModelRequest, tokens: Token[]): number {
-    const fixed = request.messages.slice(0, request.fixedMessages ?? 0);
+    if (request.fixedMessages === undefined) return 0;
+    const fixed = request.messages.slice(0, request.fixedMessages);
     const other = prompt({ ...request, messages: [...fixed, { role: "user", text: UNLIKE_ANY_MESSAGE }] });
     const differs = tokens.findIndex((token, index) => token !== other[index]);
     return differs < 0 ? tokens.length : differs;
