@@ -20,9 +20,7 @@ async function hashOf(workspace: Workspace, path: string): Promise<string> {
   try {
     const { absolute } = workspace.resolve(path, "read");
     await fileSize(absolute);
-    const hash = createHash("sha256");
-    for await (const chunk of createReadStream(absolute)) hash.update(chunk);
-    return hash.digest("hex");
+    return await hashStream(createReadStream(absolute));
   } catch (error) {
     if (error instanceof Refusal || codeOf(error)) return UNREADABLE;
     throw error;

@@ -35,10 +35,6 @@ export const isText = (path: string) => isProse(path) || posix.extname(path) ===
 export const isBinary = (path: string) =>
   /\.(pdf|docx?|xlsx?|pptx?|od[tsp]|png|jpe?g|gif|mp[34]|zip|gz|tar)$/i.test(path);
 
-export function quotedForShell(word: string): string {
-  return /^\w[\w./-]*$/.test(word) ? word : `'${word.replace(/^-/, "./-").replaceAll("'", "'\\''")}'`;
-}
-
 /** A file's text with line feeds for line ends, or why it cannot be read. With `mostPages`, only its start. */
 function tryRead(session: Session, path: string, mostPages = MAX_PAGES): Source | { problem: string } {
   const raw = /\.html?$/i.test(path) || undefined;

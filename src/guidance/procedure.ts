@@ -83,7 +83,7 @@ function caller({ turns }: Conversation): Session["call"] {
   );
   let next = 0;
   return (name, input) => {
-    const json: Json = JSON.parse(JSON.stringify(input));
+    const json = asJson(input);
     const at = made.findIndex(
       (call, at) => at >= next && call.name === name && isDeepStrictEqual(call.arguments, json),
     );

@@ -8,12 +8,7 @@ import type { Question, Session } from "./procedure.ts";
 type Asked = Omit<Question, "grammar" | "maxTokens">;
 
 export function oneOf(texts: readonly string[]): string {
-  return `(${texts.map(literal).join(" | ")})`;
-}
-
-/** The parts of a question, with a blank line between those that are there. */
-export function paragraphs(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join("\n\n");
+  return either(texts.map(literal));
 }
 
 /** The model's choice, or undefined if it answered something else. */
@@ -31,15 +26,6 @@ export async function choose<Option extends string>(
 export async function askLine(session: Session, question: Asked, maxTokens = 60): Promise<string> {
   const { text, cutOff } = await session.ask({ ...question, grammar: 'root ::= [^\\n]+ "\\n"{0,2}\n', maxTokens });
   return cutOff ? "" : (text.trim().split("\n")[0] ?? "");
-}
-
-/** Longer than any run of backticks in `text`. */
-function fenceFor(text: string): string {
-  return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2) + 1);
-}
-
-export function fenced(text: string, language = ""): string {
-  return `${fenceFor(text)}${language}\n${text.trimEnd()}\n${fenceFor(text)}`;
 }
 
 interface Block {

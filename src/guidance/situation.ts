@@ -18,6 +18,8 @@ export interface Situation {
   /** What a check wants, in a few words. */
   describe(check: Check): string;
   exists(path: string): boolean;
+  /** Whether this is the usual name of a record, which Milepost keeps itself. */
+  isRecord(name: string): boolean;
   /** The file names in a text that nothing in the workspace answers to. */
   absentNames(text: string): string[];
   /** For the user: that the goal needs this file, and which may have been meant. */
@@ -51,9 +53,7 @@ export function requestOf({ state, rules }: Situation, heard = state.instruction
 
 /** The commands that the user gave with `--check`. */
 export function userCommands({ userChecks }: RunState): string[] {
-  return userChecks.flatMap(({ subtask, check }) =>
-    subtask === undefined && check.kind === "command" ? [String(check.run)] : [],
-  );
+  return commandsOf(userChecks.filter(({ subtask }) => subtask === undefined).map(({ check }) => check));
 }
 
 /** The situation with just these files in it. A worker's questions must not change as its own calls change the workspace. */

@@ -88,23 +88,11 @@ function fileStore(path: string, soundBytes: number): Store {
   };
 }
 
-/** A new file survives a power cut only once its folder has been synced too. Windows cannot open a folder. */
-function syncFolder(path: string): void {
-  if (process.platform === "win32") return;
-  const folder = fs.openSync(path, "r");
-  fs.fsyncSync(folder);
-  fs.closeSync(folder);
-}
-
 export function createJournal(path: string, event: StartEvent, onFirst: (entry: Entry) => void = () => {}): Journal {
-  fs.mkdirSync(dirname(path), { recursive: true });
   const first = stamp(event, 1);
   const line = encodeLine(first);
   // The file appears whole or not at all, so every journal has its first line.
-  fs.writeFileSync(`${path}.new`, line, { mode: 0o600, flush: true });
-  fs.renameSync(`${path}.new`, path);
-  syncFolder(dirname(path));
-  syncFolder(dirname(dirname(path)));
+  replaceFile(path, line, 0o600);
   onFirst(first);
   return journalOver(initialState(first), fileStore(path, line.length));
 }

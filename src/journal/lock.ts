@@ -77,8 +77,7 @@ function claim(folder: string, subject: string): Lock {
     folder: identityOf(folder),
   };
   const path = join(folder, name);
-  fs.writeFileSync(`${path}.new`, JSON.stringify(mine));
-  fs.renameSync(`${path}.new`, path);
+  replaceUnsynced(path, JSON.stringify(mine), `${path}.new`);
   const release = () => fs.rmSync(path, { force: true });
   for (const other of claimsIn(folder).filter((each) => each !== name && each.startsWith(subject))) {
     const owner = liveOwner(folder, other);

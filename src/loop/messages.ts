@@ -8,16 +8,9 @@ function shortened(text: string): string {
   return text.length <= 2 * KEPT_CHARS ? text : `${clip(text, KEPT_CHARS)} [the rest is hidden to save room]`;
 }
 
-function shortenedJson(value: Json): Json {
-  if (typeof value === "string") return shortened(value);
-  if (Array.isArray(value)) return value.map(shortenedJson);
-  if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, shortenedJson(each)]));
-}
-
 /** Reasoning stays whole: providers refuse it if it was altered. */
 function shortenedPart(part: ReplyPart): ReplyPart {
-  if (part.type === "call") return { ...part, arguments: shortenedJson(part.arguments) };
+  if (part.type === "call") return { ...part, arguments: mapStrings(part.arguments, shortened) };
   return part.type === "text" ? { ...part, text: shortened(part.text) } : part;
 }
 

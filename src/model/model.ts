@@ -1,6 +1,8 @@
 import type { AgentRole } from "./roles.ts";
 
-export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+import type { Json } from "../text/json.ts";
+
+export type { Json };
 
 export type JsonSchema = { [keyword: string]: unknown };
 

@@ -18,10 +18,8 @@ const messageSchema = z.object({
 type MessageBody = z.infer<typeof messageSchema>["body"];
 
 export function postMessage(folder: StateFolder, run: string, body: MessageBody): void {
-  fs.mkdirSync(folder.inbox, { recursive: true });
-  const path = join(folder.inbox, `${Date.now()}-${process.hrtime.bigint()}`);
-  fs.writeFileSync(path, JSON.stringify({ version: 1, run, body }), { flush: true });
-  fs.renameSync(path, `${path}.json`);
+  const name = `${Date.now()}-${process.hrtime.bigint()}.json`;
+  replaceFile(join(folder.inbox, name), JSON.stringify({ version: 1, run, body }));
 }
 
 /** Oldest first. */

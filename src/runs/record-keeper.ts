@@ -124,12 +124,8 @@ export class RecordKeeper {
 
   #put(path: string, text: string): void {
     const file = join(this.#dir, path);
-    const draft = join(dirname(file), DRAFT_NAME);
     fs.mkdirSync(dirname(file), { recursive: true });
-    // A link left under the draft's name must not be followed.
-    fs.rmSync(draft, { force: true, recursive: true });
-    fs.writeFileSync(draft, text, { flag: "wx" });
     if (entryAt(file)?.isDirectory()) fs.rmSync(file, { recursive: true });
-    fs.renameSync(draft, file);
+    replaceUnsynced(file, text, join(dirname(file), DRAFT_NAME));
   }
 }

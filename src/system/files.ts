@@ -100,6 +100,14 @@ export function replaceFile(absolute: string, content: Uint8Array | string, mode
   if (firstMade) syncFolder(dirname(firstMade));
 }
 
+/** A reader sees the file whole, but a crash may lose it. For what can be made again, and is written often. */
+export function replaceUnsynced(absolute: string, text: string, draft: string): void {
+  // A link left under the draft's name must not be followed.
+  fs.rmSync(draft, { force: true, recursive: true });
+  fs.writeFileSync(draft, text, { flag: "wx" });
+  fs.renameSync(draft, absolute);
+}
+
 function keepOwner(fd: number, owner: { uid: number; gid: number }): void {
   try {
     fs.fchownSync(fd, owner.uid, owner.gid);

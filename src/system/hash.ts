@@ -9,6 +9,11 @@ export function hashJson(value: unknown): string {
   return hashBytes(JSON.stringify(value));
 }
 
+/** A short name for a value, the same whenever its JSON is. */
+export function digest(value: unknown): string {
+  return hashJson(value).slice(0, 16);
+}
+
 export async function hashStream(
   chunks: AsyncIterable<Uint8Array> | Uint8Array[],
   hash: Hash = createHash("sha256"),

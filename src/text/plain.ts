@@ -11,3 +11,12 @@ export function plain(text: string): string {
 export function oneLine(text: string): string {
   return plain(text).replace(/\s+/g, " ").trim();
 }
+
+/** A text in one Unicode spelling and one letter case, for comparing. */
+export function folded(text: string): string {
+  return text.normalize("NFC").toLowerCase();
+}
+
+export function quotedForShell(word: string): string {
+  return /^\w[\w./-]*$/.test(word) ? word : `'${word.replace(/^-/, "./-").replaceAll("'", "'\\''")}'`;
+}

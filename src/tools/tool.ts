@@ -85,7 +85,7 @@ export function simpleSchema(schema: z.ZodType): JsonSchema {
 
 /** Models often send null for a field that they mean to leave out. */
 function withoutNulls(input: Json): Json {
-  if (typeof input !== "object" || input === null || Array.isArray(input)) return input;
+  if (!isObject(input)) return input;
   return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
 }
 

@@ -8,15 +8,13 @@ import type { Workspace } from "./workspace.ts";
 
 const SUBTASK_RECORD = /^subtask_\w+\.md$/;
 
-const folded = (name: string) => name.normalize("NFC").toLowerCase();
-
 /** Whether there is a file or folder at exactly this path, where tools may read it. */
 export function exists(workspace: Workspace, path: string): boolean {
   return readable(workspace, path) !== undefined;
 }
 
 /** A goal calls the records by their usual names, wherever this run keeps them. */
-function isRecord({ reserved }: Workspace, name: string): boolean {
+export function namesRecord({ reserved }: Workspace, name: string): boolean {
   return SUBTASK_RECORD.test(name) || reserved.some((record) => `${name}/`.startsWith(`${basename(record)}/`));
 }
 
@@ -40,7 +38,7 @@ export function absentNames(text: string, workspace: Workspace, inputs: string[]
   const isElsewhere = (name: string) =>
     [...(isAbsolute(name) ? ["/"] : []), ...workspace.allowRead, ...workspace.allowWrite].some((folder) => entryAt(join(folder, name)));
   const unknown = fileNamesIn(text)
-    .filter((name) => !isRecord(workspace, name) && !exists(workspace, name) && !isElsewhere(name))
+    .filter((name) => !namesRecord(workspace, name) && !exists(workspace, name) && !isElsewhere(name))
     .filter(notAmong(inputs));
   if (unknown.length === 0) return [];
   const { files, unseen } = takeStamps(workspace);

@@ -38,12 +38,7 @@ function slug(text: string): string {
 
 /** A path as the plan will hold it. One that is not allowed stays as it is, to be refused. */
 function relativePath(workspace: Workspace, path: unknown): unknown {
-  try {
-    return typeof path === "string" ? workspace.resolve(path.trim(), "read").relative : path;
-  } catch (error) {
-    if (error instanceof Refusal) return path;
-    throw error;
-  }
+  return typeof path === "string" ? (unlessRefused(() => workspace.resolve(path.trim(), "read").relative) ?? path) : path;
 }
 
 /** The one output that a bare file name stands for, if no file has that very path. */
@@ -76,7 +71,7 @@ function wording(subtask: Fields, outputs: unknown[], wholeGoal: string | undefi
   const files = outputs.join(", ");
   const task = wholeGoal ? "Do all that the goal asks." : files && `Do what the goal asks for ${files}.`;
   const gist = objective ?? wholeGoal ?? (files || textIn(subtask.id));
-  return { title: title ?? (gist && clip(oneLine(gist), MAX_TITLE_CHARS)), objective: objective ?? title ?? task };
+  return { title: title ?? (gist && brief(gist, MAX_TITLE_CHARS)), objective: objective ?? title ?? task };
 }
 
 /** A valid id stays. Another is made from what was written, and never lands on one that is taken. */

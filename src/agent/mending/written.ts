@@ -3,7 +3,7 @@
 export type Fields = Record<string, unknown>;
 
 export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return isObject(value);
 }
 
 /** What a model puts in a field that it has no use for. */
@@ -20,11 +20,7 @@ export function without(fields: Fields, drops: (value: unknown, name: string) =>
 /** Some models write a nested list as JSON within a string. */
 function unwrapped(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*\[\s*["{\]]/.test(value)) return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
+  return parseJson(value) ?? value;
 }
 
 /** A list's items that are not blank. A lone item is a list of one. */

@@ -36,13 +36,13 @@ const MAX_CHARS_FOR_REVIEWER = 4000;
 const ABSENT = "Named by the user, but not in the workspace";
 
 function part(heading: string, body: string | string[] | undefined): string {
-  const text = Array.isArray(body) ? body.map((item) => `- ${item}`).join("\n") : body;
+  const text = Array.isArray(body) ? bullets(body) : body;
   return text ? `# ${heading}\n${text}` : "";
 }
 
 function describeRound({ goal, said, work }: Round, index: number): string {
   const lines = [`Round ${index + 1}. The user: ${goal.trim()}`, ...said.map((text) => `The user: ${text}`)];
-  const done = headAndTail(work.map((line) => `- ${line}`).join("\n"), 4000) || "Nothing: there was no plan.";
+  const done = headAndTail(bullets(work), 4000) || "Nothing: there was no plan.";
   return [...lines, `What came of round ${index + 1}:`, done].join("\n");
 }
 

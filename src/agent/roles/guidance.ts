@@ -19,15 +19,9 @@ export function situationOf(briefing: Briefing, { contextTokens }: ModelInfo): S
     listFiles: async () => (await workspace.list(".", MAX_FILES)).paths.filter((path) => path !== "AGENTS.md"),
     describe: (check) => describeCheck(check, checkKinds),
     exists: (path) => exists(workspace, path),
+    isRecord: (name) => namesRecord(workspace, name),
     absentNames: (text) => absentNames(text, workspace, []),
     describeLack: (name) => describeLack(workspace, [name]),
-    normalised(path) {
-      try {
-        return workspace.resolve(path, "read").relative;
-      } catch (error) {
-        if (error instanceof Refusal) return path;
-        throw error;
-      }
-    },
+    normalised: (path) => unlessRefused(() => workspace.resolve(path, "read").relative) ?? path,
   };
 }

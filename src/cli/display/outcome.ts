@@ -14,14 +14,10 @@ export function shortPath(path: string): string {
   return near.startsWith("..") ? path : near || ".";
 }
 
-function quoted(path: string): string {
-  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
-}
 
-/** The flags that lead another command to the same run. */
 export function placeFlags({ workspace, stateDir }: { workspace: string; stateDir?: string }): string {
   const here = shortPath(workspace) === ".";
-  return `${here ? "" : ` -w ${quoted(shortPath(workspace))}`}${stateDir ? ` --state-dir ${quoted(shortPath(stateDir))}` : ""}`;
+  return `${here ? "" : ` -w ${quotedForShell(shortPath(workspace))}`}${stateDir ? ` --state-dir ${quotedForShell(shortPath(stateDir))}` : ""}`;
 }
 
 export function nextStep(outcome: Outcome, state: RunState, flags: string): string | undefined {

@@ -6,7 +6,7 @@ import { EXAMPLES, SYSTEM } from "./form-prompt.ts";
 const MAX_PARTS = 40;
 const MAX_TOKENS = 25 * MAX_PARTS;
 const NONE = "-";
-const REPORT = "final_report.md";
+export const REPORT = "final_report.md";
 const REPORT_SYSTEM = "You read a request closely, and answer one question about it.";
 const LANGUAGE = '" " [A-Z] [a-zA-Z ]{2,24}';
 

@@ -32,22 +32,24 @@ async function confirms({ session, form: { asked } }: Reading, question: string)
   return (await choose(session, { ...asked, text, opening: "Answer:" }, ["no", "yes"])) === "yes";
 }
 
-async function kindOf(reading: Reading, title: string, files: string[], mayBeEdit: boolean): Promise<Method> {
+async function kindOf(reading: Reading, title: string, files: string[], barred: Method[]): Promise<Method> {
   const { session, form, words, isOnlyPart } = reading;
-  const barred: Method[] = mayBeEdit ? [] : ["edit"];
   if (form.subject && files.length === 0) barred.push("read", "edit", "fix", "run");
   if (form.subject && files.length === 0 && !/\p{N}/u.test(form.subject)) barred.push("calculate");
   const part = isOnlyPart && !form.subject ? undefined : title;
   const kind = await methodFor(session, { words: form.subject ?? words, part, files, barred });
   if (!kind) throw new GiveUp(`"${title}" cannot be done with the files and commands of this workspace.`);
-  const mayBeRepair = kind === "run" && files.some(isTestFile);
-  return mayBeRepair && (await confirms(reading, "Does the user report a bug that should be fixed?")) ? "fix" : kind;
+  // Running a program and repairing one are easily taken for each other. A test among the files speaks for a repair.
+  if (kind !== (files.some(isTestFile) ? "run" : "fix")) return kind;
+  const question = `${form.asked.text}\n\nDoes the user want code repaired, or only a program run?`;
+  const asked = { ...form.asked, text: question, opening: "The user wants" };
+  return (await choose(session, asked, ["code repaired", "a program run"])) === "code repaired" ? "fix" : "run";
 }
 
 /** A model often gives a file that the request is about as the place for the result. */
-async function outputOf(reading: Reading, wanted: string | undefined, existing: string | undefined) {
+async function outputOf(reading: Reading, wanted: string | undefined, existing: string | undefined, isSource: boolean) {
   if (wanted === undefined || existing === undefined) return wanted;
-  if (isTestFile(existing)) return undefined;
+  if (isTestFile(existing) || isSource) return undefined;
   if (!reading.named.includes(existing)) return existing;
   return (await confirms(reading, `Does the user ask for the result to be put into ${existing}?`))
     ? existing
@@ -69,12 +71,8 @@ export async function partOf(reading: Reading, { title, from: names, to = "" }: 
   const existing = targets.length === 1 ? targets[0] : undefined;
   const wanted = paths.asNamed(to);
   const own = [...new Set([...from, ...targets, ...(isOnlyPart ? named : [])])];
-  const kind = await kindOf(
-    reading,
-    title,
-    own,
-    existing !== undefined || (wanted === undefined && from.length <= 1 && targets.length === 0),
-  );
+  const mayBeEdit = existing !== undefined || (wanted === undefined && from.length <= 1 && targets.length === 0);
+  const kind = await kindOf(reading, title, own, mayBeEdit ? [] : ["edit"]);
   const needsFile = ["read", "edit", "fix"].includes(kind) || (kind === "calculate" && !/\p{N}/u.test(words));
   if (needsFile && own.length === 0)
     throw new GiveUp(
@@ -82,7 +80,9 @@ export async function partOf(reading: Reading, { title, from: names, to = "" }: 
     );
 
   const isChange = kind === "edit" || kind === "fix";
-  const output = isChange ? (existing ?? own[0]) : await outputOf(reading, wanted, existing);
+  // What is only looked up in a file does not go back into it.
+  const isSource = kind === "read" && own.length === 1;
+  const output = isChange ? (existing ?? own[0]) : await outputOf(reading, wanted, existing, isSource);
   if (output && isBinary(output) && kind !== "run")
     throw new GiveUp(`A small model is guided to write text, and cannot make ${output}. Ask for Markdown or CSV.`);
   // One file may say how another is to be read, such as which of its rows count.

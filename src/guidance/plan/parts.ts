@@ -1,14 +1,15 @@
 /** The parts of a request: what the model says of them, as far as the workspace and the user's words bear it out. */
 import { fileNamesIn } from "../../text/file-names.ts";
+import { folded } from "../../text/fold.ts";
 import { isBinary, isTable, isText } from "../files.ts";
 import type { Method } from "../methods.ts";
 import { GiveUp, type Session } from "../procedure.ts";
 import { choose } from "../questions.ts";
 import { requestOf, type Situation } from "../situation.ts";
-import { type Form, formFor } from "./form.ts";
+import { type Form, formFor, type Line } from "./form.ts";
 import { EXAMPLES, SYSTEM } from "./form-prompt.ts";
 import { type Part, partOf } from "./part.ts";
-import { isBookkeeping, isReport, Paths } from "./paths.ts";
+import { Paths } from "./paths.ts";
 
 /** Each of these can do the work of those before it. */
 const STRENGTH: Method[] = ["write", "read", "calculate", "run"];
@@ -34,10 +35,16 @@ export async function refuseUnexplained(session: Session, situation: Situation):
   }
 }
 
-function place(name: string, parts: Part[]): void {
+function place(name: string, parts: Part[], named: string[]): void {
   const unnamed = parts.filter(({ output }) => output === undefined);
-  if (unnamed.length === 0) parts.push({ title: name, method: "write", sources: [], output: name });
+  if (unnamed.length === 0) parts.push({ title: name, method: named.length > 0 ? "read" : "write", sources: named, output: name });
   for (const part of unnamed.length === parts.length ? unnamed : unnamed.slice(-1)) part.output = name;
+}
+
+/** A title that names a new file, for which no line is meant, says where the line's result goes. */
+function aimed(line: Line, unplaced: string[]): Line {
+  const to = unplaced.find((name) => folded(line.title).includes(folded(name)));
+  return to ? { ...line, to } : line;
 }
 
 /** The method that does two neighbours at one go, if they fill one file or are two questions on the same figures. */
@@ -70,11 +77,10 @@ export async function partsOf(session: Session, situation: Situation, request: s
   const paths = new Paths(situation, request, await situation.listFiles());
   const named = fileNamesIn(words).flatMap((name) => paths.find(name));
   // One that starts with a dot is more often an extension.
-  const absent = situation
-    .absentNames(words)
-    .filter((name) => !name.startsWith(".") && !isBookkeeping(name) && !isReport(name));
+  const absent = situation.absentNames(words).filter((name) => !name.startsWith(".") && !paths.isRecord(name));
   const form = await formFor(session, request, paths.shown(), [...paths.namedFolders(), ...absent]);
-  const lines = form.lines.filter(({ to = "" }) => !isBookkeeping(to));
+  const unplaced = absent.filter((name) => !form.lines.some(({ from, to }) => [...from, to].includes(name)));
+  const lines = form.lines.map((line) => aimed(line, unplaced)).filter(({ to = "" }) => !paths.isBookkeeping(to));
   if (lines.length === 0)
     throw new GiveUp("The goal speaks only of the records, which Milepost keeps itself. Say what is to be done.");
 
@@ -89,6 +95,6 @@ export async function partsOf(session: Session, situation: Situation, request: s
     if (part.output) paths.add(part.output);
   }
   for (const name of absent)
-    if (paths.find(name).length === 0 && (await isToBeMade(session, situation, form, name))) place(name, parts);
+    if (paths.find(name).length === 0 && (await isToBeMade(session, situation, form, name))) place(name, parts, named);
   return { form, parts: joined(parts) };
 }

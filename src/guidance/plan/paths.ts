@@ -1,15 +1,11 @@
 /** Holds the paths that the model writes against the workspace and the user's words. */
 import { posix } from "node:path";
 import { endsInName, fileNamesIn } from "../../text/file-names.ts";
+import { folded } from "../../text/fold.ts";
 import type { Situation } from "../situation.ts";
+import { REPORT } from "./form.ts";
 
 const MAX_FILES_SHOWN = 40;
-
-const folded = (text: string) => text.normalize().toLowerCase();
-
-export const isReport = (path: string) => /(^|\/)final_report\.md$/.test(path);
-/** Milepost keeps these itself. */
-export const isBookkeeping = (path: string) => /(^|\/)(subtasks(\/|$)|subtask_\w+\.md$|progress\.md$)/.test(path);
 
 export class Paths {
   readonly #situation: Situation;
@@ -19,7 +15,7 @@ export class Paths {
 
   constructor(situation: Situation, request: string, files: string[]) {
     this.#situation = situation;
-    this.#request = folded(request);
+    this.#request = request;
     this.#files = [...files];
   }
 
@@ -38,7 +34,7 @@ export class Paths {
   /** The files that a name stands for: itself, its like in a folder, or all that a folder holds. */
   find(written: string): string[] {
     const name = this.#situation.normalised(written);
-    if (isReport(name) || isBookkeeping(name)) return [];
+    if (this.isRecord(name)) return [];
     if (this.#files.includes(name)) return [name];
     const held = this.#files.filter((path) => path.startsWith(`${name}/`));
     if (held.length > 0) return held;
@@ -47,7 +43,19 @@ export class Paths {
   }
 
   isNamed(path: string): boolean {
-    return this.#request.includes(folded(posix.basename(path)));
+    return folded(this.#request).includes(folded(posix.basename(path)));
+  }
+
+  /** A model may put a record into a folder of its own making. In a folder that the user named, the file is theirs. */
+  isRecord(written: string): boolean {
+    const path = this.#situation.normalised(written);
+    const isTheirs = this.#files.includes(path) || this.#request.includes(path);
+    return this.#situation.isRecord(path) || (!isTheirs && this.#situation.isRecord(posix.basename(path)));
+  }
+
+  /** The records but for the report, whose contents are work to do. */
+  isBookkeeping(written: string): boolean {
+    return this.isRecord(written) && posix.basename(written) !== REPORT;
   }
 
   /** The one file that `written` stands for, if the user named it. It keeps no folder that they did not name. */
@@ -55,9 +63,9 @@ export class Paths {
     const path = this.#situation.normalised(written);
     const name = posix.basename(path).replaceAll(" ", "_");
     const isFileName = fileNamesIn(name)[0] === name || /^[A-Z][a-z]+file$|^[A-Z]{6,}$/.test(name);
-    if (!isFileName || !this.isNamed(path) || isReport(path)) return undefined;
-    if (posix.dirname(path) !== "." && this.#request.includes(folded(posix.dirname(path)))) return path;
-    const withFolder = fileNamesIn(this.#request).find((each) => each.endsWith(`/${folded(posix.basename(path))}`));
+    if (!isFileName || !this.isNamed(path) || this.isRecord(path)) return undefined;
+    if (posix.dirname(path) !== "." && folded(this.#request).includes(folded(posix.dirname(path)))) return path;
+    const withFolder = fileNamesIn(this.#request).find((each) => folded(each).endsWith(`/${folded(posix.basename(path))}`));
     return posix.join(posix.dirname(withFolder ?? "."), posix.basename(path));
   }
 

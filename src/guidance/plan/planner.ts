@@ -12,7 +12,7 @@ export async function makePlan(session: Session, situation: Situation): Promise<
   // The last worker gets their evidence while it still has attempts left.
   const checks = subtasks.at(-1)?.checks ?? [];
   for (const run of userCommands(state))
-    if (!checks.some((check) => check.run === run)) checks.push({ kind: "command", run });
+    if (!checks.some((check) => check.run === run)) checks.push(checkByCommand(run));
   const { output } = session.call("submit_plan", { requirements, subtasks, report: sectionsFor(subtasks) });
   throw new GiveUp(output.replace(/^.*\n/, "The plan cannot run.\n"));
 }

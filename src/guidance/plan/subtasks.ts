@@ -39,7 +39,7 @@ function formatChecks(path: string, method: Method, { canRunCommands }: Situatio
   // A command that the user quotes for a new program has to work.
   const quoted = Array.from(words.matchAll(/`([^`<\n]+ [^`<\n]+)`/g), ([, run = ""]) => run);
   const uses = method === "write" ? quoted.filter((run) => run.includes(path)) : [];
-  return [`${parser} ${quotedForShell(path)}`, ...uses].map((run) => ({ kind: "command", run }));
+  return [`${parser} ${quotedForShell(path)}`, ...uses].map(checkByCommand);
 }
 
 /**

@@ -54,5 +54,5 @@ export async function testChecks(session: Session, situation: Situation, form: F
   const given = userCommands(situation.state);
   const commands = given.length > 0 ? given : await commandsFor(session, situation, form, tests);
   if (commands.length === 0) return [];
-  return [...commands.map((run) => ({ kind: "command", run })), ...tests.map((path) => ({ kind: "unchanged", path }))];
+  return [...commands.map(checkByCommand), ...tests.map((path) => ({ kind: "unchanged", path }))];
 }

@@ -29,7 +29,7 @@ export async function approachTo(
   spec: Subtask,
   checks: Check[],
 ): Promise<Approach> {
-  const onFiles = checks.filter(({ kind, path }) => kind !== "unchanged" && typeof path === "string");
+  const onFiles = checks.filter((check) => !kindOf(check)?.baseline && typeof check.path === "string");
   const files = spec.outputs.length > 0 ? spec.outputs : [...new Set(onFiles.map(({ path }) => String(path)))];
   const outputs = files.length > 0 ? files : [""];
   const stated = METHODS.find((method) => spec.steps.includes(METHOD_STEPS[method]));
@@ -50,7 +50,7 @@ export async function approachTo(
   const { parts, form } = await partsOf(session, situation, request, words);
   const said = parts.find((part) => part.method !== "write")?.method ?? "write";
   // The plan's own outputs and checks may leave only one way.
-  const toAddUp = said === "write" && checks.some(({ kind }) => kind === "table_total");
+  const toAddUp = said === "write" && checks.some((check) => kindOf(check) === tableTotalCheck);
   const method = files.length === 0 && said !== "run" ? "fix" : toAddUp ? "budget" : said;
   return {
     method,

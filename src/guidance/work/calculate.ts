@@ -4,12 +4,13 @@ import { digest } from "../../text/digest.ts";
 import { isBinary, isTable, isText, read, type Source, shell } from "../files.ts";
 import { GiveUp, LARGER_MODEL, type Session } from "../procedure.ts";
 import { askBlock, fenced } from "../questions.ts";
+import { detailsOf, mentioning } from "./details.ts";
 import { unfounded, unstated } from "./figures.ts";
 import { excerpts, opening, passagesOf } from "./passages.ts";
 import { PRINT, PROGRAMS } from "./prompts.ts";
 import { type Table, tablesIn } from "./tables.ts";
 import { type Do, heat, questionOn, shown, type Task, TRIES } from "./task.ts";
-import { detailsOf, draft, mentioning, save } from "./write.ts";
+import { draft, save } from "./write.ts";
 
 const SAMPLE_ROWS = 4;
 const MAX_CATEGORIES = 12;

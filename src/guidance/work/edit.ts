@@ -2,10 +2,12 @@
 import { change, languageOf, read, type Source } from "../files.ts";
 import { GiveUp, LARGER_MODEL, type Question } from "../procedure.ts";
 import { askBlock, choose, fenced } from "../questions.ts";
+import { changesOf } from "./details.ts";
 import { withDroppedLines } from "./dropped-lines.ts";
+import { isOverlooked, withLineChanged } from "./overlooked.ts";
 import { passagesOf, ranked } from "./passages.ts";
 import { EDITING } from "./prompts.ts";
-import { type Do, heat, questionOn, type Task, TRIES } from "./task.ts";
+import { type Do, heat, questionOn, type Task } from "./task.ts";
 import { materialOf } from "./write.ts";
 
 /** A small model copies this much without a slip. */
@@ -41,41 +43,62 @@ export function replace({ session }: Task, path: string, before: string, after: 
   else change(session, "edit_file", { path, old_text: before, new_text: after });
 }
 
+/** Has the model go through the file once, and returns the text as it then is. */
+async function pass(task: Task, file: Source, material: string[], fault: string | undefined): Promise<string> {
+  const { session, output } = task;
+  const passages = passagesToTry(file.text, task.part ?? task.request);
+  let { text } = file;
+  let unchanged = 0;
+  for (const passage of passages) {
+    if (unchanged >= MAX_UNCHANGED) break;
+    const instruction =
+      passage === file.text
+        ? `Give the whole of ${file.path}, changed.`
+        : "Give this part again, changed only if the request bears on it.";
+    const about = (question: string) => questionOn(task, [...material, shownPassage(file, passage)], question, fault);
+    const question = { ...EDITING, text: about(instruction), temperature: heat(fault) };
+    const written = await rewritten(task, file, passage, question);
+    if (written === undefined && passages.length > 1)
+      throw new GiveUp(`The model broke off in a passage of ${output}, so the change is not whole. ${LARGER_MODEL}`);
+    const mayGo = async (line: string) => {
+      const text = about(`Does the request ask for this line to go? Answer yes or no.\n${fenced(line)}`);
+      return (await choose(session, { ...EDITING, text, opening: "Answer:" }, ["no", "yes"])) === "yes";
+    };
+    const after = await withDroppedLines(passage, written ?? passage, mayGo);
+    unchanged = after === passage ? unchanged + 1 : 0;
+    if (after === passage) continue;
+    replace(task, output, passage, after);
+    text = text.replace(passage, () => after);
+  }
+  return text;
+}
+
+/** The text after the first pass that changes it, or undefined if none does. */
+async function changed(task: Task, file: Source, material: string[], tries: number): Promise<string | undefined> {
+  for (let { fault } = task; tries > 0; tries--, fault = "Nothing was changed.") {
+    const text = await pass(task, file, material, fault);
+    if (text !== file.text) return text;
+  }
+  return undefined;
+}
+
+/** Of several changes a model often makes only some, so each that left no trace is asked for on its own. */
 export const edit: Do = async (task) => {
   const { session, output, sources } = task;
   const file = read(session, output);
   const { material } = materialOf({ ...task, sources: sources.filter((path) => path !== file.path) });
-  const passages = passagesToTry(file.text, task.part ?? task.request);
-  let { fault } = task;
-  for (let tries = 0; tries < TRIES; tries++) {
-    let changed = 0;
-    let unchanged = 0;
-    for (const passage of passages) {
-      if (unchanged >= MAX_UNCHANGED) break;
-      const instruction =
-        passage === file.text
-          ? `Give the whole of ${file.path}, changed.`
-          : "Give this part again, changed only if the request bears on it.";
-      const about = (question: string) => questionOn(task, [...material, shownPassage(file, passage)], question, fault);
-      const written = await rewritten(task, file, passage, {
-        ...EDITING,
-        text: about(instruction),
-        temperature: heat(fault),
-      });
-      if (written === undefined && passages.length > 1)
-        throw new GiveUp(`The model broke off in a passage of ${output}, so the change is not whole. ${LARGER_MODEL}`);
-      const mayGo = async (line: string) => {
-        const text = about(`Does the request ask for this line to go? Answer yes or no.\n${fenced(line)}`);
-        return (await choose(session, { ...EDITING, text, opening: "Answer:" }, ["no", "yes"])) === "yes";
-      };
-      const after = await withDroppedLines(passage, written ?? passage, mayGo);
-      unchanged = after === passage ? unchanged + 1 : 0;
-      if (after === passage) continue;
-      replace(task, output, passage, after);
-      changed++;
-    }
-    if (changed > 0) return `Changed ${output}.`;
-    fault = "Nothing was changed.";
+  const first = await changed(task, file, material, 2);
+  const changes = await changesOf(task);
+  let text = first ?? file.text;
+  for (const change of changes.length > 1 || first === undefined ? changes : []) {
+    if (!isOverlooked(change, file.text, text)) continue;
+    const byLine = await withLineChanged(session, text, change);
+    if (byLine !== undefined) replace(task, output, text, byLine);
+    const alone = { ...task, request: `Request:\n${change}`, part: undefined, points: [], earlier: "" };
+    const next = byLine ?? (await changed(alone, { ...file, text }, material, 1));
+    if (next === undefined) throw new GiveUp(`The model did not make this change to ${output}: ${change}`);
+    text = next;
   }
-  throw new GiveUp(`The model made no change to ${output}. ${LARGER_MODEL}`);
+  if (text === file.text) throw new GiveUp(`The model made no change to ${output}. ${LARGER_MODEL}`);
+  return `Changed ${output}.`;
 };

@@ -6,29 +6,71 @@ type Prompt = Pick<Question, "system" | "examples">;
 
 const file = (path: string, text: string, language = "") => `${path}:\n${fenced(text, language)}`;
 
+export const LIST_DETAILS = "Do not write it yet. Copy from the request each thing that it must say.";
+
 export const DETAILS: Prompt = {
   system:
-    "You copy from a request the names, events, dates, times, places and figures that a text must mention, or say: none",
+    "You copy from a request, in its own words, each name, fact, date, time, place, figure and wish that a text must mention.",
   examples: [
     [
-      "Request:\nour choir (Vox Nova) sings 9 May at 7pm in the old mill, tickets 8 euros. a flyer please, 60 words, flyer.txt",
-      "Vox Nova; 9 May; 7pm; old mill; 8 euros",
+      paragraphs(
+        "Request:\nour choir (Vox Nova) sings 9 May at 7pm in the old mill, tickets 8 euros. a cheerful flyer please, 60 words, and ask people to bring cushions. flyer.txt",
+        LIST_DETAILS,
+      ),
+      "It must say: Vox Nova; 9 May; 7pm; old mill; 8 euros; bring cushions",
     ],
     [
-      "Request:\nWir ziehen am 2. Juli in die Ringstraße 4. Brauche eine Packliste und eine Karte an Tante Ida.\n\nNow do only this part: Karte an Tante Ida",
-      "Tante Ida; 2. Juli; Ringstraße 4",
+      paragraphs(
+        "Request:\nWir ziehen am 2. Juli in die Ringstraße 4. Brauche eine Packliste und eine Karte an Tante Ida, mit Dank für die Kartons. Gruß von Ole",
+        "Now do only this part: Karte an Tante Ida",
+        LIST_DETAILS,
+      ),
+      "It must say: Tante Ida; 2. Juli; Ringstraße 4; Dank für die Kartons; Ole",
     ],
     [
-      "Request:\nOrganise a swim in 3 subtasks, and write a notice and safety rules.\n\nNow do only this part: Safety rules",
-      "none",
+      paragraphs(
+        "Request:\nswim on Sunday at 9 from the north beach. need n.txt, a notice for the club, and s.txt telling Raj the same and asking him to bring the buoy",
+        "Now do only this part: Message (s.txt)",
+        LIST_DETAILS,
+      ),
+      "It must say: Raj; swim; Sunday at 9; north beach; bring the buoy",
     ],
+  ],
+};
+
+export const LIST_CHANGES = "Copy from the request each separate change that it asks for.";
+
+export const CHANGES: Prompt = {
+  system: "You copy from a request, in its own words, each separate change to a file that it asks for.",
+  examples: [
+    [
+      paragraphs("Request:\nhosts.conf bitte: retries auf 5, Host c dazu, und der Proxy kann weg. Sonst nichts", LIST_CHANGES),
+      "Changes: retries auf 5; Host c dazu; der Proxy kann weg",
+    ],
+    [
+      paragraphs("Request:\nthe shop moved, so menu.md should say Mill Lane now. leave the prices alone", LIST_CHANGES),
+      "Changes: should say Mill Lane now",
+    ],
+  ],
+};
+
+export const onLine = (line: string, change: string) => `Line: ${line}\nWanted: ${change}`;
+
+export const LINES: Prompt = {
+  system: "You say what must be done to one line of a file: delete it, change it, or add a line beside it.",
+  examples: [
+    [onLine("Tue  yoga  18:00", "yoga is off this term"), "delete it"],
+    [onLine("retries = 2", "retries auf 5"), "change it to: retries = 5"],
+    [onLine("## Fruit", "pon kiwis en Fruit"), "add a line"],
+    [onLine("- Ann, 555 0101", "Ann has left, take her off"), "delete it"],
+    [onLine("Tea .... 2.00", "tea is 2.40 now"), "change it to: Tea .... 2.40"],
   ],
 };
 
 export const WRITING: Prompt = {
   system:
     "You write what the user asks for, complete and ready to use, but no longer than it needs to be. Keep names, " +
-    "dates and figures as the user wrote them. Leave no blanks to fill in, and add no remarks of your own.",
+    "dates and figures as the user wrote them, and make up no events. Leave no blanks to fill in, and add no remarks of your own.",
   examples: [
     [
       paragraphs(

@@ -74,8 +74,8 @@ export async function work(
     sources,
     files,
     earlier: earlierWork(session, others, sources),
-    commands: checks.flatMap(({ kind, run }) => (kind === "command" ? [String(run)] : [])),
-    guarded: checks.flatMap(({ kind, path }) => (kind === "unchanged" ? [String(path)] : [])),
+    commands: commandsOf(checks),
+    guarded: checks.filter((check) => kindOf(check)?.baseline).map(({ path }) => String(path)),
     today: state.startedAt.slice(0, 10),
     room: Math.min(MAX_SOURCE_CHARS, situation.contextTokens),
   };
@@ -87,7 +87,8 @@ export async function work(
   for (let fault = evidenceIn(setback); ; ) {
     const summaries: string[] = [];
     for (const output of outputs) {
-      const part = outputs.length > 1 ? `${words}\nOnly the file ${output}` : isWhole ? undefined : words;
+      const own = isNamed(output) && !words.includes(output) ? `${words} (${output})` : words;
+      const part = outputs.length > 1 ? `${words}\nOnly the file ${output}` : isWhole ? undefined : own;
       const points = isWhole ? spec.title.split("; ") : [];
       const file = { points, output, isNamed: isNamed(output), begun: begun.get(output) };
       // What the user has in a file stays, unless they ask for it to go.

@@ -1,14 +1,13 @@
 /** Has the model write a file, and holds the text to the details that the user gave. */
-import { fileNamesIn } from "../../text/file-names.ts";
 import { change, isText, languageOf, read } from "../files.ts";
 import { GiveUp, LARGER_MODEL } from "../procedure.ts";
 import { askBlock, askProse, paragraphs } from "../questions.ts";
+import { detailsOf, lacked, mentioning, mentions } from "./details.ts";
 import { excerpts } from "./passages.ts";
-import { CODING, DETAILS, WRITING } from "./prompts.ts";
+import { CODING, WRITING } from "./prompts.ts";
 import { type Do, heat, questionOn, shown, type Task, TRIES } from "./task.ts";
 
 const MAX_TOKENS = 1500;
-const DETAIL_LIST = 'root ::= detail ("; " detail){0,7} [.\\n]?\ndetail ::= [^;#*\\[\\n ] [^;\\[\\n]{0,30}\n';
 export const ENDLESS = "It did not come to an end. Keep it short, and indent code instead of fencing it.";
 
 /** One draft of the output, or undefined if the model did not bring it to an end. */
@@ -56,38 +55,13 @@ export function materialOf({ session, sources, request, part = "", room }: Task)
   return { material: parts.map(shown), note, empty: whole.every(({ text }) => text.trim() === "") };
 }
 
-/** Whether each run of letters or digits in `detail` is in `text`, as "7 PM" has "7pm". */
-function mentions(text: string, detail: string): boolean {
-  const runs = (each: string) =>
-    each
-      .normalize()
-      .toLowerCase()
-      .match(/\p{L}+|\p{N}+/gu) ?? [];
-  const has = runs(text);
-  return runs(detail).every((run) => has.some((each) => (/\p{N}/u.test(run) ? each === run : each.includes(run))));
-}
-
-/** The names and figures that the model picks out for this text, as far as the user really wrote them. */
-export async function detailsOf(task: Task): Promise<string[]> {
-  if (!isText(task.output)) return [];
-  const text = questionOn({ ...task, earlier: "" }, [], "");
-  const answer = await task.session.ask({ ...DETAILS, text, grammar: DETAIL_LIST, maxTokens: 50 });
-  const listed = answer.text.split(";").map((detail) => detail.trim());
-  const isFact = (detail: string) => !["", "none"].includes(detail) && fileNamesIn(detail).length === 0;
-  return listed.filter((detail) => isFact(detail) && task.request.includes(detail));
-}
-
-export function mentioning(details: string[]): string {
-  return details.length > 0 ? `Mention: ${details.join("; ")}.` : "";
-}
-
 export const write: Do = async (task) => {
   const { material, note } = materialOf(task);
   const details = await detailsOf(task);
   // A model that is given no date makes one up from the years of its training.
-  const when =
-    isText(task.output) && !/\d/.test(details.join()) && `If it needs a date, choose one after ${task.today}.`;
-  const how = [mentioning(details), task.part && `Write only this, in full: ${task.title}.`, when]
+  const hasFigures = /\d/.test(details.join());
+  const when = hasFigures ? `It is ${task.today.slice(0, 4)} now.` : `If it needs a date, choose one after ${task.today}.`;
+  const how = [mentioning(details), task.part && `Write only this, in full: ${task.title}.`, isText(task.output) && when]
     .filter(Boolean)
     .join(" ");
   const drafts: { text: string; lacks: string[] }[] = [];
@@ -96,7 +70,7 @@ export const write: Do = async (task) => {
   for (let tries = 0; tries < TRIES && drafts.length < 2 && drafts[0]?.lacks.length !== 0; tries++) {
     const text = await draft(task, material, how, fault, heat(fault) || (isText(task.output) ? 0.2 : 0));
     const lacks = details.filter((detail) => !mentions(text ?? "", detail));
-    const isMereName = text !== undefined && mentions(`${task.title} ${task.output}`, text);
+    const isMereName = text !== undefined && lacked(`${task.title} ${task.output}`, text).length === 0;
     if (text !== undefined && !isMereName) drafts.push({ text, lacks });
     const flaw =
       text === undefined ? ENDLESS : isMereName ? "It was only a title." : `It left out: ${lacks.join("; ")}.`;
