@@ -1,14 +1,15 @@
 /** Puts the agent together: each part gets what it needs here, and nowhere else. */
+
+import type { CheckSite } from "../checks/check.ts";
 import type { guideIn } from "../guidance/guide.ts";
 import type { SubtaskState } from "../journal/state.ts";
 import type { AgentRole } from "../model/roles.ts";
 import { takeBaseline } from "../verify/baseline.ts";
 import { type Checker, checkAgain, checkFinally } from "../verify/checking.ts";
-import type { PlanSite } from "../verify/vetting.ts";
-import { guidedWorker, loopWorker } from "../workers/built-in.ts";
+import { builtInWorker } from "../workers/built-in.ts";
 import type { Worker } from "../workers/worker.ts";
 import type { Site } from "../workspace/site.ts";
-import { attempt } from "./attempts.ts";
+import { supervise } from "./attempts.ts";
 import { type ConversationParts, openConversations } from "./conversations.ts";
 import { drive } from "./drive.ts";
 import { reopenedBy } from "./retries.ts";
@@ -22,7 +23,7 @@ import { review } from "./roles/reviewer.ts";
 import type { AskPerson, Steps } from "./scheduler.ts";
 
 export interface AgentParts extends ConversationParts {
-  site: PlanSite;
+  site: CheckSite;
   agentsFile: string | undefined;
   /** Loaded only if some role is guided. */
   guidance: { roles: AgentRole[]; guideIn: typeof guideIn } | undefined;
@@ -42,9 +43,7 @@ function roleContextOf(parts: AgentParts): (site: Site) => RoleContext {
 
 /** Which kind of worker does the subtasks. */
 function workerFor({ state, conversations, tools, guideFor }: RoleContext): Worker {
-  const kit = { state, conversations, tools: tools.working };
-  const guide = guideFor("worker");
-  return guide ? guidedWorker(kit, guide) : loopWorker(kit);
+  return builtInWorker(state, conversations, tools.working, guideFor("worker"));
 }
 
 export function createAgent(parts: AgentParts) {
@@ -60,18 +59,11 @@ export function createAgent(parts: AgentParts) {
     review: (request, signal) => review(context, request, signal),
   });
 
-  function work(subtask: SubtaskState, site: Site, signal: AbortSignal): Promise<void> {
+  async function work(subtask: SubtaskState, site: Site, signal: AbortSignal): Promise<void> {
     const context = contextAt(site);
     const brief = () => workerBrief(context, subtask, context.conversations.modelOf("worker"));
     const assignment = { subtask, site, instructions: workerPrompt(context), brief };
-    const worker = workerFor(context);
-    return attempt(
-      journal,
-      checkerIn(context),
-      subtask,
-      (supervisor, timed) => worker.work({ ...assignment, supervisor }, timed),
-      signal,
-    );
+    await supervise(journal, checkerIn(context), workerFor(context), assignment, signal);
   }
 
   const steps: Steps = {
@@ -89,7 +81,7 @@ export function createAgent(parts: AgentParts) {
   return {
     parallelism: steps.parallelism,
     plan: steps.plan,
-    drive: () => drive({ journal, stopper, steps }, readInbox),
+    drive: () => drive({ journal, stopper, steps, readInbox }),
     /** Every check of the plan, on the files as they are now. It journals nothing but reviews. */
     checkAll: () => checkAgain(checkerIn(main), state.plan.subtasks, stopper.signal),
   };

@@ -1,5 +1,5 @@
 /** What stands above any worker: a subtask's attempts at its checks, its questions, its deadline and its ending. */
-import type { Failure, WorkReport } from "../journal/events.ts";
+import type { WorkReport } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
 import { evidenceOf, type SubtaskState } from "../journal/state.ts";
 import { gaveUp } from "../loop/give-up.ts";
@@ -9,9 +9,9 @@ import { formatDuration, plural } from "../text/amounts.ts";
 import { oneLine } from "../text/plain.ts";
 import { allPassed, type Checker, checkSubtask } from "../verify/checking.ts";
 import { describeLack, lackingInputs } from "../verify/inputs.ts";
-import type { Response, Supervisor } from "../workers/worker.ts";
+import type { Assignment, Ruling, Supervisor, Worker } from "../workers/worker.ts";
 
-function responseTo({ attempts, results }: SubtaskState, report: WorkReport, allowed: number): Response {
+function rulingOn({ attempts, results }: SubtaskState, report: WorkReport, allowed: number): Ruling {
   if (allPassed(results)) return { output: "All checks passed.", ending: report };
   const evidence = evidenceOf(results);
   const left = allowed - attempts.length;
@@ -41,7 +41,7 @@ function supervisorOf(journal: Journal, checker: Checker, subtask: SubtaskState)
   }
 
   /** Nothing ends a subtask that lacks a file which the user named: the user is asked for it. */
-  async function unlessLacking(call: string, end: () => Promise<Response>): Promise<Response> {
+  async function unlessLacking(call: string, end: () => Promise<Ruling>): Promise<Ruling> {
     if (isAnswered(call)) {
       const output =
         "Not ended: a file was missing, so the user was asked. Their answer follows. Do the work afresh with it.";
@@ -61,7 +61,7 @@ function supervisorOf(journal: Journal, checker: Checker, subtask: SubtaskState)
           signal.throwIfAborted();
           journal.append({ type: "subtask_checked", subtask: id, call, ...checked });
         }
-        return responseTo(subtask, report, state.settings.attempts);
+        return rulingOn(subtask, report, state.settings.attempts);
       }),
     giveUp: (call, reason) => unlessLacking(call, async () => gaveUp(reason)),
     askUser(call, question) {
@@ -72,9 +72,7 @@ function supervisorOf(journal: Journal, checker: Checker, subtask: SubtaskState)
   };
 }
 
-type Work = (supervisor: Supervisor, signal: AbortSignal) => Promise<WorkReport | Failure>;
-
-async function inTime(ms: number, signal: AbortSignal, work: (signal: AbortSignal) => ReturnType<Work>) {
+async function inTime(ms: number, signal: AbortSignal, work: (signal: AbortSignal) => ReturnType<Worker["work"]>) {
   const overdue = new AbortController();
   const callOff = deadline(ms, () => overdue.abort(new Halt("The subtask's time is up.")));
   try {
@@ -88,18 +86,21 @@ async function inTime(ms: number, signal: AbortSignal, work: (signal: AbortSigna
 }
 
 /** Has a subtask worked on until it is done or has failed. Throws a `Halt` if it has to stop or wait before that. */
-export async function attempt(
+export async function supervise(
   journal: Journal,
   checker: Checker,
-  subtask: SubtaskState,
-  work: Work,
+  worker: Worker,
+  assignment: Omit<Assignment, "supervisor">,
   signal: AbortSignal,
 ) {
+  const { subtask } = assignment;
   const { id } = subtask.spec;
   const { generation } = subtask;
   journal.append({ type: "subtask_started", subtask: id });
   const supervisor = supervisorOf(journal, checker, subtask);
-  const ending = await inTime(journal.state.settings.subtaskTimeout, signal, (timed) => work(supervisor, timed));
+  const ending = await inTime(journal.state.settings.subtaskTimeout, signal, (timed) =>
+    worker.work({ ...assignment, supervisor }, timed),
+  );
   if (subtask.superseded || subtask.generation !== generation) return;
 
   if ("summary" in ending && subtask.attempts.length > 0 && allPassed(subtask.results)) {

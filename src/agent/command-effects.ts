@@ -1,8 +1,7 @@
 import { isAbsolute } from "node:path";
 import { kindOf } from "../checks/kinds.ts";
 import type { Journal } from "../journal/journal.ts";
-import type { RunState } from "../journal/state.ts";
-import { othersRunning, type SubtaskState, workConversation } from "../journal/state.ts";
+import { othersRunning, type RunState, type SubtaskState, workConversation } from "../journal/state.ts";
 import { callsOf } from "../model/model.ts";
 import { overlap } from "../plan/graph.ts";
 import type { Toolbox } from "../tools/builtin.ts";

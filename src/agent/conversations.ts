@@ -1,19 +1,17 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { RunState } from "../journal/state.ts";
-import { type Conversation, conversationOf } from "../journal/state.ts";
+import { type Conversation, conversationOf, type RunState } from "../journal/state.ts";
 import type { Conversations } from "../loop/conversations.ts";
 import { converse } from "../loop/converse.ts";
 import { Halt, type Host, type Prompt } from "../loop/host.ts";
 import type { Message, Model, ModelFailure, Work } from "../model/model.ts";
 import type { AgentRole } from "../model/roles.ts";
-import { digest } from "../text/digest.ts";
+import { digest } from "../system/hash.ts";
 import type { Site } from "../workspace/site.ts";
 import { overBudget } from "./budget.ts";
 import { runaway } from "./runaway.ts";
 import type { Stop, Stopper } from "./stopper.ts";
-import type { CallParts } from "./tool-context.ts";
-import { toolContext } from "./tool-context.ts";
+import { type CallParts, toolContext } from "./tool-context.ts";
 
 /** What a model is doing between two journal events. It is for display, and is not stored. */
 export type Activity = { conversation: string; subtask?: string } & (

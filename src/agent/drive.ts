@@ -5,8 +5,7 @@ import { deadline } from "../system/timers.ts";
 import { plural } from "../text/amounts.ts";
 import { clip } from "../text/clip.ts";
 import { timeIsUp } from "./budget.ts";
-import type { Schedule } from "./scheduler.ts";
-import { ready, workThroughPlan } from "./scheduler.ts";
+import { ready, type Schedule, workThroughPlan } from "./scheduler.ts";
 import type { Stop, Stopper } from "./stopper.ts";
 
 const INBOX_POLL_MS = 100;
@@ -23,8 +22,8 @@ function verdict(state: RunState): Stop {
 }
 
 /** goal → plan → work, with its replans → final checks, which may reopen the work. */
-async function reachAnEnd(schedule: Schedule, readInbox: () => void): Promise<Stop> {
-  const { journal, stopper, steps } = schedule;
+async function reachAnEnd(schedule: Schedule): Promise<Stop> {
+  const { journal, stopper, steps, readInbox } = schedule;
   const { state } = journal;
   readInbox();
   const noPlan = state.plan.subtasks.length === 0 ? await steps.plan() : undefined;
@@ -49,8 +48,8 @@ function stopAfter({ stop }: Stopper, error: unknown): Stop {
 }
 
 /** Takes a run as far as it can go now, and journals how it ended. An unexpected error is journaled, then thrown. */
-export async function drive(schedule: Schedule, readInbox: () => void): Promise<Stop> {
-  const { journal, stopper } = schedule;
+export async function drive(schedule: Schedule): Promise<Stop> {
+  const { journal, stopper, readInbox } = schedule;
   const { state } = journal;
   const callOff = deadline(state.settings.maxTime - state.workedMs, () => stopper.abort(timeIsUp(state)));
   const poll = setInterval(() => {
@@ -67,7 +66,7 @@ export async function drive(schedule: Schedule, readInbox: () => void): Promise<
   };
 
   try {
-    return end(await reachAnEnd(schedule, readInbox));
+    return end(await reachAnEnd(schedule));
   } catch (error) {
     const stop = end(stopAfter(stopper, error));
     if (error instanceof Halt || isDiskFull(error)) return stop;

@@ -1,6 +1,12 @@
 import type { Journal } from "../journal/journal.ts";
-import type { Trigger } from "../journal/state.ts";
-import { openQuestions, type Question, type RunState, type SubtaskState, subtaskOf } from "../journal/state.ts";
+import {
+  openQuestions,
+  type Question,
+  type RunState,
+  type SubtaskState,
+  subtaskOf,
+  type Trigger,
+} from "../journal/state.ts";
 import { Halt } from "../loop/host.ts";
 import { startable } from "../plan/graph.ts";
 import type { Subtask } from "../plan/plan.ts";
@@ -26,6 +32,7 @@ export interface Schedule {
   journal: Journal;
   stopper: Stopper;
   steps: Steps;
+  readInbox(): void;
 }
 
 /** A step that has started and not ended. */

@@ -1,23 +1,21 @@
 import { readFileSync, rmSync } from "node:fs";
 import { codeOf, Refusal } from "../errors.ts";
 import type { Journal } from "../journal/journal.ts";
-import type { RunState } from "../journal/state.ts";
 import {
   type Conversation,
   commandLimits,
   othersRunning,
   plannedSubtasks,
+  type RunState,
   workConversation,
 } from "../journal/state.ts";
 import type { ModelInfo } from "../model/model.ts";
 import { overlap } from "../plan/graph.ts";
 import { replaceFile } from "../system/files.ts";
 import type { Toolbox } from "../tools/builtin.ts";
-import type { ToolContext } from "../tools/tool.ts";
-import { outputLimit } from "../tools/tool.ts";
+import { outputLimit, type ToolContext } from "../tools/tool.ts";
 import type { Site } from "../workspace/site.ts";
-import type { Versions } from "../workspace/versions.ts";
-import { hashFile } from "../workspace/versions.ts";
+import { hashFile, type Versions } from "../workspace/versions.ts";
 import type { Workspace, WorkspacePath } from "../workspace/workspace.ts";
 import { withEffects } from "./command-effects.ts";
 

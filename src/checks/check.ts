@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { CommandResult } from "../workspace/shell.ts";
+import type { Site } from "../workspace/site.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** What a check saw. `found` is shown to the model on a retry, so a failure must say how to pass. */
@@ -20,6 +21,11 @@ export interface CheckContext {
   madeByThisRun(path: string): boolean;
 }
 
+/** A site with the kinds of check that can run there. */
+export interface CheckSite extends Site {
+  checkKinds: CheckKind[];
+}
+
 export interface CheckKind<Fields = unknown> {
   kind: string;
   /** The check's fields besides `kind`. A field named `path` is confined to the workspace. */
@@ -34,6 +40,8 @@ export interface CheckKind<Fields = unknown> {
   needs?: "shell" | "reviewer";
   /** For a check on files as they were before the work: hashes those that its `path` matches, for `hashesAtStart`. */
   baseline?(workspace: Workspace, path: string): Promise<Record<string, string>>;
+  /** Whether these fields, as a model wrote them, could be met only by an empty file. */
+  allowsNothing?(written: Record<string, unknown>): boolean;
   /** A `Refusal` that it throws counts as a failure with that message. */
   run(fields: Fields, context: CheckContext): Promise<CheckResult>;
 }

@@ -3,6 +3,7 @@ import { createReadStream } from "node:fs";
 import { z } from "zod";
 import { fileSize } from "../documents/bytes.ts";
 import { codeOf, Refusal } from "../errors.ts";
+import { hashStream } from "../system/hash.ts";
 import { counted } from "../text/amounts.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { CheckKind } from "./check.ts";

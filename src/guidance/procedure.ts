@@ -7,8 +7,9 @@ import { isDeepStrictEqual } from "node:util";
 import type { CallResult } from "../journal/events.ts";
 import type { Conversation, RunState } from "../journal/state.ts";
 import type { Ask, Composer } from "../loop/host.ts";
-import { callsOf, type Json, type Message, textOf } from "../model/model.ts";
-import { digest } from "../text/digest.ts";
+import { callsOf, type Message, textOf } from "../model/model.ts";
+import { digest } from "../system/hash.ts";
+import { asJson, type Json } from "../text/json.ts";
 
 export interface Question {
   system: string;

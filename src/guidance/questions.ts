@@ -2,7 +2,8 @@
  * The shapes that an answer can have. Each grammar leaves the model its natural way to stop: a small model that is
  * denied one does not end sooner, it rambles.
  */
-import { literal } from "../model/local/run/schema-grammar.ts";
+import { either, literal } from "../model/local/run/schema-grammar.ts";
+import { fenceFor } from "../text/markdown.ts";
 import type { Question, Session } from "./procedure.ts";
 
 type Asked = Omit<Question, "grammar" | "maxTokens">;

@@ -1,8 +1,9 @@
+import { commandsOf } from "../checks/command.ts";
 import type { RunState } from "../journal/state.ts";
 import type { Check } from "../plan/plan.ts";
 import { headAndTail } from "../text/clip.ts";
 import { endsInName, fileNamesIn } from "../text/file-names.ts";
-import { paragraphs } from "./questions.ts";
+import { paragraphs } from "../text/markdown.ts";
 
 /** All that guidance knows of the run around it. */
 export interface Situation {

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { isDiskFull, UsageError } from "../errors.ts";
+import { replaceFile } from "../system/files.ts";
 import type { Entry, Event } from "./events.ts";
 import { apply, fold, initialState } from "./fold.ts";
 import { encodeLine, readJournal } from "./lines.ts";

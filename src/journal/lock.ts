@@ -4,6 +4,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import { codeOf } from "../errors.ts";
+import { replaceUnsynced } from "../system/files.ts";
 
 /**
  * The lock on a state folder. Each contender leaves a claim in the lock folder, then looks for other claims whose

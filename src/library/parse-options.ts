@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { UsageError } from "../errors.ts";
-import type { AgentRole } from "../model/roles.ts";
-import { ROLES } from "../model/roles.ts";
+import { type AgentRole, ROLES } from "../model/roles.ts";
 import { listProblems, parseWith } from "../plan/schema.ts";
-import { KINDS, pathOption, textOption } from "../settings/kinds.ts";
+import { pathOption, textOption } from "../settings/kinds.ts";
 import { SETTING_LIST } from "../settings/list.ts";
 import type { Values } from "../settings/types.ts";
 import { mcpServersSchema } from "../tools/mcp/settings.ts";
@@ -33,13 +32,12 @@ function shaped<T>(shape: z.ZodRawShape) {
   });
 }
 
-type SharedSettings = Omit<Values, "records" | "model" | `${AgentRole}Model`>;
+type SharedSettings = Omit<Values, "records" | `${AgentRole}Model`>;
 
 const settings = Object.fromEntries(
-  SETTING_LIST.filter(({ name, kind }) => name !== "records" && kind !== KINDS.model).map(({ name, kind, list }) => [
-    name,
-    list ? z.array(kind.option()) : kind.option(),
-  ]),
+  SETTING_LIST.filter(({ name }) => name !== "records" && !ROLES.some((role) => name === `${role}Model`)).map(
+    ({ name, kind, list }) => [name, list ? z.array(kind.option()) : kind.option()],
+  ),
 ) as { [Name in keyof SharedSettings]-?: z.ZodType<NonNullable<SharedSettings[Name]>> };
 
 const common = {

@@ -1,6 +1,5 @@
 import { openQuestions, plannedSubtasks } from "../journal/state.ts";
-import type { Finished } from "../runs/index.ts";
-import { locate, refuseIfBusy, resumeRun, startRun, steer } from "../runs/index.ts";
+import { type Finished, locate, refuseIfBusy, resumeRun, startRun, steer } from "../runs/index.ts";
 import { withEngineOptions } from "./engine-options.ts";
 import type { ResumeOptions, RunOptions } from "./options.ts";
 import { parseOptions, resumeSchema, runSchema } from "./parse-options.ts";

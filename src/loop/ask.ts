@@ -1,5 +1,5 @@
 import type { Conversation } from "../journal/state.ts";
-import { digest } from "../text/digest.ts";
+import { digest } from "../system/hash.ts";
 import type { Ask, Host } from "./host.ts";
 
 /** An answer is given again for the same prompt in the same `scope`, which is the present turn unless it is named. */

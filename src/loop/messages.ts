@@ -1,6 +1,7 @@
 import type { Conversation, Turn } from "../journal/state.ts";
-import { callsOf, type Json, type Message, type ReplyPart } from "../model/model.ts";
+import { callsOf, type Message, type ReplyPart } from "../model/model.ts";
 import { clip } from "../text/clip.ts";
+import { mapStrings } from "../text/json.ts";
 
 const KEPT_CHARS = 200;
 

@@ -1,7 +1,7 @@
 import type { CallResult } from "../journal/events.ts";
 import type { Turn } from "../journal/state.ts";
 import { callsOf } from "../model/model.ts";
-import { digest } from "../text/digest.ts";
+import { digest } from "../system/hash.ts";
 import { withoutChangesLine } from "../tools/changed-files.ts";
 
 const LONGEST_CYCLE = 8;

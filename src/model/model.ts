@@ -1,6 +1,5 @@
-import type { AgentRole } from "./roles.ts";
-
 import type { Json } from "../text/json.ts";
+import type { AgentRole } from "./roles.ts";
 
 export type { Json };
 

@@ -4,6 +4,7 @@ import { z } from "zod";
 import type { Stopper } from "../agent/stopper.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { StateFolder } from "../journal/state-folder.ts";
+import { replaceFile } from "../system/files.ts";
 
 /** Only the lock's owner writes the journal, so other commands leave their messages in the inbox, a file each. */
 const messageSchema = z.object({

@@ -1,8 +1,7 @@
 import { UsageError } from "../errors.ts";
 import type { Model } from "../model/model.ts";
 import { openModel } from "../model/open.ts";
-import type { AgentRole } from "../model/roles.ts";
-import { modelOwner, ROLES } from "../model/roles.ts";
+import { type AgentRole, modelOwner, ROLES } from "../model/roles.ts";
 import { sameProvider } from "../settings/stored.ts";
 import type { RunSettings, WantedSettings } from "../settings/types.ts";
 import type { EngineOptions } from "./options.ts";

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { codeOf, isDiskFull, messageOf, UsageError } from "../errors.ts";
 import { type Lock, lockOwner, type Owner, takeLock } from "../journal/lock.ts";
 import { createStateFolder, type StateFolder, stateFolder } from "../journal/state-folder.ts";
-import { digest } from "../text/digest.ts";
+import { digest } from "../system/hash.ts";
 import { isWithin, realPath } from "../workspace/paths.ts";
 import type { Place } from "./options.ts";
 

@@ -3,15 +3,14 @@ import { dirname, join } from "node:path";
 import type { CheckKind } from "../checks/check.ts";
 import { describeCheck } from "../checks/run.ts";
 import type { Entry } from "../journal/events.ts";
-import type { RunState } from "../journal/state.ts";
-import { type SubtaskState, subtaskOf } from "../journal/state.ts";
+import { type RunState, type SubtaskState, subtaskOf } from "../journal/state.ts";
 import type { StateFolder } from "../journal/state-folder.ts";
 import { RECORD_MARK } from "../records/markdown.ts";
 import { renderProgress } from "../records/progress-record.ts";
 import { renderReport } from "../records/report-record.ts";
 import { renderSubtask, subtaskRecordPath } from "../records/subtask-record.ts";
 import type { DescribeCheck } from "../records/summary.ts";
-import { entryAt } from "../system/files.ts";
+import { entryAt, replaceUnsynced } from "../system/files.ts";
 import type { Versions } from "../workspace/versions.ts";
 import { DRAFT_NAME, filesInPlaceOfRecords, moveAside } from "./record-folder.ts";
 

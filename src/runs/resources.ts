@@ -1,17 +1,14 @@
 import { join } from "node:path";
 import type { AgentParts } from "../agent/agent.ts";
 import { Stopper } from "../agent/stopper.ts";
+import type { CheckSite } from "../checks/check.ts";
 import type { Journal } from "../journal/journal.ts";
-import type { ModelInfo } from "../model/model.ts";
-import { needsGuidance } from "../model/model.ts";
-import type { AgentRole } from "../model/roles.ts";
-import { ROLES } from "../model/roles.ts";
+import { type ModelInfo, needsGuidance } from "../model/model.ts";
+import { type AgentRole, ROLES } from "../model/roles.ts";
 import type { RunSettings, WantedSettings } from "../settings/types.ts";
 import { readingTools, workingTools } from "../tools/builtin.ts";
 import { findSkills, skillTool } from "../tools/skills.ts";
-import type { Tool } from "../tools/tool.ts";
-import { outputLimit } from "../tools/tool.ts";
-import type { PlanSite } from "../verify/vetting.ts";
+import { outputLimit, type Tool } from "../tools/tool.ts";
 import { CLOSING_TOOLS } from "../workers/closing-tools.ts";
 import { readAgentsFile } from "../workspace/agents-file.ts";
 import { openVersions } from "../workspace/versions.ts";
@@ -49,7 +46,7 @@ export interface Resources {
 /** Opens the models and tool servers for the length of `action`, in which the caller's signal interrupts the run. */
 export async function withResources<T>(
   { root, folder }: Located,
-  site: PlanSite,
+  site: CheckSite,
   wanted: WantedSettings,
   options: EngineOptions & { roles?: AgentRole[] },
   action: (resources: Resources) => Promise<T>,

@@ -12,8 +12,7 @@ import { type Located, locate, refuseIfBusy, whileLocked } from "./place.ts";
 import { recordFolder } from "./record-folder.ts";
 import { RecordKeeper } from "./record-keeper.ts";
 import { withResources } from "./resources.ts";
-import type { Finished } from "./run-to-end.ts";
-import { runToEnd } from "./run-to-end.ts";
+import { type Finished, runToEnd } from "./run-to-end.ts";
 import { openSite, refuseMissingFolders } from "./site.ts";
 
 /** Brings the records of a run that is not going up to date. The caller holds the lock. Returns the report's path. */

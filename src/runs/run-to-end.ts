@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import type { AgentParts } from "../agent/agent.ts";
-import { createAgent } from "../agent/agent.ts";
+import { type AgentParts, createAgent } from "../agent/agent.ts";
 import { DISK_FULL } from "../agent/drive.ts";
 import { rollBackOpenWrites } from "../agent/tool-context.ts";
 import { isDiskFull } from "../errors.ts";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { CheckSite } from "../checks/check.ts";
 import { BUILTIN_CHECKS } from "../checks/kinds.ts";
 import { UsageError } from "../errors.ts";
 import type { WantedSettings } from "../settings/types.ts";
-import type { PlanSite } from "../verify/vetting.ts";
 import { openShell } from "../workspace/shell.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
 import type { EngineOptions } from "./options.ts";
@@ -20,7 +20,7 @@ export function openSite(
   place: Located,
   settings: WantedSettings,
   options: Pick<EngineOptions, "env" | "approve" | "checkKinds" | "skillFolders">,
-): PlanSite {
+): CheckSite {
   const { root, folder } = place;
   const { allowWrite, allowNet, sandbox } = settings;
   // A skill may come with scripts to run.

@@ -2,26 +2,28 @@ import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { createAgent } from "../agent/agent.ts";
 import type { Stop } from "../agent/stopper.ts";
+import type { CheckSite } from "../checks/check.ts";
 import { checkByCommand } from "../checks/command.ts";
 import { UsageError } from "../errors.ts";
 import { JOURNAL_FORMAT } from "../journal/events.ts";
 import { createJournal, type StartEvent, scratchJournal } from "../journal/journal.ts";
+import type { RunState } from "../journal/state.ts";
 import { listRuns, nextRun } from "../journal/state-folder.ts";
 import { Halt } from "../loop/host.ts";
+import { type AbsentName, borneOut, meaningsOf } from "../plan/absent.ts";
 import type { Check, Plan } from "../plan/plan.ts";
 import { listProblems } from "../plan/schema.ts";
 import { newSettings } from "../settings/stored.ts";
 import type { RunSettings } from "../settings/types.ts";
 import { formatCount } from "../text/amounts.ts";
-import type { PlanSite } from "../verify/vetting.ts";
 import { NO_SHELL, vetPlan } from "../verify/vetting.ts";
+import { absentNames } from "../workspace/absent-names.ts";
 import { realPath } from "../workspace/paths.ts";
 import type { EngineOptions, RunRequest } from "./options.ts";
 import { ensureWritable, type Located, locate, refuseIfBusy, whileLocked } from "./place.ts";
 import { chooseRecordFolder, filesInPlaceOfRecords, moveAside, recordFolder } from "./record-folder.ts";
 import { withResources } from "./resources.ts";
-import type { Finished } from "./run-to-end.ts";
-import { runToEnd } from "./run-to-end.ts";
+import { type Finished, runToEnd } from "./run-to-end.ts";
 import { earlierRounds } from "./session.ts";
 import { openSite, refuseMissingFolders } from "./site.ts";
 
@@ -29,13 +31,13 @@ const MAX_GOAL_CHARS = 1_000_000;
 const MAX_INPUTS_LISTED = 1000;
 const NOT_INPUTS = ["AGENTS.md", "milepost.yaml"];
 
-function userChecks({ checkCommands = [] }: RunRequest, { shell }: PlanSite): Check[] {
+function userChecks({ checkCommands = [] }: RunRequest, { shell }: CheckSite): Check[] {
   if (checkCommands.some((run) => run.trim() === "")) throw new UsageError("A --check is empty. Give it a command.");
   if (checkCommands.length > 0 && !shell.available) throw new UsageError(`--check was given, but ${NO_SHELL}.`);
   return checkCommands.map(checkByCommand);
 }
 
-function userPlan({ plan }: RunRequest, site: PlanSite): Plan | undefined {
+function userPlan({ plan }: RunRequest, site: CheckSite): Plan | undefined {
   if (!plan) return undefined;
   const vetted = vetPlan(plan.data, site);
   if (vetted.ok) return vetted.value;
@@ -43,7 +45,7 @@ function userPlan({ plan }: RunRequest, site: PlanSite): Plan | undefined {
 }
 
 /** The goal's names that the workspace lacks, as the user's own plan explains them or fails to. */
-function absentUnder(plan: Plan, request: RunRequest, { workspace }: PlanSite, inputs: string[]): AbsentName[] {
+function absentUnder(plan: Plan, request: RunRequest, { workspace }: CheckSite, inputs: string[]): AbsentName[] {
   const names = absentNames(request.goal, workspace, inputs);
   return meaningsOf(names, Object(request.plan?.data).absent).map((each) => borneOut(each, plan, names));
 }
@@ -68,7 +70,7 @@ function prepare(request: RunRequest, options: EngineOptions) {
 async function startEvent(
   request: RunRequest,
   { root, folder }: Located,
-  { workspace }: PlanSite,
+  { workspace }: CheckSite,
   settings: RunSettings,
   checks: Check[],
 ): Promise<StartEvent> {
@@ -97,14 +99,21 @@ export async function startRun(request: RunRequest, options: EngineOptions): Pro
 
       const id = nextRun(folder);
       const absent = plan && absentUnder(plan, request, site, event.inputs);
-      const journal = createJournal(folder.journalOf(id), { ...event, plan, ...(absent?.length && { absent }) }, options.onEntry);
+      const journal = createJournal(
+        folder.journalOf(id),
+        { ...event, plan, ...(absent?.length && { absent }) },
+        options.onEntry,
+      );
       return runToEnd(partsFor(journal), place, id, options);
     }),
   );
 }
 
 /** Plans without running, and leaves nothing in the workspace. */
-export async function planOnly(request: RunRequest, options: EngineOptions): Promise<Pick<RunState, "plan" | "absent"> | Stop> {
+export async function planOnly(
+  request: RunRequest,
+  options: EngineOptions,
+): Promise<Pick<RunState, "plan" | "absent"> | Stop> {
   const { place, wanted, site, checks } = prepare(request, options);
   return withResources(place, site, wanted, options, async ({ settings, partsFor }) => {
     const parts = partsFor(scratchJournal(await startEvent(request, place, site, settings, checks)));

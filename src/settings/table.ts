@@ -1,4 +1,4 @@
-/** Applies where the user names no cost limit and the price is known. */
+/** Applies where the user names no cost limit and the price is known, so it is not stored as a default is. */
 export const DEFAULT_MAX_COST = 20;
 
 /**
@@ -22,7 +22,10 @@ export const SETTINGS = {
   parallel: { kind: "count", help: "subtasks at once (default: 4, or 1 on a local model)" },
   attempts: { kind: "count", default: "3", help: "tries at a subtask's checks before a replan" },
   maxTokens: { kind: "count", default: "20M", help: "pause after this many tokens" },
-  maxCost: { kind: "dollars", help: "pause at this cost (default: 20, where the price is known)" },
+  maxCost: {
+    kind: "dollars",
+    help: `pause at this cost (default: ${DEFAULT_MAX_COST}, where the price is known)` as string,
+  },
   maxTime: { kind: "duration", default: "8h", help: "pause after working this long" },
   silenceTimeout: { kind: "duration", default: "10m", help: "retry a reply that makes no progress" },
   commandTimeout: { kind: "duration", default: "10m", help: "end a command" },

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Refusal } from "../errors.ts";
-import type { Image, Json, JsonSchema, ToolSpec } from "../model/model.ts";
+import type { Image, JsonSchema, ToolSpec } from "../model/model.ts";
+import { isObject, type Json } from "../text/json.ts";
 import type { CommandResult } from "../workspace/shell.ts";
 import type { ChangedFile } from "../workspace/stamps.ts";
 import type { Workspace, WorkspacePath } from "../workspace/workspace.ts";

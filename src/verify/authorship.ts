@@ -6,7 +6,7 @@ import { statSync } from "node:fs";
 import { hashMatches } from "../checks/unchanged.ts";
 import type { RunState } from "../journal/state.ts";
 import { overlap } from "../plan/graph.ts";
-import { digest } from "../text/digest.ts";
+import { digest } from "../system/hash.ts";
 import { hashFile } from "../workspace/versions.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import type { CheckContext, CheckResult } from "../checks/check.ts";
+import type { CheckContext, CheckResult, CheckSite } from "../checks/check.ts";
 import { isModelJudged } from "../checks/kinds.ts";
 import { checkOutput } from "../checks/output.ts";
 import { describeCheck, runCheck } from "../checks/run.ts";
@@ -12,7 +12,6 @@ import { isChecked } from "../plan/rules.ts";
 import type { Versions } from "../workspace/versions.ts";
 import { isOutputWritten, madeByThisRun } from "./authorship.ts";
 import { checksOf, runWideChecks } from "./due-checks.ts";
-import type { PlanSite } from "./vetting.ts";
 
 /** A larger file is named in the report, not copied into it. */
 const MAX_SECTION_BYTES = 1024 * 1024;
@@ -25,7 +24,7 @@ export interface ReviewRequest {
 }
 
 /** What running a run's checks in one place takes. */
-export interface Checker extends PlanSite {
+export interface Checker extends CheckSite {
   state: RunState;
   versions: Versions;
   review(request: ReviewRequest, signal: AbortSignal): Promise<Verdict>;

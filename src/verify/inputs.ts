@@ -1,11 +1,9 @@
-import type { RunState, SubtaskState } from "../journal/state.ts";
-import { subtaskOf } from "../journal/state.ts";
+/** Files that the user named and the workspace lacks. */
+import { type RunState, type SubtaskState, subtaskOf } from "../journal/state.ts";
 import { isAmong } from "../plan/absent.ts";
 import { absentNames } from "../workspace/absent-names.ts";
 import { nearNames } from "../workspace/near-names.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-
-/** Files that the user named and the workspace lacks. */
 
 /** The files that the user has named, in the goal or since, and that are not in the workspace now. */
 export function absentNow(state: RunState, workspace: Workspace): string[] {

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { CheckKind } from "../checks/check.ts";
+import type { CheckSite } from "../checks/check.ts";
 import { kindOf } from "../checks/kinds.ts";
 import { checkProblem } from "../checks/run.ts";
 import { messageOf } from "../errors.ts";
@@ -7,13 +7,7 @@ import type { Check, Plan, Subtask } from "../plan/plan.ts";
 import { planProblems } from "../plan/rules.ts";
 import { type Parsed, parsePlan } from "../plan/schema.ts";
 import { isWithin } from "../workspace/paths.ts";
-import type { Site } from "../workspace/site.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-
-/** What a plan is held against. */
-export interface PlanSite extends Site {
-  checkKinds: CheckKind[];
-}
 
 export const NO_SHELL =
   "commands cannot run here, because there is no sandbox. Install bubblewrap, or accept the risk with --no-sandbox";
@@ -25,9 +19,9 @@ export function isRecord({ root, reserved }: Workspace, path: string): boolean {
 /** Holds a plan's paths and checks against this workspace. It makes the paths relative, and collects what is wrong. */
 export class Vetter {
   readonly problems: string[] = [];
-  readonly #site: PlanSite;
+  readonly #site: CheckSite;
 
-  constructor(site: PlanSite) {
+  constructor(site: CheckSite) {
     this.#site = site;
   }
 
@@ -67,7 +61,7 @@ export class Vetter {
   }
 }
 
-export function vetPlan(data: unknown, site: PlanSite): Parsed<Plan> {
+export function vetPlan(data: unknown, site: CheckSite): Parsed<Plan> {
   const parsed = parsePlan(data);
   if (!parsed.ok) return parsed;
   const vetter = new Vetter(site);

@@ -1,17 +1,16 @@
-import { posix } from "node:path";
-import { z } from "zod";
-import { Refusal } from "../errors.ts";
-import type { RunState } from "../journal/state.ts";
-import type { Json } from "../model/model.ts";
-import { endsInName, fileNamesIn } from "../text/file-names.ts";
-import type { Tool, ToolResult } from "../tools/tool.ts";
-import { missedSinceUserSpoke, unexpectedlyAbsent } from "../verify/inputs.ts";
-import type { Workspace } from "../workspace/workspace.ts";
-
 /**
  * A worker that reaches for a file that the user named has shown, whatever the plan says, that the job needs it. Until
  * the file exists or the user has spoken, no worker may write it, and that one may not finish.
  */
+import { posix } from "node:path";
+import { z } from "zod";
+import { Refusal } from "../errors.ts";
+import type { RunState } from "../journal/state.ts";
+import { endsInName, fileNamesIn } from "../text/file-names.ts";
+import type { Json } from "../text/json.ts";
+import type { Tool, ToolResult } from "../tools/tool.ts";
+import { missedSinceUserSpoke, unexpectedlyAbsent } from "../verify/inputs.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** How the system, and Node, report a file that is not there. */
 const NOT_FOUND = /No such file|ENOENT|Cannot find module/;
@@ -30,7 +29,7 @@ function isFile(name: string, path: string): boolean {
 }
 
 /** A worker's tools under the guard. */
-export function guardInputs(state: RunState, workspace: Workspace, tools: Tool[]): Tool[] {
+export function guardInputs(state: RunState, workspace: Workspace, tools: Tool[], isOn: () => boolean): Tool[] {
   function notingMisses(sought: string[], result: ToolResult): ToolResult {
     if (sought.length === 0) return result;
     const missing = unexpectedlyAbsent(state, workspace).filter((name) => sought.some((path) => isFile(name, path)));
@@ -57,8 +56,11 @@ export function guardInputs(state: RunState, workspace: Workspace, tools: Tool[]
   };
 
   const guards = new Map(Object.entries({ read_file: reading, edit_file: reading, write_file: writing, shell }));
-  return tools.map((tool) => {
-    const guard = guards.get(tool.name);
-    return guard ? { ...tool, run: (input, context) => guard(input, () => tool.run(input, context)) } : tool;
-  });
+  return tools.map((tool) => ({
+    ...tool,
+    run(input, context) {
+      const guard = isOn() ? guards.get(tool.name) : undefined;
+      return guard ? guard(input, () => tool.run(input, context)) : tool.run(input, context);
+    },
+  }));
 }

@@ -4,16 +4,16 @@ import type { ToolResult } from "../tools/tool.ts";
 import type { Site } from "../workspace/site.ts";
 
 /** What a worker is told in return. With an `ending`, its work is over, and it must return that. */
-export type Response = ToolResult<WorkReport | Failure>;
+export type Ruling = ToolResult<WorkReport | Failure>;
 
 /**
  * What stands above a worker: it runs the checks, counts the attempts and speaks to the user. `call` names the request,
  * so that one which is made again after a crash costs nothing more. Each may throw a `Halt`, to wait for the user.
  */
 export interface Supervisor {
-  finish(call: string, report: WorkReport, signal: AbortSignal): Promise<Response>;
-  giveUp(call: string, reason: string): Promise<Response>;
-  askUser(call: string, question: string): Response;
+  finish(call: string, report: WorkReport, signal: AbortSignal): Promise<Ruling>;
+  giveUp(call: string, reason: string): Promise<Ruling>;
+  askUser(call: string, question: string): Ruling;
 }
 
 /** One subtask, as a worker gets it. */

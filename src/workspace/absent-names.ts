@@ -1,7 +1,7 @@
 import { basename, isAbsolute, join } from "node:path";
-import { Refusal } from "../errors.ts";
 import { entryAt } from "../system/files.ts";
 import { endsInName, fileNamesIn } from "../text/file-names.ts";
+import { folded } from "../text/plain.ts";
 import { readable } from "./list.ts";
 import { takeStamps } from "./stamps.ts";
 import type { Workspace } from "./workspace.ts";
@@ -36,7 +36,9 @@ export function absentNames(text: string, workspace: Workspace, inputs: string[]
   const notAmong = (paths: string[]) => (name: string) => !paths.some((path) => mayMean(name, path));
   // Commands can read more than tools can, and the user may have opened other folders.
   const isElsewhere = (name: string) =>
-    [...(isAbsolute(name) ? ["/"] : []), ...workspace.allowRead, ...workspace.allowWrite].some((folder) => entryAt(join(folder, name)));
+    [...(isAbsolute(name) ? ["/"] : []), ...workspace.allowRead, ...workspace.allowWrite].some((folder) =>
+      entryAt(join(folder, name)),
+    );
   const unknown = fileNamesIn(text)
     .filter((name) => !namesRecord(workspace, name) && !exists(workspace, name) && !isElsewhere(name))
     .filter(notAmong(inputs));

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { retriesAfter } from "../../src/agent/retries.ts";
 import { ready } from "../../src/agent/scheduler.ts";
 import { fold } from "../../src/journal/fold.ts";
 import { createJournal, scratchJournal } from "../../src/journal/journal.ts";
@@ -32,12 +33,15 @@ function moves(state) {
     .filter(({ status }) => status === "running")
     .map(({ spec }) => spec);
   const failed = trigger?.kind === "failure" && state.subtasks.get(trigger.subtask).spec;
-  const revised = (subtasks, drop) => ({ type: "plan_revised", revision: { reason: "r", subtasks, drop } });
+  const revised = (subtasks, drop) => {
+    const revision = { reason: "r", subtasks, drop };
+    return { type: "plan_revised", revision, retries: retriesAfter(state, trigger, revision) };
+  };
   return [
     { type: "run_resumed", settings },
     { type: "user_steered", text: "t", answers: state.questions.at(-1)?.subtask },
     ...(trigger
-      ? [{ type: "plan_kept", reason: "r" }]
+      ? [{ type: "plan_kept", reason: "r", retries: retriesAfter(state, trigger) }]
       : ready(state, running, 3).map(({ id }) => ({ type: "subtask_started", subtask: id }))),
     ...(failed ? [revised([failed], []), revised([specOf(`n${state.seq}`)], [failed.id])] : []),
     ...running.flatMap(({ id }) => [

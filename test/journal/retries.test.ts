@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { attempt } from "../../src/agent/attempts.ts";
+import { supervise } from "../../src/agent/attempts.ts";
 import { scratchJournal } from "../../src/journal/journal.ts";
 import { DEFAULTS } from "../../src/settings/stored.ts";
 import { specOf } from "../support/plans.ts";
@@ -42,6 +42,6 @@ test("a worker that reports its work without handing it in to the checks has fai
   const journal = journalAfter();
   const subtask = journal.state.subtasks.get("a");
   const boast = async () => ({ summary: "All done.", replan: "" });
-  await attempt(journal, { state: journal.state }, subtask, boast, new AbortController().signal);
+  await supervise(journal, { state: journal.state }, { work: boast }, { subtask }, new AbortController().signal);
   expect(subtask).toMatchObject({ status: "failed", note: "The worker ended without passing the checks." });
 });

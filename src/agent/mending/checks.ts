@@ -15,8 +15,8 @@ export function mendCheck(check: unknown, outputs: unknown[], kinds: CheckKind[]
   if (!isFields(check) || !kind) return check;
   const isValid = (fields: Fields) => checkProblem({ ...fields, kind: kind.kind }, kinds) === undefined;
   // An output may not be empty, so nothing at all cannot be its limit.
-  const noWords = check.max_words === 0 && outputs.includes(check.path);
-  if (isValid(check) && !noWords) return check;
+  const isUnmeetable = kind.allowsNothing?.(check) && outputs.includes(check.path);
+  if (isValid(check) && !isUnmeetable) return check;
 
   const own = Object.keys(simpleSchema(kind.fields).properties ?? {});
   const isOnOutput = own.includes("path") && !kind.baseline && isBlank(check.path) && outputs.length === 1;

@@ -1,12 +1,10 @@
-import { overlap } from "../../plan/graph.ts";
-import type { MendingSite } from "./subtasks.ts";
-import { type Mending, mendSubtasks, outputMeant } from "./subtasks.ts";
-import { type Fields, isBlank, isFields, itemsOf, textIn, without } from "./written.ts";
-
 /**
  * Mends what has one obvious meaning in a model's plan or revision, since each refusal costs a request and a small
  * model seldom learns from one. Whatever is left is vetted as strictly as a user's plan file, which is never mended.
  */
+import { overlap } from "../../plan/graph.ts";
+import { type Mending, mendSubtasks, outputMeant } from "./subtasks.ts";
+import { type Fields, isBlank, isFields, itemsOf, textIn, without } from "./written.ts";
 
 interface Mended {
   data: Fields;
@@ -61,7 +59,7 @@ function mendReport({ workspace, notes }: Mending, written: unknown, subtasks: F
   });
 }
 
-export function mendPlan(site: MendingSite, written: Fields): Mended {
+export function mendPlan(site: Omit<Mending, "notes">, written: Fields): Mended {
   const mending: Mending = { ...site, notes: [] };
   const { requirements, subtasks: listed, report, ...rest } = without(written, isBlank);
   // For a small goal, the plan's own fields may be those of its only subtask.
@@ -77,7 +75,7 @@ export function mendPlan(site: MendingSite, written: Fields): Mended {
 }
 
 /** A subtask that replaces another by its id, and says nothing of requirements, covers what that one did. */
-export function mendRevision(site: MendingSite, written: Fields): Mended {
+export function mendRevision(site: Omit<Mending, "notes">, written: Fields): Mended {
   const mending: Mending = { ...site, notes: [] };
   const { plan } = site.state;
   const subtasks = mendSubtasks(mending, written.subtasks, plan.subtasks).map((subtask) => {

@@ -1,12 +1,11 @@
 import { posix } from "node:path";
-import type { CheckKind } from "../../checks/check.ts";
+import type { CheckSite } from "../../checks/check.ts";
 import { kindOf } from "../../checks/kinds.ts";
-import { Refusal } from "../../errors.ts";
+import { unlessRefused } from "../../errors.ts";
 import type { RunState } from "../../journal/state.ts";
 import { overlap } from "../../plan/graph.ts";
 import type { Subtask } from "../../plan/plan.ts";
-import { clip } from "../../text/clip.ts";
-import { oneLine } from "../../text/plain.ts";
+import { brief } from "../../text/clip.ts";
 import { isRecord } from "../../verify/vetting.ts";
 import { exists } from "../../workspace/absent-names.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -16,14 +15,9 @@ import { type Fields, isBlank, isFields, itemsOf, textIn, without } from "./writ
 const MAX_ID_CHARS = 80;
 const MAX_TITLE_CHARS = 80;
 
-export interface MendingSite {
-  state: RunState;
-  workspace: Workspace;
-  checkKinds: CheckKind[];
-}
-
 /** Mending never loses anything unsaid: what it leaves out goes into `notes`. */
-export interface Mending extends MendingSite {
+export interface Mending extends CheckSite {
+  state: RunState;
   notes: string[];
 }
 
@@ -38,7 +32,9 @@ function slug(text: string): string {
 
 /** A path as the plan will hold it. One that is not allowed stays as it is, to be refused. */
 function relativePath(workspace: Workspace, path: unknown): unknown {
-  return typeof path === "string" ? (unlessRefused(() => workspace.resolve(path.trim(), "read").relative) ?? path) : path;
+  return typeof path === "string"
+    ? (unlessRefused(() => workspace.resolve(path.trim(), "read").relative) ?? path)
+    : path;
 }
 
 /** The one output that a bare file name stands for, if no file has that very path. */

@@ -1,3 +1,5 @@
+import { isObject, parseJson } from "../../text/json.ts";
+
 /** Reading what a model wrote, before any schema has vouched for it. */
 
 export type Fields = Record<string, unknown>;

@@ -1,6 +1,6 @@
 import type { Conversation, RunState } from "../../journal/state.ts";
 import type { JsonSchema } from "../../model/model.ts";
-import { type AbsentName, MEANINGS, meaningsOf, borneOut, supplierOf } from "../../plan/absent.ts";
+import { type AbsentName, borneOut, MEANINGS, meaningsOf, supplierOf } from "../../plan/absent.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { absentNow, describeLack } from "../../verify/inputs.ts";
 import type { Workspace } from "../../workspace/workspace.ts";

@@ -1,4 +1,6 @@
+/** The first message of each role's conversation. It is all that the model knows of the run. */
 import { statSync } from "node:fs";
+import type { CheckSite } from "../../checks/check.ts";
 import { adviceOn, describeCheck } from "../../checks/run.ts";
 import { readText } from "../../documents/text.ts";
 import type { Round } from "../../journal/events.ts";
@@ -8,19 +10,16 @@ import { ancestors } from "../../plan/graph.ts";
 import type { Check, Subtask } from "../../plan/plan.ts";
 import { reportSections } from "../../plan/revision.ts";
 import { clip, headAndTail } from "../../text/clip.ts";
-import { paragraphs } from "../../text/markdown.ts";
+import { bullets, paragraphs } from "../../text/markdown.ts";
 import { outputLimit } from "../../tools/tool.ts";
 import type { ReviewRequest } from "../../verify/checking.ts";
 import { checksOf, runWideChecks } from "../../verify/due-checks.ts";
 import { unexpectedlyAbsent } from "../../verify/inputs.ts";
-import type { PlanSite } from "../../verify/vetting.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { absentQuestion, namesToExplain } from "./absent.ts";
 
-/** The first message of each role's conversation. It is all that the model knows of the run. */
-
 /** What briefs and prompts are made from. */
-export interface Briefing extends PlanSite {
+export interface Briefing extends CheckSite {
   state: RunState;
   agentsFile: string | undefined;
 }

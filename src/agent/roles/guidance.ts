@@ -1,9 +1,9 @@
 import { describeCheck } from "../../checks/run.ts";
-import { Refusal } from "../../errors.ts";
-import type { Situation } from "../../guidance/guide.ts";
+import { unlessRefused } from "../../errors.ts";
+import type { Situation } from "../../guidance/situation.ts";
 import type { ModelInfo } from "../../model/model.ts";
 import { describeLack } from "../../verify/inputs.ts";
-import { absentNames, exists } from "../../workspace/absent-names.ts";
+import { absentNames, exists, namesRecord } from "../../workspace/absent-names.ts";
 import type { Briefing } from "./briefs.ts";
 
 const MAX_FILES = 1000;

@@ -1,15 +1,12 @@
-import type { CheckKind } from "../../checks/check.ts";
+/** What `submit_plan` and `revise_plan` share: the schema that a model is shown, and the answers that it gets. */
+import type { CheckKind, CheckSite } from "../../checks/check.ts";
 import type { Accepted, Failure } from "../../journal/events.ts";
 import type { Conversation } from "../../journal/state.ts";
 import { callsOf, type JsonSchema, type ModelInfo } from "../../model/model.ts";
-import type { Shape } from "../../plan/plan.ts";
-import { PLAN_SHAPE } from "../../plan/plan.ts";
+import { PLAN_SHAPE, type Shape } from "../../plan/plan.ts";
 import { listProblems } from "../../plan/schema.ts";
 import { simpleSchema, type ToolResult } from "../../tools/tool.ts";
-import type { PlanSite } from "../../verify/vetting.ts";
 import { offeredChecks } from "./prompts.ts";
-
-/** What `submit_plan` and `revise_plan` share: the schema that a model is shown, and the answers that it gets. */
 
 const TEXT = { type: "string" };
 
@@ -42,7 +39,7 @@ function checkParameters(kinds: CheckKind[], { takesGrammar }: ModelInfo): JsonS
 }
 
 /** The JSON Schema of each field of a shape. Mending fills in all of a subtask but for the fields that are `required`. */
-export function propertiesOf(shape: Record<string, Shape>, site: PlanSite, model: ModelInfo, required: string[]) {
+export function propertiesOf(shape: Record<string, Shape>, site: CheckSite, model: ModelInfo, required: string[]) {
   const id = { ...TEXT, description: "ASCII letters, digits, - and _" };
   const leaves = { text: TEXT, id, check: checkParameters(offeredChecks(site), model) };
   const fieldsOf = (fields: object): Record<string, JsonSchema> =>

@@ -1,8 +1,7 @@
 import type { Accepted, Failure } from "../../journal/events.ts";
 import { depthAfter } from "../../journal/fold-plan.ts";
 import type { Journal } from "../../journal/journal.ts";
-import type { RunState, Trigger } from "../../journal/state.ts";
-import { conversationOf } from "../../journal/state.ts";
+import { conversationOf, type RunState, type Trigger } from "../../journal/state.ts";
 import type { RoleScript } from "../../loop/conversations.ts";
 import { giveUpTool } from "../../loop/give-up.ts";
 import { REVISION_SHAPE, type Revision, revise } from "../../plan/revision.ts";

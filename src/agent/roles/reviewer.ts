@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Verdict } from "../../journal/events.ts";
 import type { RoleScript } from "../../loop/conversations.ts";
 import { giveUpTool } from "../../loop/give-up.ts";
-import { digest } from "../../text/digest.ts";
+import { digest } from "../../system/hash.ts";
 import { defineTool } from "../../tools/tool.ts";
 import type { ReviewRequest } from "../../verify/checking.ts";
 import { reviewerBrief } from "./briefs.ts";

@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import { outcomeWord, tally } from "../../records/summary.ts";
-import type { Place } from "../../runs/index.ts";
-import { cancel, pause, steer, undo } from "../../runs/index.ts";
+import { cancel, type Place, pause, steer, undo } from "../../runs/index.ts";
 import { brief } from "../../text/clip.ts";
 import { oneLine } from "../../text/plain.ts";
 import { placeFlags } from "../display/outcome.ts";

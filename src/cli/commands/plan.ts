@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Command } from "commander";
 import { UsageError } from "../../errors.ts";
-import type { Plan } from "../../plan/plan.ts";
+import type { RunState } from "../../journal/state.ts";
 import { ensureWritable, planOnly } from "../../runs/index.ts";
 import { replaceFile } from "../../system/files.ts";
 import { plural } from "../../text/amounts.ts";
@@ -10,11 +10,15 @@ import { oneLine } from "../../text/plain.ts";
 import { withEngineOptions } from "../engine-options.ts";
 import { EXIT_CODES } from "../exit-codes.ts";
 import { withSettings } from "../flags.ts";
-import { type JobFlags, readJob, withJob } from "../job.ts";
 import { print, say } from "../print.ts";
+import { type RequestFlags, readRequest, withRequest } from "../request.ts";
 import { type Flags, loadSettings } from "../settings/load.ts";
 
-async function planFile({ plan, absent: names }: Pick<RunState, "plan" | "absent">, goal: string, json: boolean): Promise<string> {
+async function planFile(
+  { plan, absent: names }: Pick<RunState, "plan" | "absent">,
+  goal: string,
+  json: boolean,
+): Promise<string> {
   const withoutEmpty = (_: unknown, value: unknown) => (Array.isArray(value) && value.length === 0 ? undefined : value);
   const absent = names.filter(({ is }) => is === "optional" || is === "not_a_file");
   const text = JSON.stringify({ version: 1, goal, absent, ...plan }, withoutEmpty, 2);
@@ -22,27 +26,27 @@ async function planFile({ plan, absent: names }: Pick<RunState, "plan" | "absent
 }
 
 export function addPlanCommand(program: Command): void {
-  const command = withJob(program.command("plan").description("write a plan to read and edit, without running it"));
+  const command = withRequest(program.command("plan").description("write a plan to read and edit, without running it"));
   command
     .option("-o, --output <file>", "where to write it (default: standard output)")
     .option("--force", "replace that file");
-  withSettings(command).action(async (goal: string | undefined, flags: Flags & JobFlags & { output?: string }) => {
+  withSettings(command).action(async (goal: string | undefined, flags: Flags & RequestFlags & { output?: string }) => {
     const { output } = flags;
-    const job = await readJob(goal, flags);
+    const request = await readRequest(goal, flags);
     if (output !== undefined) {
       if (existsSync(output) && !flags.force)
         throw new UsageError(`${output} exists. Name another file, or replace it with --force.`);
       ensureWritable(dirname(resolve(output)), "the folder", "-o");
     }
     const result = await withEngineOptions(await loadSettings(flags, process.env), false, (options) =>
-      planOnly(job, options),
+      planOnly(request, options),
     );
     if (!("plan" in result)) {
       say(`milepost: ${oneLine(result.reason)}`);
       process.exitCode = EXIT_CODES[result.outcome];
       return;
     }
-    const text = await planFile(result, job.goal, output?.endsWith(".json") ?? false);
+    const text = await planFile(result, request.goal, output?.endsWith(".json") ?? false);
     if (output === undefined) return print(text);
     replaceFile(resolve(output), Buffer.from(`${text}\n`));
     print(

@@ -1,11 +1,10 @@
 import type { Command } from "commander";
-import type { EngineOptions, Finished } from "../../runs/index.ts";
-import { resumeRun, startRun } from "../../runs/index.ts";
+import { type EngineOptions, type Finished, resumeRun, startRun } from "../../runs/index.ts";
 import { placeFlags, showOutcome } from "../display/outcome.ts";
 import { withEngineOptions } from "../engine-options.ts";
 import { EXIT_CODES } from "../exit-codes.ts";
 import { withSettings } from "../flags.ts";
-import { type JobFlags, readJob, withJob } from "../job.ts";
+import { type RequestFlags, readRequest, withRequest } from "../request.ts";
 import { type Flags, type Loaded, loadSettings } from "../settings/load.ts";
 
 const JSON_HELP = "print each event of the journal as a line of JSON";
@@ -22,12 +21,12 @@ async function carry(
 }
 
 export function addRunCommands(program: Command): void {
-  const run = withJob(program.command("run").description("plan a goal, do it, check it, and write the report"));
+  const run = withRequest(program.command("run").description("plan a goal, do it, check it, and write the report"));
   withSettings(run.option("--plan <file>", "use this plan (YAML or JSON) in place of the model's"))
     .option("--json", JSON_HELP)
-    .action(async (goal: string | undefined, flags: Flags & JobFlags) => {
-      const job = await readJob(goal, flags);
-      await carry(await loadSettings(flags, process.env), flags, (options) => startRun(job, options));
+    .action(async (goal: string | undefined, flags: Flags & RequestFlags) => {
+      const request = await readRequest(goal, flags);
+      await carry(await loadSettings(flags, process.env), flags, (options) => startRun(request, options));
     });
 
   withSettings(program.command("resume").description("go on with a run that stopped; flags change its settings"), [

@@ -3,7 +3,7 @@ import type { Outcome } from "../../journal/events.ts";
 import { openQuestions, type RunState } from "../../journal/state.ts";
 import { OUTCOME_WORDS, unexplainedInWords } from "../../records/summary.ts";
 import type { Finished } from "../../runs/index.ts";
-import { oneLine } from "../../text/plain.ts";
+import { oneLine, quotedForShell } from "../../text/plain.ts";
 import { print, say } from "../print.ts";
 import { planRows, totals } from "./board.ts";
 
@@ -13,7 +13,6 @@ export function shortPath(path: string): string {
   const near = relative(process.cwd(), path);
   return near.startsWith("..") ? path : near || ".";
 }
-
 
 export function placeFlags({ workspace, stateDir }: { workspace: string; stateDir?: string }): string {
   const here = shortPath(workspace) === ".";

@@ -2,8 +2,7 @@ import { constants, existsSync, statfsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { UsageError } from "../../errors.ts";
 import { gigabytes } from "../../model/local/get/cache.ts";
-import type { Located } from "../../runs/index.ts";
-import { chooseRecordFolder, recordFolder, refuseIfBusy } from "../../runs/index.ts";
+import { chooseRecordFolder, type Located, recordFolder, refuseIfBusy } from "../../runs/index.ts";
 import { mayAccess } from "../../system/files.ts";
 import { type Finding, ok, problem, warning } from "./finding.ts";
 

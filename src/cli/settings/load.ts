@@ -1,8 +1,7 @@
 import { join, resolve } from "node:path";
 import { ROLES } from "../../model/roles.ts";
 import type { Place } from "../../runs/index.ts";
-import type { Setting } from "../../settings/list.ts";
-import { dashed, defaultOf, SETTING_LIST } from "../../settings/list.ts";
+import { dashed, defaultOf, SETTING_LIST, type Setting } from "../../settings/list.ts";
 import { overlay, sameProvider } from "../../settings/stored.ts";
 import type { Settings, Values } from "../../settings/types.ts";
 import { SETTINGS_FILE } from "../../workspace/guarded.ts";

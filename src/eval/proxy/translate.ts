@@ -1,6 +1,15 @@
 import type { IncomingHttpHeaders } from "node:http";
-import type { Message, ModelInfo, ModelRequest, ReplyPart, Role, ToolCall } from "../../model/model.ts";
-import { callsOf, textOf } from "../../model/model.ts";
+import {
+  callsOf,
+  type Message,
+  type ModelInfo,
+  type ModelRequest,
+  type ReplyPart,
+  type Role,
+  type ToolCall,
+  textOf,
+} from "../../model/model.ts";
+import { ROLES } from "../../model/roles.ts";
 import { fingerprint } from "./conversations.ts";
 import { argumentObject } from "./json.ts";
 import type { Answer, TracedToolCall, Turn } from "./trace.ts";
@@ -8,7 +17,7 @@ import type { WireRequest } from "./wires/wire.ts";
 
 /** A small model may repeat itself until its context is full, which takes minutes on a CPU. */
 const LOCAL_REPLY_TOKENS = 1200;
-const ROLES: Role[] = ["planner", "worker", "replanner", "reviewer", "judge"];
+const CALLERS: Role[] = [...ROLES, "judge"];
 
 /** A trial's replies as the model gave them. A provider wants its signatures back, and no other wire can carry them. */
 export type GivenReplies = Map<string, ReplyPart[]>;
@@ -30,7 +39,7 @@ export function toModelRequest(
   const opening = firstMessage === -1 ? turns : turns.slice(0, firstMessage);
   const names = new Map<string, string>();
   return {
-    role: ROLES.find((known) => known === role) ?? "worker",
+    role: CALLERS.find((known) => known === role) ?? "worker",
     subtask,
     system: opening.map((turn) => turn.text).join("\n\n"),
     messages: turns.slice(opening.length).map((turn) => toMessage(turn, names, given)),

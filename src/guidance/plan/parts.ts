@@ -1,6 +1,6 @@
 /** The parts of a request: what the model says of them, as far as the workspace and the user's words bear it out. */
 import { fileNamesIn } from "../../text/file-names.ts";
-import { folded } from "../../text/fold.ts";
+import { folded } from "../../text/plain.ts";
 import { isBinary, isTable, isText } from "../files.ts";
 import type { Method } from "../methods.ts";
 import { GiveUp, type Session } from "../procedure.ts";
@@ -15,7 +15,12 @@ import { Paths } from "./paths.ts";
 const STRENGTH: Method[] = ["write", "read", "calculate", "run"];
 
 /** A file that the user names, that is not there and that no part makes, is never passed over without a question. */
-async function isToBeMade(session: Session, situation: Situation, { asked }: Pick<Form, "asked">, name: string): Promise<boolean> {
+async function isToBeMade(
+  session: Session,
+  situation: Situation,
+  { asked }: Pick<Form, "asked">,
+  name: string,
+): Promise<boolean> {
   // `Node.js` and `example.com` may be something else; `notes.txt` is a file.
   const isFile = isText(name) || isTable(name) || isBinary(name) || name.endsWith(".json");
   const options = ["an existing file", "a new file", ...(isFile ? [] : ["not a file"])];
@@ -37,7 +42,8 @@ export async function refuseUnexplained(session: Session, situation: Situation):
 
 function place(name: string, parts: Part[], named: string[]): void {
   const unnamed = parts.filter(({ output }) => output === undefined);
-  if (unnamed.length === 0) parts.push({ title: name, method: named.length > 0 ? "read" : "write", sources: named, output: name });
+  if (unnamed.length === 0)
+    parts.push({ title: name, method: named.length > 0 ? "read" : "write", sources: named, output: name });
   for (const part of unnamed.length === parts.length ? unnamed : unnamed.slice(-1)) part.output = name;
 }
 

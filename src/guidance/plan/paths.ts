@@ -1,7 +1,7 @@
 /** Holds the paths that the model writes against the workspace and the user's words. */
 import { posix } from "node:path";
 import { endsInName, fileNamesIn } from "../../text/file-names.ts";
-import { folded } from "../../text/fold.ts";
+import { folded } from "../../text/plain.ts";
 import type { Situation } from "../situation.ts";
 import { REPORT } from "./form.ts";
 
@@ -65,7 +65,9 @@ export class Paths {
     const isFileName = fileNamesIn(name)[0] === name || /^[A-Z][a-z]+file$|^[A-Z]{6,}$/.test(name);
     if (!isFileName || !this.isNamed(path) || this.isRecord(path)) return undefined;
     if (posix.dirname(path) !== "." && folded(this.#request).includes(folded(posix.dirname(path)))) return path;
-    const withFolder = fileNamesIn(this.#request).find((each) => folded(each).endsWith(`/${folded(posix.basename(path))}`));
+    const withFolder = fileNamesIn(this.#request).find((each) =>
+      folded(each).endsWith(`/${folded(posix.basename(path))}`),
+    );
     return posix.join(posix.dirname(withFolder ?? "."), posix.basename(path));
   }
 

@@ -1,3 +1,4 @@
+import { checkByCommand } from "../../checks/command.ts";
 import { sectionsFor } from "../../plan/revision.ts";
 import { GiveUp, type Session } from "../procedure.ts";
 import { requestOf, type Situation, userCommands, withPlainPaths } from "../situation.ts";

@@ -1,7 +1,10 @@
 /** Turns parts into subtasks. Ids, paths, dependencies and checks are all made here, by code. */
+
+import { checkByCommand } from "../../checks/command.ts";
 import type { Check, Subtask } from "../../plan/plan.ts";
 import { clip } from "../../text/clip.ts";
-import { isText, languageOf, quotedForShell } from "../files.ts";
+import { quotedForShell } from "../../text/plain.ts";
+import { isText, languageOf } from "../files.ts";
 import { METHOD_STEPS, type Method, STEP } from "../methods.ts";
 import { GiveUp, type Session } from "../procedure.ts";
 import type { Situation } from "../situation.ts";

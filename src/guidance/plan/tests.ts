@@ -1,8 +1,11 @@
 /** What shows that code is mended: a command that must pass, and tests that must stay as they are. */
+
+import { checkByCommand } from "../../checks/command.ts";
 import type { Check } from "../../plan/plan.ts";
 import { fileNamesIn } from "../../text/file-names.ts";
+import { quotedForShell } from "../../text/plain.ts";
 import { isTestFile } from "../../text/test-files.ts";
-import { languageOf, quotedForShell, type Source, startsOf } from "../files.ts";
+import { languageOf, type Source, startsOf } from "../files.ts";
 import type { Session } from "../procedure.ts";
 import { askLine, choose } from "../questions.ts";
 import { type Situation, userCommands } from "../situation.ts";

@@ -1,4 +1,7 @@
 /** How a subtask is to be done. A plan that guidance made says so in its steps; of any other, the model is asked. */
+
+import { kindOf } from "../../checks/kinds.ts";
+import { tableTotalCheck } from "../../checks/table-total.ts";
 import type { Check, Subtask } from "../../plan/plan.ts";
 import { METHOD_STEPS, METHODS, type Method, STEP } from "../methods.ts";
 import { partsOf } from "../plan/parts.ts";

@@ -1,9 +1,11 @@
 /** The model writes a program, the program works out the figures, and the model may state only those. */
+
+import { digest } from "../../system/hash.ts";
 import { headAndTail } from "../../text/clip.ts";
-import { digest } from "../../text/digest.ts";
+import { fenced } from "../../text/markdown.ts";
 import { isBinary, isTable, isText, read, type Source, shell } from "../files.ts";
 import { GiveUp, LARGER_MODEL, type Session } from "../procedure.ts";
-import { askBlock, fenced } from "../questions.ts";
+import { askBlock } from "../questions.ts";
 import { detailsOf, mentioning } from "./details.ts";
 import { unfounded, unstated } from "./figures.ts";
 import { excerpts, opening, passagesOf } from "./passages.ts";

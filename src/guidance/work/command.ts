@@ -1,8 +1,9 @@
 /** The model gives a command, and is shown what it printed and changed until one has the effect that was asked for. */
 import { headAndTail } from "../../text/clip.ts";
+import { fenced, paragraphs } from "../../text/markdown.ts";
 import { isBinary, isTable, isText, languageOf, shell, startsOf } from "../files.ts";
 import { GiveUp, LARGER_MODEL } from "../procedure.ts";
-import { askBlock, fenced, paragraphs } from "../questions.ts";
+import { askBlock } from "../questions.ts";
 import { calculate } from "./calculate.ts";
 import { opening } from "./passages.ts";
 import { COMMANDS } from "./prompts.ts";

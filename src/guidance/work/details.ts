@@ -1,6 +1,6 @@
 /** What a result must hold, in the user's own words: the model copies them out, and code looks for them. */
 import { fileNamesIn } from "../../text/file-names.ts";
-import { folded } from "../../text/fold.ts";
+import { folded } from "../../text/plain.ts";
 import { isText } from "../files.ts";
 import type { Question } from "../procedure.ts";
 import { CHANGES, DETAILS, LIST_CHANGES, LIST_DETAILS } from "./prompts.ts";

@@ -1,7 +1,9 @@
 /** The model writes a passage of a file again, with the change in it. All else stays as it is, byte for byte. */
+
+import { fenced } from "../../text/markdown.ts";
 import { change, languageOf, read, type Source } from "../files.ts";
 import { GiveUp, LARGER_MODEL, type Question } from "../procedure.ts";
-import { askBlock, choose, fenced } from "../questions.ts";
+import { askBlock, choose } from "../questions.ts";
 import { changesOf } from "./details.ts";
 import { withDroppedLines } from "./dropped-lines.ts";
 import { isOverlooked, withLineChanged } from "./overlooked.ts";

@@ -1,9 +1,9 @@
-import { folded } from "../../text/fold.ts";
+import { folded } from "../../text/plain.ts";
 import type { Session } from "../procedure.ts";
 import { LINES, onLine } from "./prompts.ts";
 
 /** Figures such as 26.11 and 20:15, and words that are long enough to point at something. */
-const termsOf = (text: string) => folded(text).match(/\p{N}+(?:[.,:/-]\p{N}+)*|\p{L}{4,}/gu) ?? [];
+const termsOf = (text: string): string[] => folded(text).match(/\p{N}+(?:[.,:/-]\p{N}+)*|\p{L}{4,}/gu) ?? [];
 
 const having = (lines: string[], term: string) => lines.filter((line) => termsOf(line).includes(term));
 
@@ -28,7 +28,9 @@ export function isOverlooked(change: string, before: string, after: string): boo
 function lineNamedBy(change: string, lines: string[]): string | undefined {
   const pointers = pointersOf(change, lines);
   const scores = lines.map((line) =>
-    pointers.filter((term) => termsOf(line).includes(term)).reduce((sum, term) => sum + (/\p{N}/u.test(term) ? 2 : 1), 0),
+    pointers
+      .filter((term) => termsOf(line).includes(term))
+      .reduce((sum, term) => sum + (/\p{N}/u.test(term) ? 2 : 1), 0),
   );
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
   return best > 0 && scores.indexOf(best) === scores.lastIndexOf(best) ? lines[scores.indexOf(best)] : undefined;
@@ -43,9 +45,19 @@ export async function withLineChanged(session: Session, text: string, change: st
   const line = lineNamedBy(change, lines);
   if (line === undefined) return undefined;
   const grammar = 'root ::= "delete it" | "add a line" | "change it to: " [^\\n]+\n';
-  const answer = await session.ask({ ...LINES, text: onLine(line.trim(), change), grammar, maxTokens: 30 + line.length });
+  const answer = await session.ask({
+    ...LINES,
+    text: onLine(line.trim(), change),
+    grammar,
+    maxTokens: 30 + line.length,
+  });
   const [, changed] = /^change it to: (.+)$/.exec(answer.cutOff ? "" : answer.text.trim()) ?? [];
   if (answer.text.trim() === "delete it") return lines.filter((each) => each !== line).join("\n");
   if (changed === undefined || changed === line.trim()) return undefined;
-  return lines.with(lines.indexOf(line), line.replace(line.trim(), () => changed)).join("\n");
+  return lines
+    .with(
+      lines.indexOf(line),
+      line.replace(line.trim(), () => changed),
+    )
+    .join("\n");
 }

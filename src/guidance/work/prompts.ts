@@ -1,6 +1,7 @@
 /** Each method's fixed prompt. A small model follows an example where it ignores a rule. */
+
+import { fenced, paragraphs } from "../../text/markdown.ts";
 import type { Question } from "../procedure.ts";
-import { fenced, paragraphs } from "../questions.ts";
 
 type Prompt = Pick<Question, "system" | "examples">;
 
@@ -44,7 +45,10 @@ export const CHANGES: Prompt = {
   system: "You copy from a request, in its own words, each separate change to a file that it asks for.",
   examples: [
     [
-      paragraphs("Request:\nhosts.conf bitte: retries auf 5, Host c dazu, und der Proxy kann weg. Sonst nichts", LIST_CHANGES),
+      paragraphs(
+        "Request:\nhosts.conf bitte: retries auf 5, Host c dazu, und der Proxy kann weg. Sonst nichts",
+        LIST_CHANGES,
+      ),
       "Changes: retries auf 5; Host c dazu; der Proxy kann weg",
     ],
     [

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
+import { paragraphs } from "../../text/markdown.ts";
 import { startsOf } from "../files.ts";
 import { GiveUp } from "../procedure.ts";
-import { choose, paragraphs } from "../questions.ts";
+import { choose } from "../questions.ts";
 import { opening } from "./passages.ts";
 import { shown, type Task } from "./task.ts";
 

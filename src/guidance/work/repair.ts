@@ -1,10 +1,11 @@
 /** Tries one change after another, and takes back each after which the tests still fail. */
 import { posix } from "node:path";
 import { headAndTail } from "../../text/clip.ts";
+import { fenced } from "../../text/markdown.ts";
 import { isTestFile } from "../../text/test-files.ts";
 import { isBinary, isText, read, type Source, shell, startsOf } from "../files.ts";
 import { GiveUp, LARGER_MODEL } from "../procedure.ts";
-import { askLine, fenced } from "../questions.ts";
+import { askLine } from "../questions.ts";
 import { withDroppedLines } from "./dropped-lines.ts";
 import { passagesToTry, replace, rewritten, shownPassage } from "./edit.ts";
 import { opening } from "./passages.ts";

@@ -1,7 +1,7 @@
 import { headAndTail } from "../../text/clip.ts";
+import { fenced, paragraphs } from "../../text/markdown.ts";
 import type { Source } from "../files.ts";
 import type { Session } from "../procedure.ts";
-import { fenced, paragraphs } from "../questions.ts";
 
 /** One attempt at one file of a subtask, and all that the model may know for it. */
 export interface Task {

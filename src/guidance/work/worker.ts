@@ -1,4 +1,6 @@
 import { posix } from "node:path";
+import { commandsOf } from "../../checks/command.ts";
+import { kindOf } from "../../checks/kinds.ts";
 import { type SubtaskState, subtaskOf } from "../../journal/state.ts";
 import { ancestors } from "../../plan/graph.ts";
 import type { Check } from "../../plan/plan.ts";

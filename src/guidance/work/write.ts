@@ -1,7 +1,9 @@
 /** Has the model write a file, and holds the text to the details that the user gave. */
+
+import { paragraphs } from "../../text/markdown.ts";
 import { change, isText, languageOf, read } from "../files.ts";
 import { GiveUp, LARGER_MODEL } from "../procedure.ts";
-import { askBlock, askProse, paragraphs } from "../questions.ts";
+import { askBlock, askProse } from "../questions.ts";
 import { detailsOf, lacked, mentioning, mentions } from "./details.ts";
 import { excerpts } from "./passages.ts";
 import { CODING, WRITING } from "./prompts.ts";
@@ -60,8 +62,14 @@ export const write: Do = async (task) => {
   const details = await detailsOf(task);
   // A model that is given no date makes one up from the years of its training.
   const hasFigures = /\d/.test(details.join());
-  const when = hasFigures ? `It is ${task.today.slice(0, 4)} now.` : `If it needs a date, choose one after ${task.today}.`;
-  const how = [mentioning(details), task.part && `Write only this, in full: ${task.title}.`, isText(task.output) && when]
+  const when = hasFigures
+    ? `It is ${task.today.slice(0, 4)} now.`
+    : `If it needs a date, choose one after ${task.today}.`;
+  const how = [
+    mentioning(details),
+    task.part && `Write only this, in full: ${task.title}.`,
+    isText(task.output) && when,
+  ]
     .filter(Boolean)
     .join(" ");
   const drafts: { text: string; lacks: string[] }[] = [];

@@ -5,11 +5,11 @@ import type { RunRequest } from "../runs/index.ts";
 import { dashed, SETTING_LIST } from "../settings/list.ts";
 import { readData, readUserText } from "./user-files.ts";
 
-export type JobFlags = { file?: string; plan?: string; check?: string[]; session?: string };
+export type RequestFlags = { file?: string; plan?: string; check?: string[]; session?: string };
 
 const LIST_FLAGS = ["check", ...SETTING_LIST.filter(({ list }) => list).map(({ name }) => name)];
 
-export function withJob(command: Command): Command {
+export function withRequest(command: Command): Command {
   return command
     .argument("[goal]", "what you want, or - to read it from standard input")
     .option("-f, --file <file>", "read the goal from a file")
@@ -31,7 +31,7 @@ function swallowedGoal(argv: string[], flags: Record<string, unknown>): string |
   return undefined;
 }
 
-async function readGoal(argument: string | undefined, flags: JobFlags, planData: unknown): Promise<string> {
+async function readGoal(argument: string | undefined, flags: RequestFlags, planData: unknown): Promise<string> {
   if (flags.file !== undefined) {
     if (argument !== undefined) throw new UsageError("There are two goals. Give either the text or -f, not both.");
     return readUserText(flags.file, "goal file");
@@ -47,7 +47,7 @@ async function readGoal(argument: string | undefined, flags: JobFlags, planData:
   return goal === "-" ? readUserText("-", "goal") : goal;
 }
 
-export async function readJob(argument: string | undefined, flags: JobFlags): Promise<RunRequest> {
+export async function readRequest(argument: string | undefined, flags: RequestFlags): Promise<RunRequest> {
   const { file, plan, check, session } = flags;
   const data = plan === undefined ? undefined : await readData(plan, "plan file");
   return {
