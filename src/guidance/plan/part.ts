@@ -87,6 +87,8 @@ export async function partOf(reading: Reading, { title, from: names, to = "" }: 
     throw new GiveUp(`A small model is guided to write text, and cannot make ${output}. Ask for Markdown or CSV.`);
   // One file may say how another is to be read, such as which of its rows count.
   const others = named.filter((path) => !form.lines.some((line) => line.to === path));
+  // Where the user named none, the model picked files by their names alone, and the answer may be next door.
+  if (kind === "read" && named.length === 0 && isOnlyPart) others.push(...paths.besides(own));
   const sources = isChange || kind === "run" || own.length === 0 ? own : [...new Set([...own, ...others])];
   return { title, method: withTables(kind, sources, output), sources, output };
 }

@@ -2,10 +2,12 @@
 import { posix } from "node:path";
 import { endsInName, fileNamesIn } from "../../text/file-names.ts";
 import { folded } from "../../text/plain.ts";
+import { isText } from "../files.ts";
 import type { Situation } from "../situation.ts";
 import { REPORT } from "./form.ts";
 
 const MAX_FILES_SHOWN = 40;
+const MAX_FILES_BESIDE = 8;
 
 export class Paths {
   readonly #situation: Situation;
@@ -40,6 +42,13 @@ export class Paths {
     if (held.length > 0) return held;
     if (this.#situation.exists(name)) return [name];
     return this.#files.filter((path) => endsInName(folded(path), folded(name)));
+  }
+
+  /** The few other files in the folders of these. */
+  besides(paths: string[]): string[] {
+    const folders = paths.map(posix.dirname);
+    const others = this.#files.filter((path) => !paths.includes(path) && folders.includes(posix.dirname(path)));
+    return others.length <= MAX_FILES_BESIDE ? others.filter(isText) : [];
   }
 
   isNamed(path: string): boolean {

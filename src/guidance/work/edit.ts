@@ -95,7 +95,7 @@ export const edit: Do = async (task) => {
   for (const change of changes.length > 1 || first === undefined ? changes : []) {
     if (!isOverlooked(change, file.text, text)) continue;
     const byLine = await withLineChanged(session, text, change);
-    if (byLine !== undefined) replace(task, output, text, byLine);
+    if (byLine !== undefined && byLine !== text) replace(task, output, text, byLine);
     const alone = { ...task, request: `Request:\n${change}`, part: undefined, points: [], earlier: "" };
     const next = byLine ?? (await changed(alone, { ...file, text }, material, 1));
     if (next === undefined) throw new GiveUp(`The model did not make this change to ${output}: ${change}`);

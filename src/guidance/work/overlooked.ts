@@ -1,15 +1,17 @@
+import { fileNamesIn } from "../../text/file-names.ts";
 import { folded } from "../../text/plain.ts";
 import type { Session } from "../procedure.ts";
 import { LINES, onLine } from "./prompts.ts";
 
 /** Figures such as 26.11 and 20:15, and words that are long enough to point at something. */
-const termsOf = (text: string): string[] => folded(text).match(/\p{N}+(?:[.,:/-]\p{N}+)*|\p{L}{4,}/gu) ?? [];
+const termsOf = (text: string): string[] => folded(text).match(/\p{N}+(?:[.,:/-]\p{N}+)*|\p{L}{5,}/gu) ?? [];
 
 const having = (lines: string[], term: string) => lines.filter((line) => termsOf(line).includes(term));
 
 /** A term that most lines have points at none of them. */
 function pointersOf(change: string, lines: string[]): string[] {
-  return termsOf(change).filter((term) => having(lines, term).length <= Math.max(1, lines.length / 3));
+  const said = fileNamesIn(change).reduce((rest, name) => rest.replaceAll(name, ""), change);
+  return termsOf(said).filter((term) => having(lines, term).length <= Math.max(1, lines.length / 3));
 }
 
 /**
@@ -44,7 +46,7 @@ export async function withLineChanged(session: Session, text: string, change: st
   const lines = text.split("\n");
   const line = lineNamedBy(change, lines);
   if (line === undefined) return undefined;
-  const grammar = 'root ::= "delete it" | "add a line" | "change it to: " [^\\n]+\n';
+  const grammar = 'root ::= "delete it" | "leave it" | "add a line" | "change it to: " [^\\n]+\n';
   const answer = await session.ask({
     ...LINES,
     text: onLine(line.trim(), change),
@@ -52,6 +54,7 @@ export async function withLineChanged(session: Session, text: string, change: st
     maxTokens: 30 + line.length,
   });
   const [, changed] = /^change it to: (.+)$/.exec(answer.cutOff ? "" : answer.text.trim()) ?? [];
+  if (answer.text.trim() === "leave it") return text;
   if (answer.text.trim() === "delete it") return lines.filter((each) => each !== line).join("\n");
   if (changed === undefined || changed === line.trim()) return undefined;
   return lines

@@ -61,11 +61,12 @@ export const CHANGES: Prompt = {
 export const onLine = (line: string, change: string) => `Line: ${line}\nWanted: ${change}`;
 
 export const LINES: Prompt = {
-  system: "You say what must be done to one line of a file: delete it, change it, or add a line beside it.",
+  system: "You say what must be done to one line of a file: delete it, change it, leave it, or add a line beside it.",
   examples: [
     [onLine("Tue  yoga  18:00", "yoga is off this term"), "delete it"],
     [onLine("retries = 2", "retries auf 5"), "change it to: retries = 5"],
     [onLine("## Fruit", "pon kiwis en Fruit"), "add a line"],
+    [onLine("Prices include tax.", "dont touch the prices"), "leave it"],
     [onLine("- Ann, 555 0101", "Ann has left, take her off"), "delete it"],
     [onLine("Tea .... 2.00", "tea is 2.40 now"), "change it to: Tea .... 2.40"],
   ],
@@ -82,6 +83,24 @@ export const WRITING: Prompt = {
         "Mention: Jo; 4-6 Oct. Write in English.",
       ),
       fenced("Hi Jo,\n\nWe are away 4-6 Oct. Could you feed the hens while we are gone?\n\nMany thanks!", "text"),
+    ],
+  ],
+};
+
+export const FROM_FILES = "Read every line with care. Give just what is asked for, from the files alone.";
+
+export const FROM_ENTRIES = "These entries were picked out for the request. Give what it asks for from each of them.";
+
+export const READING: Prompt = {
+  system: "You answer from the user's files, exactly and briefly. Leave out whatever the request does not ask for.",
+  examples: [
+    [
+      paragraphs(
+        file("rota.txt", "Mon: Ola opens, Kit does the till.\nTue: Kit is off, Bo opens.\nWed: Kit would have opened, but Ola does.\nThu: Kit locks up at 6."),
+        "Request:\nI'm Kit, list only my duties",
+        `${FROM_FILES} Write in English.`,
+      ),
+      fenced("- Mon: the till\n- Thu: lock up at 6", "text"),
     ],
   ],
 };

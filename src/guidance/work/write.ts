@@ -19,12 +19,13 @@ export async function draft(
   how: string,
   fault: string | undefined,
   temperature: number,
+  prompt = WRITING,
 ) {
   const { session, output, language } = task;
   const tongue = language && `Write in ${language}, unless another language is asked for.`;
   const instruction = [how, isText(output) ? tongue : `Give the contents of ${output}.`].filter(Boolean).join(" ");
   const question = {
-    ...(isText(output) ? WRITING : CODING),
+    ...(isText(output) ? prompt : CODING),
     text: questionOn(task, material, instruction, fault),
     temperature,
   };
