@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { outcomeWord, tally } from "../../records/summary.ts";
-import { cancel, type Place, pause, steer, undo } from "../../runs/index.ts";
+import { cancel, pause, steer, undo } from "../../runs/index.ts";
 import { brief } from "../../text/clip.ts";
 import { oneLine } from "../../text/plain.ts";
 import { placeFlags } from "../display/outcome.ts";
@@ -8,19 +8,15 @@ import { withPlace } from "../flags.ts";
 import { print, say } from "../print.ts";
 import { type Flags, loadSettings } from "../settings/load.ts";
 
-async function placeOf(flags: Flags): Promise<Place> {
-  return (await loadSettings(flags, process.env)).place;
-}
-
 async function sendInstruction(words: string[], flags: Flags & { to?: string }): Promise<void> {
-  const place = await placeOf(flags);
+  const { place } = await loadSettings(flags, process.env);
   const { live, answered } = steer(place, words.join(" "), flags.to);
   const what = answered ? `Your answer to ${answered.subtask} (${brief(answered.text, 80)})` : "Your instruction";
   print(live ? `${what} is sent.` : `${what} is saved. To go on: milepost resume${placeFlags(place)}`);
 }
 
 async function pauseRun(flags: Flags): Promise<void> {
-  const place = await placeOf(flags);
+  const { place } = await loadSettings(flags, process.env);
   print(
     (await pause(place))
       ? `Paused. To go on: milepost resume${placeFlags(place)}`
@@ -29,13 +25,15 @@ async function pauseRun(flags: Flags): Promise<void> {
 }
 
 async function cancelRun(flags: Flags): Promise<void> {
-  const state = await cancel(await placeOf(flags));
+  const { place } = await loadSettings(flags, process.env);
+  const state = await cancel(place);
   const late = state.ended?.outcome === "cancelled" ? "" : "The run had already ended. ";
   print(`${late}${outcomeWord(state)}: ${tally(state)}. Its files stay; "milepost undo" takes them back.`);
 }
 
 async function undoRun(flags: Flags): Promise<void> {
-  const { restored, removed, refused, lockFiles, inRepository } = await undo(await placeOf(flags));
+  const { place } = await loadSettings(flags, process.env);
+  const { restored, removed, refused, lockFiles, inRepository } = await undo(place);
   for (const path of restored) print(`restored ${oneLine(path)}`);
   for (const path of removed) print(`removed  ${oneLine(path)}`);
   for (const { path, reason } of refused) say(`refused  ${oneLine(path)}: ${reason}`);

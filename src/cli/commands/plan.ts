@@ -48,7 +48,7 @@ export function addPlanCommand(program: Command): void {
     }
     const text = await planFile(result, request.goal, output?.endsWith(".json") ?? false);
     if (output === undefined) return print(text);
-    replaceFile(resolve(output), Buffer.from(`${text}\n`));
+    replaceFile(resolve(output), `${text}\n`);
     print(
       `Wrote ${plural(result.plan.subtasks.length, "subtask")} to ${output}. Run it with: milepost run --plan ${output}`,
     );

@@ -69,11 +69,8 @@ async function showVerification(flags: Flags): Promise<void> {
     const found = result.passed ? "" : `\n    ${brief(result.found ?? "", 600)}`;
     print(`${verdictOf(result)}  ${result.subtask ?? "the whole run"}: ${brief(result.description)}${found}`);
   }
-  print(
-    failed > 0
-      ? `${failed} of ${plural(results.length, "check")} failed.`
-      : `${plural(results.length, "check")} passed.`,
-  );
+  const checks = plural(results.length, "check");
+  print(failed > 0 ? `${failed} of ${checks} failed.` : `${checks} passed.`);
 }
 
 export function addStatusCommands(program: Command): void {

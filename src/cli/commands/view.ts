@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { codeOf, messageOf, UsageError } from "../../errors.ts";
 import { latestRun, stateFolder } from "../../journal/state-folder.ts";
 import { withPlace } from "../flags.ts";
@@ -44,13 +44,8 @@ async function view({ port, export: file, ...flags }: Flags & { port?: number; e
 }
 
 export function addViewCommand(program: Command): void {
-  const command = withPlace(
-    program.command("view").description("watch the runs in a browser, or export them as a page"),
-  );
-  command
+  withPlace(program.command("view").description("watch the runs in a browser, or export them as a page"))
     .option("--port <number>", "the port on 127.0.0.1 (default: any free one)", parsePort)
-    .addOption(
-      command.createOption("--export [file]", "write one HTML file instead").preset(DEFAULT_EXPORT).conflicts("port"),
-    )
+    .addOption(new Option("--export [file]", "write one HTML file instead").preset(DEFAULT_EXPORT).conflicts("port"))
     .action(view);
 }

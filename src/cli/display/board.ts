@@ -4,14 +4,14 @@ import { tally, usageInWords } from "../../records/summary.ts";
 import { formatDuration } from "../../text/amounts.ts";
 import { brief } from "../../text/clip.ts";
 
-const MARKS: Record<Status, string> = {
-  pending: "·",
-  running: "▶",
-  done: "✓",
-  failed: "✗",
-  blocked: "‖",
-  cancelled: "–",
-};
+export const LOOKS = {
+  pending: { mark: "·", colour: "dim" },
+  running: { mark: "▶", colour: "cyan" },
+  done: { mark: "✓", colour: "green" },
+  failed: { mark: "✗", colour: "red" },
+  blocked: { mark: "‖", colour: "yellow" },
+  cancelled: { mark: "–", colour: "dim" },
+} as const;
 
 /** When not all rows fit, these statuses keep theirs first. */
 const URGENCY: Status[] = ["running", "failed", "blocked", "pending", "done", "cancelled"];
@@ -41,16 +41,15 @@ export function planRows(state: RunState, now: number, doing = new Map<string, s
     const detail =
       status === "running" ? (doing.get(spec.id) ?? "") : status === "done" ? spec.outputs.join(", ") : note;
     const cells = [
-      MARKS[status],
+      LOOKS[status].mark,
       status.padEnd(9),
       brief(spec.title, TITLE_WIDTH).padEnd(width),
       elapsed(subtask, now).padStart(7),
     ];
     return { status, text: `${cells.join(" ")}  ${brief(detail)}`.trimEnd() };
   });
-  return shown.length < all.length
-    ? [...rows, { status: undefined, text: `  and ${all.length - shown.length} more` }]
-    : rows;
+  if (shown.length < all.length) rows.push({ status: undefined, text: `  and ${all.length - shown.length} more` });
+  return rows;
 }
 
 export function totals(state: RunState, workedMs = state.workedMs): string {

@@ -51,11 +51,10 @@ export function startedCall(state: RunState, entry: Entry): { who: string; call:
 /** What is worth a lasting line. The live view shows the routine ones in its own way. */
 export function lineFor(entry: Entry, state: RunState): { text: string; routine?: true } | undefined {
   switch (entry.type) {
-    case "plan_set":
-      return {
-        routine: true,
-        text: `Plan: ${plural(entry.plan.subtasks.length, "subtask")} (${brief(entry.plan.subtasks.map(({ id }) => id).join(", "))})`,
-      };
+    case "plan_set": {
+      const ids = entry.plan.subtasks.map(({ id }) => id);
+      return { routine: true, text: `Plan: ${plural(ids.length, "subtask")} (${brief(ids.join(", "))})` };
+    }
     case "plan_revised":
     case "plan_kept": {
       const replan = state.replans.at(-1);

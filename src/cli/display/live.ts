@@ -7,7 +7,7 @@ import type { Status } from "../../plan/plan.ts";
 import { formatDuration } from "../../text/amounts.ts";
 import { oneLine } from "../../text/plain.ts";
 import { say } from "../print.ts";
-import { planRows, totals } from "./board.ts";
+import { LOOKS, planRows, totals } from "./board.ts";
 import { type Display, describeWork, isDone, megabytes, retryLine } from "./display.ts";
 import { banner, describeCall, lineFor, startedCall } from "./lines.ts";
 
@@ -17,18 +17,10 @@ const QUICK_START_MS = 1500;
 const BAR_WIDTH = 24;
 const TAIL_CHARS = 48;
 
-const COLOURS = {
-  pending: "dim",
-  running: "cyan",
-  done: "green",
-  failed: "red",
-  blocked: "yellow",
-  cancelled: "dim",
-} as const;
-
 function paint(status: Status | undefined, text: string): string {
   const fitted = cliTruncate(text, Math.max(10, (process.stderr.columns || 80) - 1));
-  return status && process.stderr.hasColors() ? styleText(COLOURS[status], fitted, { validateStream: false }) : fitted;
+  if (!status || !process.stderr.hasColors()) return fitted;
+  return styleText(LOOKS[status].colour, fitted, { validateStream: false });
 }
 
 function bar(progress: Extract<OpenProgress, { type: "progress" }>): string {

@@ -1,10 +1,11 @@
-import { open, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { messageOf, UsageError } from "../../errors.ts";
 import { gigabytes, modelsFolder } from "../../model/local/get/cache.ts";
 import { DEFAULT, locate, locateDefault } from "../../model/local/get/locate.ts";
 import { memoryLimit, threadsSetting, usableCores } from "../../model/local/machine.ts";
 import type { OpenOptions } from "../../model/model.ts";
 import { requireLlama } from "../../model/optional-packages.ts";
+import { readRange } from "../../system/files.ts";
 import { plural } from "../../text/amounts.ts";
 import type { Env } from "../settings/sources.ts";
 import { type Finding, ok, problem, warning } from "./finding.ts";
@@ -34,18 +35,13 @@ async function findOnDisk(name: string | undefined, env: Env) {
   return { found, notice };
 }
 
-async function refuseOtherThanGguf(path: string): Promise<void> {
-  const file = await open(path);
-  const { buffer } = await file.read(Buffer.alloc(4)).finally(() => file.close());
-  if (buffer.toString() !== "GGUF") throw new UsageError(`${path} is not a GGUF file. Name one, or get it again.`);
-}
-
 /** `name` is what follows `local:`. Nothing is downloaded, and no weights are loaded. */
 export async function examineLocalModel(name: string | undefined, env: Env): Promise<Finding> {
   requireLlama(name);
   const { found, notice } = await findOnDisk(name, env);
   if (found) {
-    await refuseOtherThanGguf(found.path);
+    const magic = (await readRange(found.path, 0, 4)).toString();
+    if (magic !== "GGUF") throw new UsageError(`${found.path} is not a GGUF file. Name one, or get it again.`);
     const { size } = await stat(found.path);
     return ok("model", `${found.id} is on this machine (${gigabytes(size)}). ${notice}`.trim());
   }

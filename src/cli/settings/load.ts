@@ -6,19 +6,11 @@ import { overlay, sameProvider } from "../../settings/stored.ts";
 import type { Settings, Values } from "../../settings/types.ts";
 import { SETTINGS_FILE } from "../../workspace/guarded.ts";
 import { isWithin, realPath } from "../../workspace/paths.ts";
-import { configFolder, type Env, fromEnvironment, fromFile, fromFlags, type SettingsFile } from "./sources.ts";
+import { configFolder, type Env, fromEnvironment, fromFile, fromFlags } from "./sources.ts";
 
 export type Flags = { workspace?: string } & Record<string, unknown>;
 
-export interface Loaded {
-  place: Place;
-  /** From flags, then variables, then the workspace's file, then the user's. */
-  settings: Settings;
-  /** From flags alone: all that can change a run that has begun. */
-  flagged: Settings;
-  files: { user: SettingsFile; workspace: SettingsFile };
-  notices: string[];
-}
+export type Loaded = Awaited<ReturnType<typeof loadSettings>>;
 
 function asSettings({ stateDir: _, ...values }: Values): Settings {
   const models: Settings["models"] = {};
@@ -42,7 +34,11 @@ function layered(below: Values, above: Values): Values {
   return overlay(switched ? { ...below, baseUrl: undefined } : below, above);
 }
 
-export async function loadSettings(flags: Flags, env: Env): Promise<Loaded> {
+/**
+ * `settings` are from flags, then variables, then the workspace's file, then the user's. `flagged` are from flags
+ * alone: all that can change a run that has begun.
+ */
+export async function loadSettings(flags: Flags, env: Env) {
   const root = resolve(flags.workspace ?? ".");
   const user = await fromFile(join(configFolder(env), SETTINGS_FILE));
   const workspace = await fromFile(join(root, SETTINGS_FILE));
@@ -50,15 +46,11 @@ export async function loadSettings(flags: Flags, env: Env): Promise<Loaded> {
   const allowed = Object.fromEntries(
     Object.entries(workspace.values).filter(([name]) => !refused.some((each) => each === name)),
   );
-  const notices =
-    refused.length === 0
-      ? []
-      : [
-          `Ignored in ${workspace.path}: ${refused.map(dashed).join(", ")}. A workspace cannot set that; use a flag, or ${user.path}.`,
-        ];
+  const ignored = `Ignored in ${workspace.path}: ${refused.map(dashed).join(", ")}.`;
+  const notices = refused.length === 0 ? [] : [`${ignored} A workspace cannot set that; use a flag, or ${user.path}.`];
 
   const flagged = fromFlags(flags);
   const values = [allowed, fromEnvironment(env), flagged].reduce<Values>(layered, user.values);
-  const place = { workspace: root, stateDir: values.stateDir };
+  const place: Place = { workspace: root, stateDir: values.stateDir };
   return { place, settings: asSettings(values), flagged: asSettings(flagged), files: { user, workspace }, notices };
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../../errors.ts";
 import { replaceFile } from "../../system/files.ts";
-import { hashBytes } from "../../system/hash.ts";
+import { hashJson } from "../../system/hash.ts";
 import { type McpServers, mcpServersSchema } from "../../tools/mcp/settings.ts";
 import { realPath } from "../../workspace/paths.ts";
 import { readData } from "../user-files.ts";
@@ -41,17 +41,15 @@ function readTrust(env: Env): { path: string; workspaces: Record<string, string>
   }
 }
 
-const fingerprint = (servers: McpServers) => hashBytes(Buffer.from(JSON.stringify(servers)));
-
 export function isTrusted(workspace: string, servers: McpServers, env: Env): boolean {
-  return readTrust(env).workspaces[realPath(workspace)] === fingerprint(servers);
+  return readTrust(env).workspaces[realPath(workspace)] === hashJson(servers);
 }
 
 /** With no servers, takes the trust back. */
 export function setTrust(workspace: string, servers: McpServers | undefined, env: Env): void {
   const { path, workspaces } = readTrust(env);
-  const changed = { ...workspaces, [realPath(workspace)]: servers && fingerprint(servers) };
-  replaceFile(path, Buffer.from(`${JSON.stringify({ version: 1, workspaces: changed }, null, 2)}\n`));
+  const changed = { ...workspaces, [realPath(workspace)]: servers && hashJson(servers) };
+  replaceFile(path, `${JSON.stringify({ version: 1, workspaces: changed }, null, 2)}\n`);
 }
 
 /** All that trusting them would start, for the user to read. */

@@ -46,16 +46,10 @@ export function fromEnvironment(env: Env): Values {
   return parseValues(raw, variable, process.cwd());
 }
 
-export interface SettingsFile {
-  path: string;
-  values: Values;
-  mcpServers: unknown;
-}
-
 const squashed = (key: string) => key.replace(/[-_ ]/g, "").toLowerCase();
 
 /** Keys may be written `max-tokens`, `max_tokens` or `maxTokens`. */
-export async function fromFile(path: string): Promise<SettingsFile> {
+export async function fromFile(path: string) {
   const data = existsSync(path) ? ((await readData(path, "settings file")) ?? {}) : {};
   if (typeof data !== "object" || Array.isArray(data))
     throw new UsageError(`${path} must hold lines of "setting: value".`);
@@ -75,5 +69,5 @@ export async function fromFile(path: string): Promise<SettingsFile> {
     (name) => `${dashed(name)} in ${path}`,
     dirname(path),
   );
-  return { path, values, mcpServers: entries.get("mcpservers") };
+  return { path, values, mcpServers: entries.get("mcpservers") as unknown };
 }
