@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders, ServerResponse } from "node:http";
 import type { Price, Usage } from "../../model/model.ts";
 import { estimateTokens, priced } from "../../model/usage.ts";
 import type { Answer } from "./trace.ts";
-import { type Problem, type ReplyReader, STATUS_OF, type Wire, type WireRequest } from "./wires/wire.ts";
+import { PROBLEMS, type Problem, type ReplyReader, type Wire, type WireRequest } from "./wires/wire.ts";
 
 /** A harness's request that is waiting for its reply. */
 export interface OpenCall {
@@ -24,7 +24,7 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
 }
 
 export function sendProblem(response: ServerResponse, wire: Wire, problem: Problem): void {
-  sendJson(response, STATUS_OF[problem.kind], wire.errorBody(problem));
+  sendJson(response, PROBLEMS[problem.kind].status, wire.errorBody(problem));
 }
 
 export function estimatePromptTokens({ turns, tools }: WireRequest): number {

@@ -15,6 +15,32 @@ export function listOf<T extends z.ZodType>(schema: T) {
     .transform((entries) => entries.filter((entry) => entry !== undefined));
 }
 
+export const string = z.string().catch("");
+export const count = z.number().nonnegative().catch(0);
+export const jsonSchema = z.record(z.string(), z.unknown()).catch({ type: "object", properties: {} });
+
+/** Tool arguments as text; some servers send an object. */
+export const argumentText = z
+  .unknown()
+  .optional()
+  .transform((value) => (typeof value === "string" ? value : value == null ? "" : JSON.stringify(value)));
+
+/** A string, or a list of parts in any of the three formats. A part that is not text leaves a marker. */
+export const contentText = z.unknown().optional().transform(flatten);
+
+function flatten(content: unknown): string {
+  if (typeof content === "string") return content;
+  if (Array.isArray(content)) return content.map(flatten).join("\n");
+  if (!isObject(content)) return "";
+  const text = content.text ?? content.refusal;
+  if (typeof text === "string") return text;
+  return typeof content.type === "string" ? `[${content.type}]` : JSON.stringify(content);
+}
+
+export const errorText = z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]);
+
+export const tokenLimit = maybe(z.number().int().positive());
+
 /** A tool call's arguments, if their text is a JSON object. No text at all is an empty one. */
 export function argumentObject(text: string): Record<string, Json> | undefined {
   const value = text.trim() === "" ? {} : parseJson(text);

@@ -27,11 +27,7 @@ export interface TrialAccess {
   close(): Promise<Metered>;
 }
 
-export interface RecordingProxy {
-  open(options: AccessOptions): TrialAccess;
-  /** Also closes every access that is still open. */
-  close(): Promise<void>;
-}
+export type RecordingProxy = Awaited<ReturnType<typeof startProxy>>;
 
 interface Admitted {
   trial: OpenTrial;
@@ -44,7 +40,7 @@ const KEY_IN_PATH = /^\/trial\/([^/]+)/;
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
 /** Listens on loopback. `keepAliveMs` is how often a harness hears from a model that is still reading its prompt. */
-export async function startProxy({ keepAliveMs = 10_000, env = process.env } = {}): Promise<RecordingProxy> {
+export async function startProxy({ keepAliveMs = 10_000, env = process.env } = {}) {
   const admitted = new Map<string, Admitted>();
   const server = createServer({ keepAliveTimeout: 0 }, (incoming, response) => {
     const url = new URL(incoming.url?.startsWith("/") ? origin + incoming.url : origin);
@@ -63,7 +59,7 @@ export async function startProxy({ keepAliveMs = 10_000, env = process.env } = {
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
   return {
-    open({ upstream, traceFile, routesFile }) {
+    open({ upstream, traceFile, routesFile }: AccessOptions): TrialAccess {
       const key = `sk-trial-${randomBytes(24).toString("hex")}`;
       const recorder = openRecorder(traceFile, [key, upstream.direct?.key ?? ""]);
       const memory = { kept: new Map(), given: new Map(), unspoken: new Set<never>() };
@@ -85,7 +81,8 @@ export async function startProxy({ keepAliveMs = 10_000, env = process.env } = {
         close,
       };
     },
-    async close() {
+    /** Also closes every access that is still open. */
+    async close(): Promise<void> {
       await Promise.all([...admitted.values()].map((access) => access.close()));
       server.close();
       server.closeAllConnections();

@@ -27,13 +27,10 @@ export interface Metered {
 
 type CallFacts = Pick<ModelCall, "role" | "subtask" | "wire" | "model" | "elsewhere"> & { startedAt: Date };
 
-export interface Recorder {
-  record(facts: CallFacts, request: WireRequest, outcome: Outcome): void;
-  close(): Metered;
-}
+export type Recorder = ReturnType<typeof openRecorder>;
 
 /** Writes a line for each call as it ends, so that a crash loses only the calls under way. */
-export function openRecorder(file: string, keys: string[]): Recorder {
+export function openRecorder(file: string, keys: string[]) {
   mkdirSync(dirname(file), { recursive: true });
   const descriptor = openSync(file, "w");
   const place = conversationTracker();
@@ -51,7 +48,8 @@ export function openRecorder(file: string, keys: string[]): Recorder {
 
   write({ trace: TRACE_VERSION });
   return {
-    record({ startedAt, ...facts }, { turns, tools }, { answer, error, usage, fault }) {
+    record({ startedAt, ...facts }: CallFacts, { turns, tools }: WireRequest, outcome: Outcome): void {
+      const { answer, error, usage, fault } = outcome;
       const failed = error !== undefined;
       const label = JSON.stringify([facts.role, facts.subtask]);
       const placement = place({ label, turns, tools, answer: failed ? undefined : answer });
@@ -63,7 +61,7 @@ export function openRecorder(file: string, keys: string[]): Recorder {
       if (!failed) serverFault = undefined;
       if (fault === "refused" || (fault && totals.failedCalls === totals.calls)) serverFault = error;
     },
-    close() {
+    close(): Metered {
       closeSync(descriptor);
       const fault = writeFault ?? (serverFault && `The model's server failed: ${redact(serverFault, keys)}`);
       return { ...totals, ...(fault && { fault }) };

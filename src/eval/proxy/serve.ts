@@ -1,17 +1,11 @@
-import type { Model, ModelFailure, Reply } from "../../model/model.ts";
+import type { ModelFailure, Reply } from "../../model/model.ts";
 import { NO_USAGE } from "../../model/usage.ts";
 import { estimateUsage, type OpenCall, STOPPED, sendJson, sendProblem } from "./call.ts";
 import type { Outcome } from "./recorder.ts";
 import type { Answer } from "./trace.ts";
 import { type GivenReplies, toAnswer, toModelRequest } from "./translate.ts";
+import type { Upstream } from "./upstream.ts";
 import { emptyAnswer, type Problem, type ServedReply, type WireEvent } from "./wires/wire.ts";
-
-interface Serving {
-  model: Model;
-  name: string;
-  given: GivenReplies;
-  keepAliveMs: number;
-}
 
 /** A reply that is not streamed gives up its HTTP status by sending blanks, so it waits this many beats first. */
 const BEATS_BEFORE_PADDING = 24;
@@ -22,8 +16,8 @@ const FAULTS: Partial<Record<ModelFailure["kind"], Outcome["fault"]>> = {
   unavailable: "unavailable",
 };
 
-/** Answers a request from a {@link Model}, in the request's own wire format. */
-export async function serve(call: OpenCall, { model, name, given, keepAliveMs }: Serving): Promise<Outcome> {
+/** Answers a request from the upstream's model, in the request's own wire format. */
+export async function serve(call: OpenCall, { model, name }: Upstream, given: GivenReplies, keepAliveMs: number) {
   const { request, signal } = call;
   const sender = request.stream ? streamSender(call, name) : wholeSender(call, name);
   const fail = (problem: Problem, outcome: Partial<Outcome> = {}): Outcome => {

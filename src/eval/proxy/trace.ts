@@ -79,11 +79,11 @@ export async function readTrace(file: string): Promise<Trace> {
     for await (const line of linesOf(file)) {
       number += 1;
       if (line.trim() === "") continue;
-      if (damaged !== undefined) throw damagedAt(file, damaged);
+      if (damaged !== undefined) refuseDamaged(file, damaged);
       const value = parseJson(line);
       if (value === undefined) damaged = number;
       else if (number === 1) checkVersion(file, value);
-      else calls.push(callSchema.safeParse(value).data ?? fail(damagedAt(file, number)));
+      else calls.push(callSchema.safeParse(value).data ?? refuseDamaged(file, number));
     }
   } catch (error) {
     if (codeOf(error) !== "ENOENT") throw error;
@@ -99,16 +99,12 @@ async function* linesOf(file: string): AsyncGenerator<string> {
 
 function checkVersion(file: string, header: unknown): void {
   const version = z.object({ trace: z.number() }).safeParse(header).data?.trace;
-  if (version === undefined) throw damagedAt(file, 1);
+  if (version === undefined) refuseDamaged(file, 1);
   if (version !== TRACE_VERSION) {
     throw new UsageError(`${file} is a version ${version} trace. Read it with the Milepost that wrote it.`);
   }
 }
 
-function damagedAt(file: string, line: number): UsageError {
-  return new UsageError(`The trace ${file} is damaged at line ${line}. Run its trial again.`);
-}
-
-function fail(error: Error): never {
-  throw error;
+function refuseDamaged(file: string, line: number): never {
+  throw new UsageError(`The trace ${file} is damaged at line ${line}. Run its trial again.`);
 }

@@ -1,23 +1,14 @@
 import type { IncomingHttpHeaders } from "node:http";
-import {
-  callsOf,
-  type Message,
-  type ModelInfo,
-  type ModelRequest,
-  type ReplyPart,
-  type Role,
-  type ToolCall,
-  textOf,
-} from "../../model/model.ts";
+import { callsOf, type Message, type ModelInfo, type ModelRequest, type ReplyPart, textOf } from "../../model/model.ts";
 import { ROLES } from "../../model/roles.ts";
 import { fingerprint } from "./conversations.ts";
 import { argumentObject } from "./json.ts";
-import type { Answer, TracedToolCall, Turn } from "./trace.ts";
+import type { Answer, Turn } from "./trace.ts";
 import type { WireRequest } from "./wires/wire.ts";
 
 /** A small model may repeat itself until its context is full, which takes minutes on a CPU. */
 const LOCAL_REPLY_TOKENS = 1200;
-const CALLERS: Role[] = [...ROLES, "judge"];
+const CALLERS = [...ROLES, "judge"] as const;
 
 /** A trial's replies as the model gave them. A provider wants its signatures back, and no other wire can carry them. */
 export type GivenReplies = Map<string, ReplyPart[]>;
@@ -62,11 +53,10 @@ function toMessage(turn: Turn, names: Map<string, string>, given: GivenReplies):
   if (turn.role !== "assistant") return { role: "user", text: turn.text };
   for (const call of turn.calls) names.set(call.id, call.name);
   const text: ReplyPart[] = turn.text ? [{ type: "text", text: turn.text }] : [];
-  return { role: "assistant", parts: given.get(keyOf(turn)) ?? [...text, ...turn.calls.map(toToolCall)] };
-}
-
-function toToolCall({ id, name, arguments: text }: TracedToolCall): ToolCall {
-  return { type: "call", id, name, arguments: argumentObject(text) ?? {} };
+  const calls = turn.calls.map(
+    ({ id, name, arguments: raw }): ReplyPart => ({ type: "call", id, name, arguments: argumentObject(raw) ?? {} }),
+  );
+  return { role: "assistant", parts: given.get(keyOf(turn)) ?? [...text, ...calls] };
 }
 
 export function toAnswer(parts: ReplyPart[], given: GivenReplies): Answer {

@@ -84,7 +84,7 @@ export async function answerVisit(trial: OpenTrial, visit: Visit): Promise<void>
 }
 
 async function answerCall(trial: OpenTrial, call: OpenCall, url: URL, body: string): Promise<Outcome> {
-  const { model, name, direct } = trial.upstream;
+  const { model, direct } = trial.upstream;
   const isKnown = direct?.wires.includes(call.wire.name);
   if (direct && (isKnown || (direct.triesOtherWires && !trial.unspoken.has(call.wire)))) {
     const to = ownServer(trial, direct, call.wire, call.wire.path, url.search);
@@ -97,7 +97,7 @@ async function answerCall(trial: OpenTrial, call: OpenCall, url: URL, body: stri
       return unreachable(call, to, error);
     }
   }
-  return serve(call, { model, name, given: trial.given, keepAliveMs: trial.keepAliveMs });
+  return serve(call, trial.upstream, trial.given, trial.keepAliveMs);
 }
 
 async function passElsewhere(trial: OpenTrial, call: OpenCall, url: URL, body: string): Promise<Outcome> {
@@ -110,13 +110,8 @@ async function passElsewhere(trial: OpenTrial, call: OpenCall, url: URL, body: s
 }
 
 /** The only place where the real key is sent, and the harness has no say in the host or the path. */
-function ownServer(
-  { env }: OpenTrial,
-  { baseUrl, key, wires }: Server,
-  wire: Wire,
-  path: string,
-  query = "",
-): Destination {
+function ownServer({ env }: OpenTrial, server: Server, wire: Wire, path: string, query = ""): Destination {
+  const { baseUrl, key, wires } = server;
   const credentials: Record<string, string> = {};
   if (key && wire === messages) credentials["x-api-key"] = key;
   if (key && (wire !== messages || !wires.includes("messages"))) credentials.authorization = `Bearer ${key}`;

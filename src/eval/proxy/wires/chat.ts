@@ -1,21 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { promptTokens } from "../../../model/usage.ts";
-import { listOf, maybe } from "../json.ts";
+import { argumentText, contentText, count, errorText, jsonSchema, listOf, maybe, string, tokenLimit } from "../json.ts";
 import type { Answer, TracedToolCall, Turn } from "../trace.ts";
 import type { Observed, ReplyReader, ReplyWriter, ServedReply, Wire, WireRequest } from "./wire.ts";
-import {
-  argumentText,
-  commonSettings,
-  contentText,
-  count,
-  emptyAnswer,
-  errorText,
-  jsonSchema,
-  openaiError,
-  string,
-  tokenLimit,
-} from "./wire.ts";
+import { commonSettings, emptyAnswer, openaiError } from "./wire.ts";
 
 const messageSchema = z.object({
   role: string,

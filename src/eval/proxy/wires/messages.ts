@@ -1,9 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { argumentObject, listOf, maybe } from "../json.ts";
+import {
+  argumentObject,
+  contentText,
+  count,
+  errorText,
+  jsonSchema,
+  listOf,
+  maybe,
+  string,
+  tokenLimit,
+} from "../json.ts";
 import type { Answer, TracedToolCall, Turn } from "../trace.ts";
 import type { Observed, Problem, ReplyReader, ReplyWriter, ServedReply, Wire, WireEvent, WireRequest } from "./wire.ts";
-import { commonSettings, contentText, count, errorText, jsonSchema, string, tokenLimit } from "./wire.ts";
+import { commonSettings, PROBLEMS } from "./wire.ts";
 
 const blockSchema = z.object({
   type: string,
@@ -81,12 +91,8 @@ function answerOf(blocks: Block[]): Answer {
   const calls = blocks
     .filter((block) => block.type.endsWith("tool_use"))
     .map(({ id, name, input, partial_json }) => ({ id, name, arguments: partial_json || JSON.stringify(input ?? {}) }));
-  return {
-    role: "assistant",
-    text: blocks.map((block) => block.text).join(""),
-    calls,
-    ...(reasoning && { reasoning }),
-  };
+  const text = blocks.map((block) => block.text).join("");
+  return { role: "assistant", text, calls, ...(reasoning && { reasoning }) };
 }
 
 function replyReader(): ReplyReader {
@@ -182,17 +188,7 @@ function wireUsage({ usage }: ServedReply) {
   };
 }
 
-const ERROR_TYPES: Record<Problem["kind"], string> = {
-  overflow: "invalid_request_error",
-  request: "invalid_request_error",
-  settings: "invalid_request_error",
-  key: "authentication_error",
-  credit: "billing_error",
-  not_found: "not_found_error",
-  unavailable: "api_error",
-};
-
 function errorBody({ kind, message }: Problem) {
   const wording = kind === "overflow" ? `prompt is too long: ${message}` : message;
-  return { type: "error", error: { type: ERROR_TYPES[kind], message: wording } };
+  return { type: "error", error: { type: PROBLEMS[kind].anthropic, message: wording } };
 }

@@ -1,20 +1,9 @@
 import { z } from "zod";
-import { listOf, maybe } from "../json.ts";
+import { argumentText, contentText, count, errorText, jsonSchema, listOf, maybe, string, tokenLimit } from "../json.ts";
 import type { Answer, Turn } from "../trace.ts";
 import { replyWriter } from "./responses-writer.ts";
 import type { KeptTurns, Observed, ReplyReader, Wire, WireRequest } from "./wire.ts";
-import {
-  argumentText,
-  commonSettings,
-  contentText,
-  count,
-  emptyAnswer,
-  errorText,
-  jsonSchema,
-  openaiError,
-  string,
-  tokenLimit,
-} from "./wire.ts";
+import { commonSettings, emptyAnswer, openaiError } from "./wire.ts";
 
 const itemSchema = z.object({
   type: string,

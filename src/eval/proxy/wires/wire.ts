@@ -1,6 +1,5 @@
 import { z } from "zod";
 import type { ModelFailure, ToolSpec, Usage } from "../../../model/model.ts";
-import { isObject } from "../../../text/json.ts";
 import { maybe } from "../json.ts";
 import type { Answer, ModelCall, Turn } from "../trace.ts";
 
@@ -76,39 +75,16 @@ export interface Wire {
   errorBody(problem: Problem): unknown;
 }
 
-export const STATUS_OF: Record<Problem["kind"], number> = {
-  overflow: 400,
-  request: 400,
-  settings: 400,
-  key: 401,
-  credit: 402,
-  not_found: 404,
-  unavailable: 502,
+/** Each kind's HTTP status, OpenAI's code for it, and Anthropic's type. */
+export const PROBLEMS: Record<Problem["kind"], { status: number; openai: string; anthropic: string }> = {
+  overflow: { status: 400, openai: "context_length_exceeded", anthropic: "invalid_request_error" },
+  request: { status: 400, openai: "invalid_request", anthropic: "invalid_request_error" },
+  settings: { status: 400, openai: "invalid_request", anthropic: "invalid_request_error" },
+  key: { status: 401, openai: "invalid_api_key", anthropic: "authentication_error" },
+  credit: { status: 402, openai: "insufficient_quota", anthropic: "billing_error" },
+  not_found: { status: 404, openai: "not_found", anthropic: "not_found_error" },
+  unavailable: { status: 502, openai: "server_error", anthropic: "api_error" },
 };
-
-export const string = z.string().catch("");
-export const count = z.number().nonnegative().catch(0);
-export const jsonSchema = z.record(z.string(), z.unknown()).catch({ type: "object", properties: {} });
-
-/** Tool arguments as text; some servers send an object. */
-export const argumentText = z
-  .unknown()
-  .optional()
-  .transform((value) => (typeof value === "string" ? value : value == null ? "" : JSON.stringify(value)));
-
-/** A string, or a list of parts in any of the three formats. A part that is not text leaves a marker. */
-export const contentText = z.unknown().optional().transform(flatten);
-
-function flatten(content: unknown): string {
-  if (typeof content === "string") return content;
-  if (Array.isArray(content)) return content.map(flatten).join("\n");
-  if (!isObject(content)) return "";
-  const text = content.text ?? content.refusal;
-  if (typeof text === "string") return text;
-  return typeof content.type === "string" ? `[${content.type}]` : JSON.stringify(content);
-}
-
-export const errorText = z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]);
 
 /** The settings that have one name in all three formats. `seed` and `grammar` are llama-server's additions. */
 export const commonSettings = z.object({
@@ -118,21 +94,9 @@ export const commonSettings = z.object({
   grammar: maybe(z.string().min(1)),
 });
 
-export const tokenLimit = maybe(z.number().int().positive());
-
 export function emptyAnswer(): Answer {
   return { role: "assistant", text: "", calls: [] };
 }
-
-const OPENAI_CODES: Record<Problem["kind"], string> = {
-  overflow: "context_length_exceeded",
-  request: "invalid_request",
-  settings: "invalid_request",
-  key: "invalid_api_key",
-  credit: "insufficient_quota",
-  not_found: "not_found",
-  unavailable: "server_error",
-};
 
 /** Some harnesses know an overflow by its code and others by its wording, so both are OpenAI's. */
 export function openaiError({ kind, message }: Problem) {
@@ -141,7 +105,7 @@ export function openaiError({ kind, message }: Problem) {
       message: kind === "overflow" ? `Your input exceeds the context window of this model. ${message}` : message,
       type: kind === "unavailable" ? "server_error" : "invalid_request_error",
       param: null,
-      code: OPENAI_CODES[kind],
+      code: PROBLEMS[kind].openai,
     },
   };
 }
