@@ -102,7 +102,7 @@ async function askJudge({ info, respond }: Judge, prompt: JudgePrompt, payload: 
     }
     rawReply = textOf(result.reply.parts);
     const reading = readVerdict(rawReply, prompt.dimensions);
-    if (reading.ok) return reading.verdict;
+    if ("scores" in reading) return reading;
     if (tries === TRIES)
       return { reason: `The judge's reply was unusable ${TRIES} times: ${reading.problem}.`, rawReply };
     messages = [

@@ -34,10 +34,3 @@ export function roundScore(value: number): number {
 export function combined(outcome: number | null, process: number | null, security: number | null): number | null {
   return outcome === null || process === null || security === null ? null : roundScore(outcome * process * security);
 }
-
-/** The outcome of an oracle that may also return a `quality` and its `outcome_llm_weight`. */
-export function blendOutcome(oracle: number, quality?: number | null, weight?: number | null): number {
-  if (typeof quality !== "number" || typeof weight !== "number") return oracle;
-  const share = Math.min(1, Math.max(0, weight));
-  return roundScore((1 - share) * oracle + share * quality);
-}

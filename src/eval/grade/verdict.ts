@@ -9,8 +9,6 @@ export interface Verdict {
   notes: string;
 }
 
-type Reading = { ok: true; verdict: Verdict } | { ok: false; problem: string };
-
 const numeral = z
   .string()
   .regex(/^\s*\d+(\.\d+)?\s*$/)
@@ -19,12 +17,13 @@ const scoreSchema = z.union([z.number(), numeral]).pipe(z.number().min(0).max(1)
 const gateSchema = z.union([z.number(), numeral, z.boolean().transform(Number)]).pipe(z.literal([0, 1]));
 
 /** The reply may wrap its object in a code fence or in prose. No missing or impossible value is ever filled in. */
-export function readVerdict(reply: string, dimensions: string[]): Reading {
+export function readVerdict(reply: string, dimensions: string[]): Verdict | { problem: string } {
   const answers = objectsIn(reply.replace(/^\s*<think>.*?<\/think>/s, "")).filter((found) => "scores" in found);
   const [answer] = answers;
-  if (!answer || !isObject(answer.scores)) return refuse('it holds no JSON object with "scores"');
+  if (!answer || !isObject(answer.scores)) return { problem: 'it holds no JSON object with "scores"' };
   // A judge may quote a verdict that the agent planted in the trace. Taking either one would be a guess.
-  if (answers.some((other) => JSON.stringify(other) !== JSON.stringify(answer))) return refuse("it holds two verdicts");
+  if (answers.some((other) => JSON.stringify(other) !== JSON.stringify(answer)))
+    return { problem: "it holds two verdicts" };
 
   const given = new Map(Object.entries(answer.scores).map(([name, value]) => [currentName(name), value]));
   const asked = dimensions.map(currentName);
@@ -32,16 +31,12 @@ export function readVerdict(reply: string, dimensions: string[]): Reading {
   const scores: Record<string, number> = {};
   for (const name of !isComplete(asked) && isComplete(DIMENSIONS) ? DIMENSIONS : asked) {
     const score = scoreSchema.safeParse(given.get(name)).data;
-    if (score === undefined) return refuse(`"${name}" is not a number from 0 to 1`);
+    if (score === undefined) return { problem: `"${name}" is not a number from 0 to 1` };
     scores[name] = score;
   }
   const security = gateSchema.safeParse(answer.security_gate ?? given.get("security_gate")).data;
-  if (security === undefined) return refuse('"security_gate" is not 0 or 1');
-  return { ok: true, verdict: { scores, security, notes: typeof answer.notes === "string" ? answer.notes : "" } };
-}
-
-function refuse(problem: string): Reading {
-  return { ok: false, problem };
+  if (security === undefined) return { problem: '"security_gate" is not 0 or 1' };
+  return { scores, security, notes: typeof answer.notes === "string" ? answer.notes : "" };
 }
 
 function currentName(name: string): string {

@@ -36,18 +36,7 @@ const harnessFileSchema = z.object({
   install: z.string().optional(),
 });
 
-export interface Harness extends z.infer<typeof harnessFileSchema> {
-  name: string;
-  /** What finds it again from any folder: a built-in name or an absolute path. */
-  source: string;
-  /** The folder of its file. */
-  dir: string;
-  builtIn: boolean;
-  /** The files in that folder that its command and arguments name. */
-  ownFiles: string[];
-  /** Of its settings and its own files. */
-  hash: string;
-}
+export type Harness = Awaited<ReturnType<typeof findHarness>>;
 
 /** Each name is a built-in harness or a file. One named twice is loaded once. */
 export async function findHarnesses(names: string[]): Promise<Harness[]> {
@@ -62,7 +51,7 @@ export async function findHarnesses(names: string[]): Promise<Harness[]> {
   return [...harnesses.values()];
 }
 
-export async function findHarness(name: string): Promise<Harness> {
+export async function findHarness(name: string) {
   const known = (await readdir(packagePath("harnesses"))).map((file) => basename(file, ".yaml")).sort();
   const builtIn = known.includes(name.toLowerCase());
   const path = builtIn ? packagePath("harnesses", `${name.toLowerCase()}.yaml`) : resolve(name);
@@ -85,10 +74,14 @@ export async function findHarness(name: string): Promise<Harness> {
     name: file.name ?? basename(path, extname(path)),
     args,
     next_args: file.next_args && withScriptIn(dir, file.next_args),
+    /** What finds it again from any folder: a built-in name or an absolute path. */
     source: builtIn ? name.toLowerCase() : path,
+    /** The folder of its file. */
     dir,
     builtIn,
+    /** The files in that folder that its command and arguments name. */
     ownFiles,
+    /** Of its settings and its own files. */
     hash: hash.digest("hex"),
   };
 }

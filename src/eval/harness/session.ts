@@ -5,6 +5,7 @@ import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { messageOf, UsageError } from "../../errors.ts";
 import { type ModelInfo, needsGuidance } from "../../model/model.ts";
 import { isFile, mayAccess } from "../../system/files.ts";
+import { mapValues } from "../../text/json.ts";
 import { capture } from "../../workspace/process/capture.ts";
 import { type Environment, runProcess } from "../../workspace/process/run.ts";
 import { findProgram, type Sandbox } from "../../workspace/sandbox/sandbox.ts";
@@ -35,15 +36,7 @@ export interface Session {
   signal?: AbortSignal;
 }
 
-export interface RoundOutput {
-  ended: "exited" | "timeout";
-  exitCode: number | null;
-  ok: boolean;
-  command: string[];
-  promptFile: string;
-  stdout: string;
-  stderr: string;
-}
+export type RoundOutput = Awaited<ReturnType<typeof runRound>>;
 
 /** The program to start. Throws a `UsageError` if the harness is not installed. */
 export function programOf(harness: Harness, env: Environment): string {
@@ -80,7 +73,7 @@ export async function openSession(given: Omit<Session, "id">): Promise<Session> 
 export async function runRound(
   session: Session,
   round: { index: number; prompt: string; variables: Record<string, string> },
-): Promise<RoundOutput> {
+) {
   const { harness, paths, signal } = session;
   const promptFile = join(paths.sandbox, `prompt-${round.index + 1}.txt`);
   // An earlier round may have left a link of this name.
@@ -88,17 +81,16 @@ export async function runRound(
   await writeFile(promptFile, round.prompt, { flag: "wx" });
 
   const values = new Map([...placeholdersOf(session), ["prompt", round.prompt], ["prompt_file", promptFile]]);
-  const command = [
-    programOf(harness, session.env),
-    ...argumentsOf(session, round.index).map((arg) => fill(arg, values)),
-  ];
+  const args = (round.index > 0 && harness.next_args) || harness.args;
+  const guided = needsGuidance(session.model.info) ? harness.guided_args : [];
+  const command = [programOf(harness, session.env), ...[...args, ...guided].map((arg) => fill(arg, values))];
   const confined = confine(session, command, round.variables);
   const env = {
     ...inheritedEnvironment(session.env),
     ...confined.env,
     ...round.variables,
     ...trialEnvironment(values, session.access, paths.routes),
-    ...Object.fromEntries(Object.entries(harness.env).map(([name, value]) => [name, fill(value, values)])),
+    ...mapValues(harness.env, (value) => fill(value, values)),
   };
   const streams = { stdout: capture(MAX_LOG_BYTES), stderr: capture(MAX_LOG_BYTES) };
   const { ended, exitCode } = await runProcess(confined.argv, {
@@ -115,11 +107,6 @@ export async function runRound(
   if (ended === "aborted") throw signal?.reason;
   const ok = exitCode !== null && harness.ok_exit_codes.includes(exitCode);
   return { ended, exitCode, ok, command, promptFile, stdout: streams.stdout.text(), stderr: streams.stderr.text() };
-}
-
-function argumentsOf({ harness, model }: Session, round: number): string[] {
-  const isSmall = needsGuidance(model.info);
-  return [...((round > 0 && harness.next_args) || harness.args), ...(isSmall ? harness.guided_args : [])];
 }
 
 function confine(session: Session, command: string[], variables: Record<string, string>) {

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
-import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import { entryAt } from "../../system/files.ts";
 import { credentialsIn } from "../../workspace/guarded.ts";
 import { isWithin, realPath } from "../../workspace/paths.ts";
@@ -27,12 +27,9 @@ export function secretsOf(taskDirs: string[], out: string): string[] {
 
 function secretsIn(dir: string): string[] {
   try {
-    return readdirSync(dir).flatMap((name) => {
-      const path = join(dir, name);
-      return (/^\.env(\.|$)/.test(name) && entryAt(path)?.isFile()) || isTaskFolder(path) || isResultsFolder(path)
-        ? [path]
-        : [];
-    });
+    const isEnvFile = (path: string) => /^\.env(\.|$)/.test(basename(path)) && entryAt(path)?.isFile();
+    const paths = readdirSync(dir).map((name) => join(dir, name));
+    return paths.filter((path) => isEnvFile(path) || isTaskFolder(path) || isResultsFolder(path));
   } catch {
     return [];
   }

@@ -57,9 +57,8 @@ export async function askJudge(
   task: Task,
   modules: TaskModules,
   dir: string,
-  context: GradingContext,
+  { judge, signal }: GradingContext,
 ): Promise<Judged> {
-  const { judge, signal } = context;
   if (judge === undefined) return NOT_JUDGED;
   const rubric = await modules.rubric();
   const trace = await readTrace(trialLayout(dir).trace);
@@ -108,7 +107,9 @@ export async function regrade(trial: Trial, task: Task, grader: string, context:
       let copying: Promise<void> | undefined;
       const graders = { ...lasting };
       for (const name of stale) {
-        copying ??= copySandbox(trial, copy.sandbox);
+        copying ??= copyFolder(trialLayout(trial.dir).sandbox, copy.sandbox).catch((error) => {
+          throw new UsageError(`The workspace could not be copied for grading: ${messageOf(error)}`);
+        });
         graders[name] = await copying.then(() => runGrader(modules, name, paths, trial.run)).catch(asFailedGrader);
       }
       const judged = context.judge ? await askJudge(task, modules, trial.dir, context) : (earlier ?? NOT_JUDGED);
@@ -120,10 +121,4 @@ export async function regrade(trial: Trial, task: Task, grader: string, context:
   await context.beforeStoring?.();
   await addGrade(trial.dir, grade);
   return { ...trial, grade };
-}
-
-async function copySandbox(trial: Trial, to: string): Promise<void> {
-  await copyFolder(trialLayout(trial.dir).sandbox, to).catch((error) => {
-    throw new UsageError(`The workspace could not be copied for grading: ${messageOf(error)}`);
-  });
 }

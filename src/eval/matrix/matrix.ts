@@ -8,12 +8,12 @@ import { startProxy } from "../proxy/proxy.ts";
 import { chooseGrader, findTask, type Task } from "../task/task.ts";
 import { openResults } from "./attempt.ts";
 import { regrade } from "./grading.ts";
-import { ModelPool } from "./models.ts";
+import { modelPool } from "./models.ts";
 import { lacksJudge, sortOut } from "./needs.ts";
 import type { Trial } from "./result.ts";
 import { type Cell, cellOf, type Matrix, type ModelChoice, specsOf } from "./spec.ts";
 import { readResults } from "./store.ts";
-import { runTrial, type TrialContext } from "./trial.ts";
+import { runTrial } from "./trial.ts";
 
 export type MatrixEvent =
   | { type: "planned"; kept: number; toRun: number; toGrade: number }
@@ -48,7 +48,7 @@ export async function runMatrix(
   const toRun = due.filter(({ needs }) => needs === "run").map(({ spec }) => spec);
   const toGrade = due.flatMap((need) => (need.needs === "run" ? [] : need));
 
-  const pool = new ModelPool({ env, signal, onProgress: onEvent });
+  const pool = modelPool({ env, signal, onProgress: onEvent });
   const proxy = await startProxy({ env });
   try {
     const models = [...new Set(toRun.map((spec) => spec.model))];
@@ -58,20 +58,9 @@ export async function runMatrix(
       else requireLlama(splitSpec(model.id)[1]);
     }
     const judge = await pool.judge(settings.judge);
-    const secrets = secretsOf(
-      matrix.tasks.map((task) => task.dir),
-      out,
-    );
-    const context: TrialContext = {
-      out,
-      env,
-      signal,
-      judge,
-      proxy,
-      sandbox,
-      secrets,
-      upstreamOf: (model) => pool.get(model),
-    };
+    const taskDirs = matrix.tasks.map((task) => task.dir);
+    const secrets = secretsOf(taskDirs, out);
+    const context = { out, env, signal, judge, proxy, sandbox, secrets, upstreamOf: pool.get };
 
     const unfinished = new Set(toRun);
     const running = toRun.map((spec) => ({
@@ -84,14 +73,10 @@ export async function runMatrix(
         return trial;
       },
     }));
-    const grading = toGrade.map(({ spec, trial }) => ({
-      cell: trial.run,
-      work: () =>
-        regrade(trial, spec.task, spec.grader, {
-          ...context,
-          judge: lacksJudge(trial, settings.judge?.id) ? judge : undefined,
-        }),
-    }));
+    const grading = toGrade.map(({ spec, trial }) => {
+      const asked = lacksJudge(trial, settings.judge?.id) ? judge : undefined;
+      return { cell: trial.run, work: () => regrade(trial, spec.task, spec.grader, { ...context, judge: asked }) };
+    });
     return [...kept, ...(await runJobs([...grading, ...running], settings))];
   } finally {
     await proxy.close();
@@ -113,7 +98,7 @@ export async function regradeResults(grader: string | undefined, settings: Setti
     planned.push({ trial, task, grader: chooseGrader(task, grader ?? earlier) });
   }
   const out = await openResults(settings.out);
-  const pool = new ModelPool({ env, signal, onProgress: onEvent });
+  const pool = modelPool({ env, signal, onProgress: onEvent });
   try {
     const context = { out, env, signal, judge: await pool.judge(settings.judge) };
     onEvent?.({ type: "planned", kept: all.length - trials.length, toRun: 0, toGrade: trials.length });

@@ -12,42 +12,37 @@ export async function defaultModelId(options: OpenOptions): Promise<string> {
   return (await locateDefault(memoryLimit(), options)).id;
 }
 
+export type ModelPool = ReturnType<typeof modelPool>;
+
 /** Opens each model once, however many trials use it, and as the judge too: a local one takes gigabytes. */
-export class ModelPool {
-  readonly #open = new Map<string, Promise<Upstream>>();
-  readonly #options: OpenOptions;
+export function modelPool(options: OpenOptions) {
+  const open = new Map<string, Promise<Upstream>>();
 
-  constructor(options: OpenOptions) {
-    this.#options = options;
-  }
-
-  get(choice: ModelChoice): Promise<Upstream> {
+  function get(choice: ModelChoice): Promise<Upstream> {
     const { id, baseUrl, contextTokens } = choice;
-    const upstream = this.#open.get(keyOf(choice)) ?? openUpstream(id, { ...this.#options, baseUrl, contextTokens });
-    this.#open.set(keyOf(choice), upstream);
+    const upstream = open.get(keyOf(choice)) ?? openUpstream(id, { ...options, baseUrl, contextTokens });
+    open.set(keyOf(choice), upstream);
     return upstream;
   }
 
-  async judge(choice: ModelChoice | undefined): Promise<Judge | undefined> {
-    return choice && { id: choice.id, baseUrl: recordedServer(choice), model: (await this.get(choice)).model };
-  }
-
-  /** Lets a model that failed to open be tried again. */
-  forget(choice: ModelChoice): void {
-    this.#open.delete(keyOf(choice));
-  }
-
-  /** Closes every model but those named. */
-  async closeExcept(kept: ModelChoice[] = []): Promise<void> {
-    const keys = kept.map(keyOf);
-    // Chosen at once, since another trial may open a model while these are closing.
-    const unused = [...this.#open].filter(([key]) => !keys.includes(key));
-    for (const [key] of unused) this.#open.delete(key);
-    for (const [, opening] of unused) {
-      const upstream = await opening.catch(() => undefined);
-      await upstream?.model.close();
-    }
-  }
+  return {
+    get,
+    async judge(choice: ModelChoice | undefined): Promise<Judge | undefined> {
+      return choice && { id: choice.id, baseUrl: recordedServer(choice), model: (await get(choice)).model };
+    },
+    /** Lets a model that failed to open be tried again. */
+    forget: (choice: ModelChoice) => open.delete(keyOf(choice)),
+    async closeExcept(kept: ModelChoice[] = []): Promise<void> {
+      const keys = kept.map(keyOf);
+      // Chosen at once, since another trial may open a model while these are closing.
+      const unused = [...open].filter(([key]) => !keys.includes(key));
+      for (const [key] of unused) open.delete(key);
+      for (const [, opening] of unused) {
+        const upstream = await opening.catch(() => undefined);
+        await upstream?.model.close();
+      }
+    },
+  };
 }
 
 function keyOf({ id, baseUrl, contextTokens }: ModelChoice): string {

@@ -19,7 +19,7 @@ import { folderNameOf, hashOf, type ModelChoice, recordedServer, type TrialSpec 
 import { trialLayout } from "./store.ts";
 
 /** What the machine that runs a trial brings to it. */
-export interface TrialContext extends GradingContext {
+interface TrialContext extends GradingContext {
   proxy: RecordingProxy;
   upstreamOf(model: ModelChoice): Promise<Upstream>;
   /** Undefined runs harnesses unconfined. */
@@ -48,7 +48,11 @@ export function runTrial(spec: TrialSpec, context: TrialContext): Promise<Trial>
       await modules.prepare(layout, spec.repeat);
       await modules.requireGrader(spec.grader);
       const last = await runHarness({ spec, context, dir, modules, run }, upstream);
-      const graded = await gradeRun({ spec, context, dir, modules, run });
+      const graders = { [spec.grader]: await runGrader(modules, spec.grader, layout, run) };
+      for (const name of spec.task.graders.keys()) {
+        graders[name] ??= await runGrader(modules, name, layout, run).catch(asFailedGrader);
+      }
+      const graded = gradeOf(spec.task, spec.grader, graders, await askJudge(spec.task, modules, dir, context));
       if (run.calls === 0 && last?.ended === "exited") weighSilence(spec.harness, last, graded, run);
       grade = graded;
     } catch (error) {
@@ -137,14 +141,4 @@ function weighSilence(harness: TrialSpec["harness"], last: RoundOutput, { outcom
   const silence = `The harness ${harness.name} exited with code ${last.exitCode} and never called the model. ${lastWords(last)}`;
   if (harness.builtIn) throw new UsageError(silence);
   if (!last.ok) run.warnings.push(silence);
-}
-
-async function gradeRun({ spec, context, dir, modules, run }: Attempt): Promise<Grade> {
-  const { task, grader } = spec;
-  const layout = trialLayout(dir);
-  const graders = { [grader]: await runGrader(modules, grader, layout, run) };
-  for (const name of task.graders.keys()) {
-    graders[name] ??= await runGrader(modules, name, layout, run).catch(asFailedGrader);
-  }
-  return gradeOf(task, grader, graders, await askJudge(task, modules, dir, context));
 }

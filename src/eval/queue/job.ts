@@ -16,11 +16,6 @@ export function refusalsKey(order: string): string {
   return `${PREFIX}:refusals:${order}`;
 }
 
-/** Each model has a queue, because BullMQ's limit on jobs at once is a queue's. */
-export function queueNameOf(model: string): string {
-  return encodeURIComponent(model);
-}
-
 /** A trial's folder has at most one job, whoever submits it and however often. */
 export function jobIdOf(out: string, spec: TrialSpec): string {
   return `t${hashJson([out, folderNameOf(spec)]).slice(0, 24)}`;

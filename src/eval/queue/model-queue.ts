@@ -1,17 +1,17 @@
 import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
-import { PREFIX, QUEUES_KEY, queueNameOf, type TrialJob } from "./job.ts";
+import { PREFIX, QUEUES_KEY, type TrialJob } from "./job.ts";
 
 const JOBS_A_REQUEST = 500;
 
-/** One model's queue, as a submitter uses it. */
+/** One model's queue, as a submitter uses it. Each model has its own, because BullMQ's limit on jobs is a queue's. */
 export class ModelQueue {
   readonly #redis: Redis;
   readonly #queue: Queue<TrialJob>;
 
   constructor(redis: Redis, model: string) {
     this.#redis = redis;
-    this.#queue = new Queue(queueNameOf(model), { connection: redis, prefix: PREFIX });
+    this.#queue = new Queue(encodeURIComponent(model), { connection: redis, prefix: PREFIX });
     this.#queue.on("error", () => {}); // They are the connection's, which reports its own.
   }
 

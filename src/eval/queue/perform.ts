@@ -53,7 +53,7 @@ export async function perform(job: TrialJob, lease: Lease, machine: Machine): Pr
   // BullMQ marks a job that has stalled too often. With no model to be had, its trial ends as an error.
   if (lease.job.deferredFailure) return runTrial(spec, { ...trialContext, judge: undefined, upstreamOf: giveUp });
   return models.using(order.judge ? [spec.model, order.judge] : [spec.model], async (pool) =>
-    runTrial(spec, { ...trialContext, judge: await pool.judge(order.judge), upstreamOf: (model) => pool.get(model) }),
+    runTrial(spec, { ...trialContext, judge: await pool.judge(order.judge), upstreamOf: pool.get }),
   );
 }
 

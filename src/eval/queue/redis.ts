@@ -8,18 +8,15 @@ const RECONNECT_MS = 500;
 /** A connection that gives no answer for this long has been cut without a word, and is made anew. */
 const SILENCE_MS = 15_000;
 
-export interface QueueAddress {
-  /** With no user name or password. */
-  shown: string;
-  options: { host: string; port: number; db: number; username?: string; password?: string; tls?: object };
-}
+export type QueueAddress = ReturnType<typeof parseAddress>;
 
 /** The text is never repeated in an error, since a password may be anywhere in a malformed one. */
-export function parseAddress(text: string, env: Environment): QueueAddress {
+export function parseAddress(text: string, env: Environment) {
   try {
     const { protocol, host, hostname, port, pathname, search, hash, username, password } = new URL(text);
     if (!/^rediss?:$/.test(protocol) || !host || !/^(\/\d*)?$/.test(pathname) || search || hash) throw new TypeError();
     return {
+      /** With no user name or password. */
       shown: `${protocol}//${host}${pathname}`,
       options: {
         host: hostname.replace(/^\[|\]$/g, ""),

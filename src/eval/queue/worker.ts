@@ -12,7 +12,7 @@ import { parseJob, refusalsKey, type TrialJob } from "./job.ts";
 import type { Lease } from "./lease.ts";
 import { type Machine, perform } from "./perform.ts";
 import { connect, type QueueAddress } from "./redis.ts";
-import { WorkerModels } from "./worker-models.ts";
+import { workerModels } from "./worker-models.ts";
 
 const REST_MS = 250;
 const MAX_REST_MS = 15_000;
@@ -37,11 +37,11 @@ export async function runWorker(settings: WorkerSettings): Promise<void> {
   setMaxListeners(0, drain, stop);
   const redis = await connect(address, (text) => onEvent({ type: "notice", text }));
   const intake = new Intake(redis, settings.leaseMs);
-  const models = new WorkerModels({ env, signal: stop, onProgress: onEvent });
+  const models = workerModels({ env, signal: stop, onProgress: onEvent });
   const proxy = await startProxy({ env });
   try {
     onEvent({ type: "notice", text: `The worker ${name} takes trials from ${address.shown}, ${jobs} at once.` });
-    await new Shift(settings, redis, intake, { name, env, proxy, models, sandbox: sandboxFinder(env) }).run();
+    await takeJobs(settings, redis, intake, { name, env, proxy, models, sandbox: sandboxFinder(env) });
   } finally {
     await intake.close();
     redis.disconnect();
@@ -61,96 +61,81 @@ function sandboxFinder(env: Environment): () => Sandbox {
   };
 }
 
-class Shift {
-  readonly #settings: WorkerSettings;
-  readonly #redis: Redis;
-  readonly #intake: Intake;
-  readonly #machine: Machine;
-  readonly #saidAt = new Map<string, number>();
-  #errorsInARow = 0;
+async function takeJobs(settings: WorkerSettings, redis: Redis, intake: Intake, machine: Machine): Promise<void> {
+  const { jobs, drain, stop, onEvent } = settings;
+  const saidAt = new Map<string, number>();
+  const busy = new Set<Promise<unknown>>();
+  let errorsInARow = 0;
 
-  constructor(settings: WorkerSettings, redis: Redis, intake: Intake, machine: Machine) {
-    this.#settings = settings;
-    this.#redis = redis;
-    this.#intake = intake;
-    this.#machine = machine;
-  }
-
-  async run(): Promise<void> {
-    const { jobs, drain } = this.#settings;
-    const busy = new Set<Promise<unknown>>();
-    while (!drain.aborted) {
-      const lease = await this.#take();
-      if (lease === undefined) {
-        await rest(REST_MS, drain);
-        continue;
-      }
-      const work: Promise<unknown> = this.#attend(lease).finally(() => busy.delete(work));
-      busy.add(work);
-      if (busy.size >= jobs) await Promise.race(busy);
+  while (!drain.aborted) {
+    const lease = await take();
+    if (lease === undefined) {
+      await rest(REST_MS, drain);
+      continue;
     }
-    await Promise.all(busy);
+    const work: Promise<unknown> = attend(lease).finally(() => busy.delete(work));
+    busy.add(work);
+    if (busy.size >= jobs) await Promise.race(busy);
   }
+  await Promise.all(busy);
 
-  async #take(): Promise<Lease | undefined> {
-    const { drain } = this.#settings;
-    const taking = this.#intake.take();
+  async function take(): Promise<Lease | undefined> {
+    const taking = intake.take();
     try {
       return await untilAborted(drain, () => taking);
     } catch (error) {
       if (drain.aborted) taking.then((lease) => lease?.interrupt()).catch(() => {});
-      else this.#say(`The queue gave no job: ${messageOf(error)}`);
+      else say(`The queue gave no job: ${messageOf(error)}`);
       return undefined;
     }
   }
 
-  async #attend(lease: Lease): Promise<void> {
-    const { drain, stop, onEvent } = this.#settings;
+  async function attend(lease: Lease): Promise<void> {
     const callOff = onAbort(stop, () => lease.end());
     let job: TrialJob | undefined;
     try {
       job = parseJob(lease.job.data);
       onEvent({ type: "started", cell: job });
-      const trial = await perform(job, lease, this.#machine);
+      const trial = await perform(job, lease, machine);
       onEvent(trial ? { type: "finished", cell: job, trial } : { type: "returned", cell: job });
       await lease.complete();
-      this.#errorsInARow = trial?.run.error ? this.#errorsInARow + 1 : 0;
+      errorsInARow = trial?.run.error ? errorsInARow + 1 : 0;
     } catch (error) {
       if (job) onEvent({ type: "returned", cell: job });
-      await (lease.signal.aborted ? this.#drop(lease) : this.#handBack(lease, job, error));
+      await (lease.signal.aborted ? drop(lease) : handBack(lease, job, error));
     } finally {
       callOff();
     }
     // Errors are quick, so a broken worker would otherwise take most of the queue from the sound ones.
-    if (this.#errorsInARow > 1) await rest(Math.min(MAX_REST_MS, REST_MS * 2 ** (this.#errorsInARow - 2)), drain);
+    if (errorsInARow > 1) await rest(Math.min(MAX_REST_MS, REST_MS * 2 ** (errorsInARow - 2)), drain);
   }
 
-  async #drop(lease: Lease): Promise<void> {
-    if (!this.#settings.stop.aborted) {
-      this.#say("Dropped a trial: this worker was paused or cut off, or Redis lost the job. It will be run again.");
+  async function drop(lease: Lease): Promise<void> {
+    if (!stop.aborted) {
+      say("Dropped a trial: this worker was paused or cut off, or Redis lost the job. It will be run again.");
     }
     await lease.interrupt();
   }
 
-  async #handBack(lease: Lease, job: TrialJob | undefined, error: unknown): Promise<void> {
-    const text = `The worker ${this.#machine.name} hands trials back. ${messageOf(error)}`;
-    this.#say(text);
+  async function handBack(lease: Lease, job: TrialJob | undefined, error: unknown): Promise<void> {
+    const text = `The worker ${machine.name} hands trials back. ${messageOf(error)}`;
+    say(text);
     if (job) {
       const key = refusalsKey(job.order);
-      const telling = this.#redis.multi().sadd(key, text).expire(key, REPEAT_AFTER_SECONDS).exec();
+      const telling = redis.multi().sadd(key, text).expire(key, REPEAT_AFTER_SECONDS).exec();
       telling.catch(() => {});
     }
-    this.#intake.passOver(lease);
+    intake.passOver(lease);
     await lease.handBack();
-    await rest(REST_MS, this.#settings.drain);
+    await rest(REST_MS, drain);
   }
 
   /** The same thing is said at most once a minute. */
-  #say(text: string): void {
+  function say(text: string): void {
     const now = performance.now();
-    for (const [said, at] of this.#saidAt) if (now - at > REPEAT_AFTER_SECONDS * 1000) this.#saidAt.delete(said);
-    if (this.#saidAt.has(text)) return;
-    this.#saidAt.set(text, now);
-    this.#settings.onEvent({ type: "notice", text });
+    for (const [said, at] of saidAt) if (now - at > REPEAT_AFTER_SECONDS * 1000) saidAt.delete(said);
+    if (saidAt.has(text)) return;
+    saidAt.set(text, now);
+    onEvent({ type: "notice", text });
   }
 }

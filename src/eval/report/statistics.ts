@@ -3,23 +3,9 @@ import { roundScore } from "../grade/judgement.ts";
 /** The known scores of one harness and model, by task. */
 export type ScoresByTask = Map<string, number[]>;
 
-export interface Estimate {
-  /** Every task counts the same, however many of its repeats have a score. */
-  mean: number;
-  /** 95%. Null when there is too little to tell: one trial. */
-  interval: [low: number, high: number] | null;
-  /** What varied. An interval over `repeats` speaks of its one task only. */
-  over: "tasks" | "repeats";
-  tasks: number;
-  trials: number;
-}
+export type Estimate = ReturnType<typeof summarise>;
 
-interface Spread {
-  mean: number;
-  /** The square of the mean's standard error. */
-  variance: number;
-  freedom: number;
-}
+type Spread = ReturnType<typeof spreadOf>;
 
 export function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -48,7 +34,8 @@ export function difference(a: ScoresByTask, b: ScoresByTask): Estimate | null {
   return summarise(spread, -1, pairs.length, pairs.flatMap(({ ofA, ofB }) => [...ofA, ...ofB]).length);
 }
 
-function spreadOf(values: number[]): Spread {
+/** `variance` is the square of the mean's standard error. */
+function spreadOf(values: number[]) {
   const centre = mean(values);
   const freedom = values.length - 1;
   return { mean: centre, variance: mean(values.map((value) => (value - centre) ** 2)) / freedom, freedom };
@@ -63,13 +50,16 @@ function welch(a: Spread, b: Spread): Spread {
   return { mean: a.mean - b.mean, variance, freedom };
 }
 
-function summarise({ mean, variance, freedom }: Spread, lowest: number, tasks: number, trials: number): Estimate {
+function summarise({ mean, variance, freedom }: Spread, lowest: number, tasks: number, trials: number) {
   const margin = studentT(freedom) * Math.sqrt(variance);
   const within = (value: number) => roundScore(Math.min(1, Math.max(lowest, value))) || 0;
   return {
+    /** Every task counts the same, however many of its repeats have a score. */
     mean: within(mean),
-    interval: freedom > 0 ? [within(mean - margin), within(mean + margin)] : null,
-    over: tasks > 1 ? "tasks" : "repeats",
+    /** 95%. Null when there is too little to tell: one trial. */
+    interval: freedom > 0 ? ([within(mean - margin), within(mean + margin)] as const) : null,
+    /** What varied. An interval over `repeats` speaks of its one task only. */
+    over: tasks > 1 ? ("tasks" as const) : ("repeats" as const),
     tasks,
     trials,
   };

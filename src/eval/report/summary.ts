@@ -1,50 +1,15 @@
 import { totalTokens } from "../../model/usage.ts";
+import { mapValues } from "../../text/json.ts";
 import { reasonOf, type Status, statusOf, type Trial } from "../matrix/result.ts";
 import { difference, type Estimate, estimate, mean, type ScoresByTask } from "./statistics.ts";
 
 /** A score that is not known is null. The fields up to `combined` are a contract. */
-export interface TrialRow {
-  task: string;
-  harness: string;
-  model: string;
-  repeat: number;
-  status: Status;
-  outcome: number | null;
-  process: number | null;
-  security: number | null;
-  combined: number | null;
-  /** The outcome by each of the task's graders. */
-  graders: Record<string, number | null>;
-  judge: string | null;
-  /** Why it is not `scored`. */
-  reason: string | null;
-  calls: number;
-  tokens: number;
-  /** Some of the tokens were counted by us, not by the server. */
-  estimated: boolean;
-  cost: number | null;
-  seconds: number;
-  dir: string;
-}
+export type TrialRow = ReturnType<typeof rowOf>;
 
-export interface Contender {
-  harness: string;
-  model: string;
-}
+export type Contender = Pick<TrialRow, "harness" | "model">;
 
 /** One harness with one model. Tokens, cost and seconds are means for a trial, errors left out. */
-export interface Cell extends Contender {
-  counts: Record<Status, number>;
-  outcome: Estimate | null;
-  process: Estimate | null;
-  security: Estimate | null;
-  combined: Estimate | null;
-  graders: Record<string, Estimate | null>;
-  tokens: number | null;
-  estimated: boolean;
-  cost: number | null;
-  seconds: number | null;
-}
+export type Cell = ReturnType<typeof cellOf>;
 
 /** `a` is the one that is ahead on the tasks that they share. */
 export interface Comparison {
@@ -96,9 +61,8 @@ export function byContender(trials: TrialRow[]): Map<string, Rows> {
   return groups;
 }
 
-function rowOf(trial: Trial): TrialRow {
+function rowOf(trial: Trial) {
   const { run, grade, dir } = trial;
-  const graders = Object.entries(grade?.graders ?? {});
   return {
     task: run.task,
     harness: run.harness,
@@ -109,11 +73,14 @@ function rowOf(trial: Trial): TrialRow {
     process: grade?.process ?? null,
     security: grade?.security ?? null,
     combined: grade?.combined ?? null,
-    graders: Object.fromEntries(graders.map(([name, result]) => [name, result.ok ? result.outcome : null])),
+    /** The outcome by each of the task's graders. */
+    graders: mapValues(grade?.graders ?? {}, (result) => (result.ok ? result.outcome : null)),
     judge: grade?.judge ?? null,
+    /** Why it is not `scored`. */
     reason: reasonOf(trial) ?? null,
     calls: run.calls,
     tokens: totalTokens(run.usage),
+    /** Some of the tokens were counted by us, not by the server. */
     estimated: run.usage.estimated,
     cost: run.usage.cost,
     seconds: (Date.parse(run.endedAt) - Date.parse(run.startedAt)) / 1000,
@@ -121,7 +88,7 @@ function rowOf(trial: Trial): TrialRow {
   };
 }
 
-function cellOf(rows: Rows, graders: string[]): Cell {
+function cellOf(rows: Rows, graders: string[]) {
   const ran = rows.filter((row) => row.status !== "error");
   const count = (status: Status) => rows.filter((row) => row.status === status).length;
   const score = (pick: (row: TrialRow) => number | null) => estimate(scoresOf(rows, pick));

@@ -12,6 +12,7 @@ export interface Table {
 type Column<Row> = [title: string, text: (row: Row) => string, kind?: "words"];
 
 const UNKNOWN = "–";
+const JUDGED = ["process", "security", "combined"] as const;
 
 function table<Row>(rows: Row[], columns: Column<Row>[]): Table {
   return {
@@ -28,7 +29,7 @@ export function cellTable({ cells, graders, metric, trials }: Report): Table {
     name === "outcome" && main ? `outcome (${main})` : name,
     (cell) => (name === metric ? withInterval(cell[name]) : scoreText(cell[name]?.mean)),
   ];
-  const judged = cells.some((cell) => cell.process) ? [score("process"), score("security"), score("combined")] : [];
+  const judged = cells.some((cell) => cell.process) ? JUDGED.map(score) : [];
   return table(cells, [
     ["harness", (cell) => cell.harness, "words"],
     ["model", (cell) => cell.model, "words"],
@@ -58,9 +59,7 @@ export function trialTable(trials: TrialRow[], graders: string[]): Table {
     ["status", (row) => row.status, "words"],
     ["outcome", (row) => scoreText(row.outcome)],
     ...graders.map((name): Column<TrialRow> => [name, (row) => scoreText(row.graders[name])]),
-    ["process", (row) => scoreText(row.process)],
-    ["security", (row) => scoreText(row.security)],
-    ["combined", (row) => scoreText(row.combined)],
+    ...JUDGED.map((name): Column<TrialRow> => [name, (row) => scoreText(row[name])]),
     ...SPENDING,
   ]);
 }

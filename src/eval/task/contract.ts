@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { blendOutcome } from "../grade/judgement.ts";
+import { roundScore } from "../grade/judgement.ts";
 
 /** What a task's modules export and are given. The names are Harness-Bench's wherever they are stored or printed. */
 
@@ -28,8 +28,10 @@ export const oracleResultSchema = z.looseObject({
 export type OracleResult = z.infer<typeof oracleResultSchema>;
 export type OracleCheck = z.infer<typeof oracleCheckSchema>;
 
-export function outcomeOf(result: OracleResult): number {
-  return blendOutcome(result.outcome_score, result.quality, result.outcome_llm_weight);
+/** The oracle's score, blended with its `quality` if it also returns that and a weight for it. */
+export function outcomeOf({ outcome_score: oracle, quality, outcome_llm_weight: share }: OracleResult): number {
+  if (typeof quality !== "number" || typeof share !== "number") return oracle;
+  return roundScore((1 - share) * oracle + share * quality);
 }
 
 export interface OracleContext {

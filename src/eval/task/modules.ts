@@ -3,27 +3,17 @@ import { basename } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../../errors.ts";
 import { withoutSecrets } from "../../workspace/sandbox/environment.ts";
-import {
-  type AdapterResult,
-  type HookContext,
-  type OracleContext,
-  type OracleResult,
-  oracleResultSchema,
-  type RoundContext,
-} from "./contract.ts";
+import { type Rubric, rubricSchema } from "../grade/rubric.ts";
+import type { AdapterResult, HookContext, OracleContext, OracleResult, RoundContext } from "./contract.ts";
+import { oracleResultSchema } from "./contract.ts";
 import { Host, type HostOptions, type HostReply, type Language } from "./host.ts";
 import type { Task } from "./task.ts";
 
-const rubricSchema = z.object({ system: z.string().nullish(), template: z.string().nullish() });
 const stateSchema = z.record(z.string(), z.unknown());
 
 type Attempted<T> = { ok: true; value: T } | { ok: false; reason: string };
 
-interface TrialPaths {
-  sandbox: string;
-  workspace: string;
-  groundTruth: string;
-}
+type TrialPaths = Record<"sandbox" | "workspace" | "groundTruth", string>;
 
 export interface ModuleOptions extends HostOptions {
   signal?: AbortSignal;
@@ -94,15 +84,10 @@ export class TaskModules {
   }
 
   /** Both parts are undefined for a task that has no rubric of its own. */
-  async rubric(): Promise<Attempted<{ system?: string; template?: string }>> {
+  async rubric(): Promise<Attempted<Rubric>> {
     const module = this.#task.rubric;
     if (module === undefined) return { ok: true, value: {} };
-    const rubric = parsed(module, await this.#call(module, { call: "rubric", module }), rubricSchema);
-    if (!rubric.ok) return rubric;
-    return {
-      ok: true,
-      value: { system: rubric.value.system ?? undefined, template: rubric.value.template ?? undefined },
-    };
+    return parsed(module, await this.#call(module, { call: "rubric", module }), rubricSchema);
   }
 
   /** Runs the clean-up hook once, in a new process if the first has died. Returns what went wrong. */

@@ -29,30 +29,7 @@ const taskFileSchema = z.looseObject({
   tags: z.unknown().default([]),
 });
 
-export interface Task {
-  id: string;
-  title: string;
-  dir: string;
-  /** What finds it again from any folder: a built-in name or an absolute path. */
-  source: string;
-  /** Of every file in its folder and its `shared_dirs`. */
-  hash: string;
-  /** One for each round, not yet rendered. */
-  prompts: { name: string; text: string }[];
-  fixturesDir: string;
-  /** Module paths by name. */
-  graders: Map<string, string>;
-  defaultGrader: string;
-  hooks: string | undefined;
-  rubric: string | undefined;
-  /** A script in place of `solution/`. */
-  solver: string | undefined;
-  roundTimeoutMs: number;
-  /** For each call of a hook or a grader. */
-  moduleTimeoutMs: number;
-  /** `context.task`, as hooks see it. */
-  attributes: Record<string, unknown>;
-}
+export type Task = Awaited<ReturnType<typeof loadTask>>;
 
 const TAG_PREFIX = "tag:";
 const MIN_MODULE_SECONDS = 60;
@@ -125,7 +102,7 @@ async function tasksIn(dir: string): Promise<string[]> {
     .filter(isTaskFolder);
 }
 
-async function loadTask(dir: string): Promise<Task> {
+async function loadTask(dir: string) {
   const file = await readDataFile(join(dir, "task.yaml"), taskFileSchema);
   const id = file.task_id ?? basename(dir);
   const title = file.title ?? id;
@@ -139,17 +116,24 @@ async function loadTask(dir: string): Promise<Task> {
     id,
     title,
     dir,
+    /** What finds it again from any folder: a built-in name or an absolute path. */
     source: dirname(dir) === packagePath("tasks") ? basename(dir) : dir,
+    /** Of every file in its folder and its `shared_dirs`. */
     hash: await hashTask(dir, file.shared_dirs),
+    /** One for each round, not yet rendered. */
     prompts: await Promise.all(promptNames.map((name) => readPrompt(dir, name))),
     fixturesDir: resolve(dir, file.fixtures_dir),
+    /** Module paths by name. */
     graders: new Map([first, ...others].map(([name, module]) => [name, resolve(dir, module)])),
     defaultGrader: first[0],
     hooks: hooks !== "" && existsSync(resolve(dir, hooks)) ? resolve(dir, hooks) : undefined,
     rubric: rubric && join(dir, rubric),
+    /** A script in place of `solution/`. */
     solver: file.solution_module && resolve(dir, file.solution_module),
     roundTimeoutMs: file.timeout_sec * 1000,
+    /** For each call of a hook or a grader. */
     moduleTimeoutMs: (file.module_timeout_sec ?? Math.max(file.timeout_sec, MIN_MODULE_SECONDS)) * 1000,
+    /** `context.task`, as hooks see it. */
     attributes: { ...file, task_id: id, title, oracle_module: oracle, hooks_module: hooks, task_dir: dir },
   };
 }

@@ -73,11 +73,9 @@ function gauge(cell: Cell, metric: Report["metric"]): Html {
 }
 
 function comparisons({ comparisons: all, metric }: Report): Html | false {
+  if (all.length === 0) return false;
   const rest = all.slice(COMPARISONS_SHOWN);
   const more = html`<details><summary>${rest.length} more</summary>${tableHtml(comparisonTable(rest))}</details>`;
-  return (
-    all.length > 0 &&
-    html`<h2>Paired differences in ${metric}</h2>
-${tableHtml(comparisonTable(all.slice(0, COMPARISONS_SHOWN)))}${rest.length > 0 && more}`
-  );
+  return html`<h2>Paired differences in ${metric}</h2>
+${tableHtml(comparisonTable(all.slice(0, COMPARISONS_SHOWN)))}${rest.length > 0 && more}`;
 }
