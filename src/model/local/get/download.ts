@@ -33,7 +33,9 @@ export async function downloadAll(
     await fetchWhole(file, part, options, (bytes) =>
       options.onProgress?.({ type: "progress", label, doneBytes: finished + bytes, totalBytes }),
     );
-    if ((await checksumOf(part, file, options.signal)) !== file.checksum.hex) {
+    const chunks = createReadStream(part, { highWaterMark: 1 << 20, signal: options.signal });
+    const checksum = await (file.checksum.kind === "git" ? gitBlobId(chunks, file.size) : hashStream(chunks));
+    if (checksum !== file.checksum.hex) {
       await rm(part);
       throw new UsageError(`${file.path} arrived damaged (wrong checksum) and was discarded. Run the command again.`);
     }
@@ -82,11 +84,6 @@ async function fetchRest(file: HubFile, part: string, options: OpenOptions, onBy
   }
   await pipeline(counted, createWriteStream(part, { flags: continues ? "a" : "w", flush: true }));
   if (done < file.size) throw new Error("the connection closed early");
-}
-
-function checksumOf(path: string, { checksum, size }: HubFile, signal?: AbortSignal): Promise<string> {
-  const chunks = createReadStream(path, { highWaterMark: 1 << 20, signal });
-  return checksum.kind === "git" ? gitBlobId(chunks, size) : hashStream(chunks);
 }
 
 function sizeOf(path: string): number {

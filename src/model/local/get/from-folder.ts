@@ -52,13 +52,9 @@ export async function importOnce(source: string, target: string, quant: Quant, n
       options.onProgress?.({ type: "progress", label: `Importing ${name}`, doneBytes, totalBytes: size });
     }
   }
-  await removeAbandonedImports(dirname(target));
-  await requireSpace(dirname(target), size);
+  const folder = dirname(target);
+  const abandoned = (await readdir(folder)).filter((file) => /\.gguf\..*\.part$/.test(file));
+  for (const file of abandoned) await rm(join(folder, file), { force: true });
+  await requireSpace(folder, size);
   await writeThroughDraft(target, (draft) => pipeline(counted, createWriteStream(draft, { flush: true })));
-}
-
-async function removeAbandonedImports(folder: string): Promise<void> {
-  for (const name of await readdir(folder)) {
-    if (/\.gguf\..*\.part$/.test(name)) await rm(join(folder, name), { force: true });
-  }
 }

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { stat } from "node:fs/promises";
+import { existsSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../../../errors.ts";
@@ -37,7 +36,7 @@ export async function listTensors(folder: string): Promise<Map<string, StoredTen
 
 async function tensorsIn(file: string): Promise<[string, StoredTensor][]> {
   if (!existsSync(file)) throw new UsageError(`${file} is missing. Only safetensors weights can be imported.`);
-  const { size } = await stat(file);
+  const { size } = statSync(file);
   const { header, dataStart } = await readHeader(file).catch(() => {
     throw new UsageError(`${file} is not a safetensors file (a Git LFS pointer, perhaps). ${FETCH_AGAIN}`);
   });

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../../../errors.ts";
@@ -59,7 +58,7 @@ export async function tokenizerMetadata(folder: string, config: Config): Promise
   const eos = idOf(settings.eos_token) ?? [config.eos_token_id].flat()[0] ?? 0;
   const addsStart = preSplit === "llama-bpe" && settings.bos_token !== null;
   const templateFile = join(folder, "chat_template.jinja");
-  const template = existsSync(templateFile) ? await readFile(templateFile, "utf8") : settings.chat_template;
+  const template = existsSync(templateFile) ? readFileSync(templateFile, "utf8") : settings.chat_template;
   return {
     "tokenizer.ggml.model": field.text("gpt2"),
     "tokenizer.ggml.pre": field.text(preSplit),

@@ -122,14 +122,8 @@ function wrapperFor(model: LlamaModel, template: string, mentionsTools: boolean)
   }
   // Without the second setting, a tool's result reaches the model as a quoted and escaped JSON string.
   const qwen = { thoughts: "discourage" as const, _flatFunctionResultString: true };
-  return resolveChatWrapper(model, {
-    warningLogs: false,
-    customWrapperSettings: {
-      qwen,
-      gemma4: { reasoning: false },
-      jinjaTemplate: { reasoning: false },
-    },
-  });
+  const customWrapperSettings = { qwen, gemma4: { reasoning: false }, jinjaTemplate: { reasoning: false } };
+  return resolveChatWrapper(model, { warningLogs: false, customWrapperSettings });
 }
 
 function callSyntaxOf({ settings }: ChatWrapper, model: LlamaModel): CallSyntax {

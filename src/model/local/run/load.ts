@@ -1,5 +1,5 @@
 import { open } from "node:fs/promises";
-import { getLlama, type Llama, type LlamaContext, LlamaLogLevel, type LlamaModel } from "node-llama-cpp";
+import { getLlama, type LlamaContext, LlamaLogLevel, type LlamaModel } from "node-llama-cpp";
 import { messageOf, UsageError } from "../../../errors.ts";
 import { FEWEST_UNGUIDED_PARAMETERS, type OpenOptions } from "../../model.ts";
 import { memoryLimit, usableCores } from "../machine.ts";
@@ -21,8 +21,18 @@ export async function loadContext(
 ): Promise<LlamaContext> {
   await requireGguf(path);
   let firstError: string | undefined;
-  const llama = await startLlama((message) => {
-    firstError ??= message.trim();
+  const llama = await getLlama({
+    build: "never",
+    skipDownload: true,
+    progressLogs: false,
+    logLevel: LlamaLogLevel.error,
+    logger(_level, message) {
+      firstError ??= message.trim();
+    },
+  }).catch((error: unknown) => {
+    throw new UsageError(
+      `llama.cpp does not start on this ${process.platform} ${process.arch} machine (${messageOf(error)}). Install Milepost again with its optional dependencies, or name a model on a server with -m.`,
+    );
   });
   try {
     const threads = wantedThreads ?? Math.min(usableCores(), llama.cpuMathCores);
@@ -39,22 +49,6 @@ export async function loadContext(
     options.signal?.throwIfAborted();
     throw new UsageError(
       `Cannot load ${path}: ${firstError ?? messageOf(error)}. If the file is damaged, delete it and get it again; if memory is short, use a smaller model or --context.`,
-    );
-  }
-}
-
-async function startLlama(onError: (message: string) => void): Promise<Llama> {
-  try {
-    return await getLlama({
-      build: "never",
-      skipDownload: true,
-      progressLogs: false,
-      logLevel: LlamaLogLevel.error,
-      logger: (_level, message) => onError(message),
-    });
-  } catch (error) {
-    throw new UsageError(
-      `llama.cpp does not start on this ${process.platform} ${process.arch} machine (${messageOf(error)}). Install Milepost again with its optional dependencies, or name a model on a server with -m.`,
     );
   }
 }

@@ -97,16 +97,8 @@ export class LocalModel implements Model {
       ? new Draft({ calls: this.#format.calls }, [], onText)
       : new Draft(this.#format, request.tools, onText);
     const maxTokens = Math.min(room, request.maxOutputTokens ?? room);
-    const stop = await this.#writer.write({
-      request,
-      prompt,
-      fixed: this.#format.fixedLength(request, prompt),
-      maxTokens,
-      draft,
-      usage,
-      signal,
-      onWork,
-    });
+    const fixed = this.#format.fixedLength(request, prompt);
+    const stop = await this.#writer.write({ request, prompt, fixed, maxTokens, draft, usage, signal, onWork });
     return { ok: true, reply: { parts: partsOf(draft, request), stop, usage } } satisfies ModelResult;
   }
 

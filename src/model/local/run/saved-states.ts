@@ -38,7 +38,9 @@ export class SavedStates {
     const path = this.#pathOf(tokens);
     try {
       // llama.cpp trusts the file: a damaged one could end the process, or silently change the replies.
-      await verify(path);
+      const length = (await stat(path)).size - CHECKSUM_BYTES;
+      const expected = await checksumOf(path, length);
+      if (!expected.equals(await readRange(path, length, CHECKSUM_BYTES))) throw new Error(`${path} is damaged.`);
       await sequence.clearHistory();
       await sequence.loadStateFromFile(path, { acceptRisk: true });
     } catch {
@@ -85,13 +87,6 @@ export class SavedStates {
       if (unfinished ? Date.now() - usedAt > ABANDONED_MS : bytes > this.#maxBytes) await rm(path, { force: true });
     }
   }
-}
-
-async function verify(path: string): Promise<void> {
-  const length = (await stat(path)).size - CHECKSUM_BYTES;
-  const expected = await checksumOf(path, length);
-  const stored = await readRange(path, length, CHECKSUM_BYTES);
-  if (!stored.equals(expected)) throw new Error(`${path} is damaged.`);
 }
 
 async function checksumOf(path: string, length: number): Promise<Buffer> {

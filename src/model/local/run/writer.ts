@@ -1,11 +1,5 @@
 import { randomInt } from "node:crypto";
-import {
-  type LlamaContext,
-  type LlamaModel,
-  type SequenceEvaluateOptions,
-  type Token,
-  TokenBias,
-} from "node-llama-cpp";
+import { type LlamaContext, type LlamaModel, type Token, TokenBias } from "node-llama-cpp";
 import type { ModelRequest, Reply, Usage } from "../../model.ts";
 import type { Draft } from "./draft.ts";
 import { Forcer } from "./forced.ts";
@@ -96,10 +90,7 @@ export class Writer {
     }
   }
 
-  #sampling(
-    { temperature = DEFAULT_TEMPERATURE, seed }: Generation["request"],
-    written: Token[],
-  ): SequenceEvaluateOptions {
+  #sampling({ temperature = DEFAULT_TEMPERATURE, seed }: Generation["request"], written: Token[]) {
     const punishTokens = () => written.slice(-REPEAT_PENALTY.maxPunishTokens);
     return {
       temperature,
