@@ -1,8 +1,8 @@
 import { untilAborted } from "../system/abort.ts";
 import { asJson } from "../text/json.ts";
 import { callIds } from "./call-ids.ts";
+import { UNKNOWN_MODEL } from "./catalog.ts";
 import type { Model, ModelFailure, ModelInfo, ModelRequest, ReplyPart } from "./model.ts";
-import { textOf } from "./model.ts";
 import { estimateRequestTokens, estimateTokens, FREE, NO_USAGE, priced } from "./usage.ts";
 
 interface ScriptedCall {
@@ -16,16 +16,6 @@ export type ScriptedReply = string | ScriptedCall[] | ModelFailure;
 
 type Script = (request: ModelRequest) => ScriptedReply | Promise<ScriptedReply>;
 
-const DEFAULT_INFO: ModelInfo = {
-  id: "scripted:script",
-  contextTokens: 200_000,
-  price: FREE,
-  seesImages: false,
-  takesGrammar: false,
-  callsTools: true,
-  parallel: 4,
-};
-
 const ABORTED: ModelFailure = { kind: "aborted", message: "The request was stopped." };
 
 /**
@@ -33,7 +23,7 @@ const ABORTED: ModelFailure = { kind: "aborted", message: "The request was stopp
  * script throws rejects the call, so that a failed assertion in a script reaches the test.
  */
 export function scriptedModel(script: Script, info: Partial<ModelInfo> = {}): Model {
-  const fullInfo = { ...DEFAULT_INFO, ...info };
+  const fullInfo = { id: "scripted:script", ...UNKNOWN_MODEL, contextTokens: 200_000, price: FREE, ...info };
   return {
     info: fullInfo,
     async respond(request, { signal, onText } = {}) {
@@ -43,7 +33,7 @@ export function scriptedModel(script: Script, info: Partial<ModelInfo> = {}): Mo
       });
       if (typeof reply !== "string" && !Array.isArray(reply)) return { ok: false, failure: reply };
       const parts = partsOf(reply, request);
-      if (typeof reply === "string") onText?.(textOf(parts));
+      if (typeof reply === "string") onText?.(reply);
       const input = estimateRequestTokens(request);
       const output = estimateTokens(JSON.stringify(reply));
       const usage = priced({ ...NO_USAGE, input, output, estimated: true }, fullInfo.price);

@@ -31,11 +31,6 @@ export class CallDeltas {
     return piece !== "" || call !== latest;
   }
 
-  /** Adds a call of a reply that was not streamed, where each entry is a call of its own. */
-  addWhole(delta: CallDelta): void {
-    this.add({ ...delta, index: this.calls.length });
-  }
-
   #latestFor({ index, id }: CallDelta): RawCall | undefined {
     const candidates = index == null ? this.calls : this.calls.filter((call) => this.#indexes.get(call) === index);
     return candidates.findLast((call) => id && call.id === id) ?? candidates.at(-1);

@@ -44,7 +44,8 @@ export class ChatTurn {
     if (choice?.delta) this.#addDelta(choice.delta);
     else if (choice?.message) {
       this.#addDelta({ ...choice.message, tool_calls: [] });
-      for (const call of choice.message.tool_calls ?? []) this.#calls.addWhole(call);
+      // In a reply that was not streamed, each entry is a call of its own.
+      for (const call of choice.message.tool_calls ?? []) this.#calls.add({ ...call, index: this.#calls.calls.length });
     }
     if (choice?.finish_reason) this.#end = ENDS[choice.finish_reason] ?? "stop";
   }

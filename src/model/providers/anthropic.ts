@@ -15,7 +15,7 @@ export const anthropic: Provider = {
   basePath: "/v1",
   keyVariables: ["ANTHROPIC_API_KEY"],
   needsKey: true,
-  authHeaders: (key) => ({ "x-api-key": key }),
+  keyHeader: "x-api-key",
   describe: (name) => ({ seesImages: true, contextTokens: 200_000, ...knownModel("anthropic", name) }),
   async connect({ name, baseUrl, key, fetch }) {
     const { createAnthropic } = await import("@ai-sdk/anthropic");
@@ -36,8 +36,6 @@ export function withCacheBreakpoints(options: CallOptions): CallOptions {
 function withSearch(options: CallOptions, request: ModelRequest): CallOptions {
   if (!request.webSearch) return options;
   const args = { maxUses: SEARCHES_PER_REQUEST };
-  return {
-    ...options,
-    tools: [...options.tools, { type: "provider", id: "anthropic.web_search_20250305", name: "web_search", args }],
-  };
+  const search = { type: "provider", id: "anthropic.web_search_20250305", name: "web_search", args } as const;
+  return { ...options, tools: [...options.tools, search] };
 }

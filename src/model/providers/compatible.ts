@@ -1,6 +1,6 @@
 import { nameSuggestsVision } from "../catalog.ts";
 import { chatWire } from "../chat/chat-wire.ts";
-import { bearer, type Provider } from "./provider.ts";
+import type { Provider } from "./provider.ts";
 
 /** Any server of OpenAI's Chat Completions format. It has a key of its own, so that no provider's is sent to it. */
 export const compatible: Provider = {
@@ -10,7 +10,6 @@ export const compatible: Provider = {
   baseUrl: () => undefined,
   keyVariables: ["MILEPOST_API_KEY"],
   needsKey: false,
-  authHeaders: bearer,
   describe: (name) => ({ takesGrammar: true, seesImages: nameSuggestsVision(name) }),
   // `grammar` is llama-server's field.
   connect: async (connection) => chatWire(connection, (body, { grammar }) => ({ ...body, grammar })),

@@ -1,6 +1,7 @@
 import { UsageError } from "../../errors.ts";
 import { oneLine } from "../../text/plain.ts";
 import type { OpenOptions } from "../model.ts";
+import type { Connection } from "../remote/wire.ts";
 import { anthropic } from "./anthropic.ts";
 import { compatible } from "./compatible.ts";
 import { google } from "./google.ts";
@@ -15,15 +16,10 @@ const PROVIDERS: Provider[] = [openai, anthropic, google, openrouter, ollama, co
 export const KEY_VARIABLES: string[] = [...PROVIDERS.flatMap((provider) => provider.keyVariables), "HF_TOKEN"];
 
 /** Where a model is served, and how to be let in. */
-interface Endpoint {
+interface Endpoint extends Omit<Connection, "fetch"> {
   provider: string;
-  name: string;
   wire: WireFormat;
-  /** With no slash at the end of its path. */
-  baseUrl: string;
-  key: string | undefined;
   keyVariable: string | undefined;
-  authHeaders: Record<string, string>;
 }
 
 /** Whether the model runs in this process. */
@@ -57,8 +53,12 @@ export function endpointOf(spec: string, options: Pick<OpenOptions, "env" | "bas
   }
   const baseUrl = baseUrlOf(provider, options.baseUrl ?? provider.baseUrl(options.env));
   const { key, keyVariable } = keyOf(provider, options.env);
-  const authHeaders = key ? provider.authHeaders(key) : {};
+  const authHeaders = key ? headersFor(key, provider) : {};
   return { provider: provider.name, name, wire: provider.wire, baseUrl, key, keyVariable, authHeaders };
+}
+
+function headersFor(key: string, { keyHeader }: Provider): Record<string, string> {
+  return keyHeader ? { [keyHeader]: key } : { authorization: `Bearer ${key}` };
 }
 
 function keyOf({ name, keyVariables, needsKey }: Provider, env: OpenOptions["env"]) {

@@ -1,7 +1,7 @@
 import { nameSuggestsVision } from "../catalog.ts";
 import { chatWire } from "../chat/chat-wire.ts";
 import { FREE } from "../usage.ts";
-import { bearer, type Provider } from "./provider.ts";
+import type { Provider } from "./provider.ts";
 
 const PORT = 11434;
 /** Ollama's real context is a setting of its server. If that is smaller, the cut prompt is noticed and reported. */
@@ -15,7 +15,6 @@ export const ollama: Provider = {
   basePath: "/v1",
   keyVariables: ["OLLAMA_API_KEY"],
   needsKey: false,
-  authHeaders: bearer,
   cutsPrompts: true,
   describe: (name, env) => ({
     contextTokens: Number(env.OLLAMA_CONTEXT_LENGTH) > 0 ? Number(env.OLLAMA_CONTEXT_LENGTH) : ASSUMED_CONTEXT,

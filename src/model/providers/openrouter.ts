@@ -2,7 +2,7 @@ import { knownModel, nameSuggestsVision } from "../catalog.ts";
 import type { ChatBody, ChatMessage } from "../chat/body.ts";
 import { chatWire } from "../chat/chat-wire.ts";
 import { breakpoints, EPHEMERAL } from "./breakpoints.ts";
-import { bearer, type Provider } from "./provider.ts";
+import type { Provider } from "./provider.ts";
 
 export const openrouter: Provider = {
   name: "openrouter",
@@ -11,7 +11,6 @@ export const openrouter: Provider = {
   baseUrl: () => "https://openrouter.ai/api/v1",
   keyVariables: ["OPENROUTER_API_KEY"],
   needsKey: true,
-  authHeaders: bearer,
   describe(name) {
     const [vendor = "", model = ""] = name.split("/");
     // OpenRouter writes Claude's versions with a dot.
@@ -29,18 +28,14 @@ export const openrouter: Provider = {
 
 function withCacheBreakpoints(body: ChatBody): ChatBody {
   const marked = breakpoints(body.messages);
-  return {
-    ...body,
-    messages: body.messages.map((message, index) => (marked.includes(index) ? cached(message) : message)),
-  };
+  const messages = body.messages.map((message, index) => (marked.includes(index) ? cached(message) : message));
+  return { ...body, messages };
 }
 
 function cached(message: ChatMessage): ChatMessage {
   if (!message.content) return message;
   const parts = typeof message.content === "string" ? [{ type: "text", text: message.content }] : message.content;
   const last = parts.findLastIndex((part) => part.type === "text");
-  return {
-    ...message,
-    content: parts.map((part, index) => (index === last ? { ...part, cache_control: EPHEMERAL } : part)),
-  };
+  const content = parts.map((part, index) => (index === last ? { ...part, cache_control: EPHEMERAL } : part));
+  return { ...message, content };
 }

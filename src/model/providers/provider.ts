@@ -16,15 +16,12 @@ export interface Provider {
   /** The first of these that is set holds the key. */
   keyVariables: string[];
   needsKey: boolean;
-  authHeaders(key: string): Record<string, string>;
+  /** The header that carries the key, where it is not sent as a bearer token. */
+  keyHeader?: string;
   /** The server cuts a long prompt without an error. */
   cutsPrompts?: boolean;
   /** What the name tells about the model. */
   describe(name: string, env: OpenOptions["env"]): Partial<ModelInfo>;
   /** Loads the provider's library, and makes no request. */
   connect(connection: Connection): Promise<Wire>;
-}
-
-export function bearer(key: string): Record<string, string> {
-  return { authorization: `Bearer ${key}` };
 }

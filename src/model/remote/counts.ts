@@ -9,10 +9,8 @@ export function usageOf(turn: Turn, request: ModelRequest, price: Price | undefi
   const written = turn.parts.map((part) => (part.type === "call" ? part.name + part.input : part.text)).join("");
   const input = promptTokens(counts) > 0 ? counts.input : estimateRequestTokens(request);
   const output = counts.output || estimateTokens(written);
-  const usage = priced(
-    { ...counts, input, output, estimated: input !== counts.input || output !== counts.output },
-    price,
-  );
+  const estimated = input !== counts.input || output !== counts.output;
+  const usage = priced({ ...counts, input, output, estimated }, price);
   return { ...usage, cost: turn.cost ?? usage.cost };
 }
 

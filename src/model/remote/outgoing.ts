@@ -8,7 +8,9 @@ export function sendable(request: ModelRequest, seesImages: boolean): ModelReque
     const isPrefill = index === all.length - 1;
     return message.role === "assistant" && !isPrefill && !hasAnswer(message.parts) ? NO_REPLY : message;
   });
-  return wellFormed({ ...request, messages, tools: request.tools.map(withoutDialect) });
+  const tools = request.tools.map(withoutDialect);
+  // Half of a surrogate pair makes some servers refuse the request, and so every later one of the conversation.
+  return mapStrings({ ...request, messages, tools }, (text) => text.replace(/\p{Surrogate}/gu, "\ufffd"));
 }
 
 /** Servers refuse an assistant message that is empty or holds only reasoning. */
@@ -36,9 +38,4 @@ function withoutImages({ images, ...message }: Extract<Message, { role: "tool" }
 function withoutDialect(tool: ToolSpec): ToolSpec {
   const { $schema: _, ...parameters } = tool.parameters;
   return { ...tool, parameters };
-}
-
-/** Half of a surrogate pair makes some servers refuse the request, and so every later one of the conversation. */
-function wellFormed(request: ModelRequest): ModelRequest {
-  return mapStrings(request, (text) => text.replace(/\p{Surrogate}/gu, "\ufffd"));
 }

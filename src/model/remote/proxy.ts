@@ -1,3 +1,4 @@
+import type { Dispatcher } from "undici";
 import { UsageError } from "../../errors.ts";
 import type { OpenOptions } from "../model.ts";
 
@@ -20,18 +21,12 @@ function covers(entry: string, { host, hostname }: URL): boolean {
 }
 
 export function throughProxy(uri: string): typeof fetch {
-  let loaded: Promise<typeof fetch> | undefined;
+  let dispatcher: Dispatcher | undefined;
   return async (input, init) => {
-    loaded ??= proxiedFetch(uri);
-    return (await loaded)(input, init);
+    const undici = await import("undici");
+    dispatcher ??= new undici.ProxyAgent({ uri, headersTimeout: 0, bodyTimeout: 0 });
+    const settings = { dispatcher, redirect: "manual" as const };
+    // The same function as Node's, under types of its own.
+    return (undici.fetch as unknown as typeof fetch)(input, { ...init, ...settings });
   };
-}
-
-async function proxiedFetch(uri: string): Promise<typeof fetch> {
-  const undici = await import("undici");
-  const dispatcher = new undici.ProxyAgent({ uri, headersTimeout: 0, bodyTimeout: 0 });
-  const settings = { dispatcher, redirect: "manual" as const };
-  // The same function as Node's, under types of its own.
-  const undiciFetch = undici.fetch as unknown as typeof fetch;
-  return (input, init) => undiciFetch(input, { ...init, ...settings });
 }

@@ -6,7 +6,7 @@ import { type Address, detailOf, failureOf } from "./failure.ts";
 import { asFault, Fault } from "./fault.ts";
 import { partsOf } from "./incoming.ts";
 import { hasAnswer, sendable } from "./outgoing.ts";
-import { Retrier } from "./retry.ts";
+import { retrier } from "./retry.ts";
 import { sendUnlessSilent } from "./silence.ts";
 import type { Wire } from "./wire.ts";
 
@@ -28,7 +28,7 @@ const ROOM_TO_REASON = 16_384;
 export function remoteModel(info: ModelInfo, wire: Wire, settings: RemoteSettings = {}): Model {
   const { silenceMs, retryWaitMs, cutsPrompts = false, priceIsFixed } = settings;
   const address = { ...settings, id: info.id };
-  const retrier = new Retrier(retryWaitMs);
+  const withRetries = retrier(retryWaitMs);
 
   async function askOnce(request: ModelRequest, options: RespondOptions, charges: Usage[]): Promise<Answer> {
     const turn = await sendUnlessSilent(wire, request, { ...options, silenceMs });
@@ -47,7 +47,7 @@ export function remoteModel(info: ModelInfo, wire: Wire, settings: RemoteSetting
 
   async function answer(request: ModelRequest, options: RespondOptions, charges: Usage[]): Promise<Answer> {
     const ask = (asked: ModelRequest) =>
-      retrier.run(() => askOnce(asked, options, charges), {
+      withRetries(() => askOnce(asked, options, charges), {
         signal: options.signal,
         onRetry: (fault, waitMs) => options.onRetry?.(detailOf(fault, address), waitMs),
       });

@@ -24,53 +24,46 @@ interface RetryOptions {
   onRetry(fault: Fault, waitMs: number): void;
 }
 
-/** Retries the requests to one server. A rate limit that one caller meets holds back all of them. */
-export class Retrier {
-  readonly #firstWaitMs: number;
-  #hasAnswered = false;
-  #pausedUntil = 0;
+/**
+ * Retries the requests to one server. A rate limit that one caller meets holds back all of them. The function that it
+ * returns rejects with the last fault once trying again is pointless, or with the signal's reason.
+ */
+export function retrier(firstWaitMs = FIRST_WAIT_MS) {
+  let hasAnswered = false;
+  let pausedUntil = 0;
 
-  constructor(firstWaitMs = FIRST_WAIT_MS) {
-    this.#firstWaitMs = firstWaitMs;
+  /** Throws the fault if it should not be tried again. */
+  function waitAfter(fault: Fault, count: number): number {
+    const tries = TRIES[fault.kind]?.[hasAnswered ? "later" : "atFirst"] ?? 1;
+    if (count >= tries) throw fault;
+    if (fault.waitMs && fault.waitMs > LONGEST_ASKED_WAIT_MS) {
+      throw new Fault(fault.kind, `asked to wait ${Math.round(fault.waitMs / 60_000)} minutes; ${fault.message}`);
+    }
+    const backoff = firstWaitMs * Math.min(2 ** (count - 1), LONGEST_WAIT);
+    return Math.ceil(fault.waitMs || backoff * (0.9 + Math.random() * 0.2));
   }
 
-  /** Rejects with the last fault once trying again is pointless, or with the signal's reason. */
-  async run<T>(attempt: () => Promise<T>, { signal, onRetry }: RetryOptions): Promise<T> {
+  return async <T>(attempt: () => Promise<T>, { signal, onRetry }: RetryOptions): Promise<T> => {
     const failures = new Map<FaultKind, number>();
     for (;;) {
-      await this.#pause(signal);
+      signal?.throwIfAborted();
+      while (performance.now() < pausedUntil) {
+        await sleep(Math.ceil(pausedUntil - performance.now()), undefined, { signal });
+      }
       try {
         const result = await attempt();
-        this.#hasAnswered = true;
+        hasAnswered = true;
         return result;
       } catch (error) {
         signal?.throwIfAborted();
         const fault = asFault(error);
         const count = (failures.get(fault.kind) ?? 0) + 1;
         failures.set(fault.kind, count);
-        const waitMs = this.#waitAfter(fault, count);
-        if (fault.kind === "rate_limit") this.#pausedUntil = Math.max(this.#pausedUntil, performance.now() + waitMs);
+        const waitMs = waitAfter(fault, count);
+        if (fault.kind === "rate_limit") pausedUntil = Math.max(pausedUntil, performance.now() + waitMs);
         onRetry(fault, waitMs);
         await sleep(waitMs, undefined, { signal });
       }
     }
-  }
-
-  async #pause(signal: AbortSignal | undefined): Promise<void> {
-    signal?.throwIfAborted();
-    while (performance.now() < this.#pausedUntil) {
-      await sleep(Math.ceil(this.#pausedUntil - performance.now()), undefined, { signal });
-    }
-  }
-
-  /** Throws the fault if it should not be tried again. */
-  #waitAfter(fault: Fault, count: number): number {
-    const tries = TRIES[fault.kind]?.[this.#hasAnswered ? "later" : "atFirst"] ?? 1;
-    if (count >= tries) throw fault;
-    if (fault.waitMs && fault.waitMs > LONGEST_ASKED_WAIT_MS) {
-      throw new Fault(fault.kind, `asked to wait ${Math.round(fault.waitMs / 60_000)} minutes; ${fault.message}`);
-    }
-    const backoff = this.#firstWaitMs * Math.min(2 ** (count - 1), LONGEST_WAIT);
-    return Math.ceil(fault.waitMs || backoff * (0.9 + Math.random() * 0.2));
-  }
+  };
 }

@@ -37,6 +37,7 @@ export type Wire = (request: ModelRequest, listener: Listener) => Promise<Turn>;
 export interface Connection {
   /** The model's name at the provider. */
   name: string;
+  /** With no slash at the end of its path. */
   baseUrl: string;
   key: string | undefined;
   authHeaders: Record<string, string>;

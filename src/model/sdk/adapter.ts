@@ -17,11 +17,7 @@ export function fromAiSdk(model: LanguageModelV2 | LanguageModelV3, info: Partia
     );
   }
   const provider = model.provider.replace(/\..*/, "");
-  const fullInfo = {
-    id: `${provider}:${model.modelId}`,
-    ...UNKNOWN_MODEL,
-    ...knownModel(provider, model.modelId),
-    ...info,
-  };
+  const id = `${provider}:${model.modelId}`;
+  const fullInfo = { id, ...UNKNOWN_MODEL, ...knownModel(provider, model.modelId), ...info };
   return remoteModel(fullInfo, sdkWire(model, provider === "anthropic" ? withCacheBreakpoints : undefined));
 }

@@ -15,13 +15,8 @@ export function sdkPrompt({ system, messages }: ModelRequest, version: "v2" | "v
     if (message.role === "user") prompt.push({ role: "user", content: [{ type: "text", text: message.text }] });
     else if (message.role === "assistant") prompt.push({ role: "assistant", content: message.parts.flatMap(sdkPart) });
     else {
-      const output = outputOf(message, version);
-      const result = {
-        type: "tool-result" as const,
-        toolCallId: safeId(message.callId),
-        toolName: message.name,
-        output,
-      };
+      const call = { toolCallId: safeId(message.callId), toolName: message.name };
+      const result = { type: "tool-result" as const, ...call, output: outputOf(message, version) };
       // Gemini wants all the results of a turn in one message.
       const last = prompt.at(-1);
       if (last?.role === "tool") last.content.push(result);

@@ -92,10 +92,8 @@ export class SdkTurn {
     const call = this.#providerCalls.get(toolCallId);
     if (!call) return;
     const output = { type: isError ? "error-json" : "json", value: result };
-    for (const kept of [
-      call,
-      { type: "tool-result", toolCallId, toolName, output, providerOptions: providerMetadata },
-    ]) {
+    const answer = { type: "tool-result", toolCallId, toolName, output, providerOptions: providerMetadata };
+    for (const kept of [call, answer]) {
       this.#parts.push({ type: "reasoning", text: "", providerData: asStored({ [PROVIDER_RAN]: kept }) });
     }
   }
