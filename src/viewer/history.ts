@@ -8,36 +8,26 @@ import { clip } from "../text/clip.ts";
 import type { Milestone, Span } from "./documents.ts";
 
 /** What the page shows of a run's past that the run itself has no more use for, and so `RunState` does not keep. */
-export interface History {
-  /** Each subtask's stretches of work, in the order of their first starts. */
-  work: Map<string, Span[]>;
-  /** The open stretch of each running subtask. */
-  working: Map<string, Span>;
-  planning: Span[];
-  milestones: Milestone[];
-  /** By subtask, across replans. */
-  attempts: Map<string, CheckReport[][]>;
-  /** By subtask: the hash at which it last left each file. */
-  written: Map<string, Map<string, string | null>>;
-  /** By path: the hash of the version that the run saw last. */
-  latest: Map<string, string | null>;
-  /** By conversation: the number of its latest entry. */
-  touched: Map<string, number>;
-  /** By conversation: the requests that brought no reply. */
-  failures: Map<string, { beforeTurn: number; message: string }[]>;
-}
+export type History = ReturnType<typeof emptyHistory>;
 
-export function emptyHistory(): History {
+export function emptyHistory() {
   return {
-    work: new Map(),
-    working: new Map(),
-    planning: [],
-    milestones: [],
-    attempts: new Map(),
-    written: new Map(),
-    latest: new Map(),
-    touched: new Map(),
-    failures: new Map(),
+    /** Each subtask's stretches of work, in the order of their first starts. */
+    work: new Map<string, Span[]>(),
+    /** The open stretch of each running subtask. */
+    working: new Map<string, Span>(),
+    planning: [] as Span[],
+    milestones: [] as Milestone[],
+    /** By subtask, across replans. */
+    attempts: new Map<string, CheckReport[][]>(),
+    /** By subtask: the hash at which it last left each file. */
+    written: new Map<string, Map<string, string | null>>(),
+    /** By path: the hash of the version that the run saw last. */
+    latest: new Map<string, string | null>(),
+    /** By conversation: the number of its latest entry. */
+    touched: new Map<string, number>(),
+    /** By conversation: the requests that brought no reply. */
+    failures: new Map<string, { beforeTurn: number; message: string }[]>(),
   };
 }
 
@@ -88,21 +78,13 @@ function milestoneOf(
     return { kind: "replan", mark: `R${state.replans.length}`, title: `Replan ${state.replans.length}`, lines };
   }
   if (entry.type === "user_steered") {
-    return {
-      kind: "instruction",
-      mark: "U",
-      title: "From the user",
-      lines: [state.instructions.at(-1)?.text ?? entry.text],
-    };
+    const lines = [state.instructions.at(-1)?.text ?? entry.text];
+    return { kind: "instruction", mark: "U", title: "From the user", lines };
   }
   if (entry.type === "run_resumed") {
     const pause = formatDuration(Math.max(0, Date.parse(entry.at) - Date.parse(previousAt)));
-    return {
-      kind: "resume",
-      mark: "P",
-      title: "Pause",
-      lines: [`Resumed after ${pause}, which the timeline leaves out.`],
-    };
+    const lines = [`Resumed after ${pause}, which the timeline leaves out.`];
+    return { kind: "resume", mark: "P", title: "Pause", lines };
   }
   if (entry.type === "run_checked") {
     const passed = entry.results.filter((result) => result.passed).length;

@@ -20,12 +20,7 @@ import { subtaskView } from "./views/subtask.ts";
 /** A folded run holds all of its conversations, so only the few that were last looked at stay in memory. */
 const RUNS_IN_MEMORY = 4;
 
-/** The page's documents for the runs of one state folder. It writes nothing. */
-export interface Library {
-  index(): RunIndex;
-  /** Undefined if there is no such run, subtask or conversation. */
-  get<K extends Kind>(kind: K, run: string, name?: string): Promise<Documents[K] | undefined>;
-}
+export type Library = ReturnType<typeof openLibrary>;
 
 function reportBlocks(state: RunState, versions: Versions): Html[] {
   const loadText = (hash: string) => {
@@ -39,7 +34,8 @@ function reportBlocks(state: RunState, versions: Versions): Html[] {
   return renderMarkdown(report.slice(0, report.lastIndexOf(RECORD_MARK)));
 }
 
-export function openLibrary(workspace: string, folder: StateFolder): Library {
+/** The page's documents for the runs of one state folder. It writes nothing. */
+export function openLibrary(workspace: string, folder: StateFolder) {
   const versions = openVersions(folder.versions);
   const followers = new Map<string, () => Reading>();
   const earlier = new Map<string, { stamp: string; summary: RunSummary }>();
@@ -79,6 +75,7 @@ export function openLibrary(workspace: string, folder: StateFolder): Library {
     return { workspace: basename(workspace), now: new Date().toISOString(), runs };
   }
 
+  /** Undefined if there is no such run, subtask or conversation. */
   async function get<K extends Kind>(kind: K, run: string, name = ""): Promise<Documents[K] | undefined> {
     const runs = listRuns(folder);
     if (!runs.includes(run)) return undefined;

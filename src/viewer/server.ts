@@ -1,4 +1,4 @@
-import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
+import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -6,6 +6,7 @@ import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { z } from "zod";
 import { codeOf, messageOf, UsageError } from "../errors.ts";
+import { hashBytes } from "../system/hash.ts";
 import { inertJson, pageHtml } from "./html.ts";
 import type { Library } from "./library.ts";
 
@@ -18,15 +19,8 @@ const querySchema = z.object({
   name: z.string().default(""),
 });
 
-interface Viewer {
-  /** Holds the token. */
-  url: string;
-  close(): Promise<void>;
-}
-
 function sameSecret(a: string, b: string): boolean {
-  const digest = (text: string) => createHash("sha256").update(text).digest();
-  return timingSafeEqual(digest(a), digest(b));
+  return timingSafeEqual(Buffer.from(hashBytes(a)), Buffer.from(hashBytes(b)));
 }
 
 function routes(library: Library, token: string): Hono {
@@ -58,8 +52,8 @@ function routes(library: Library, token: string): Hono {
   return app;
 }
 
-/** Serves the page on loopback. Port 0 is any free one. */
-export async function serveViewer(library: Library, port = 0): Promise<Viewer> {
+/** Serves the page on loopback, at a `url` that holds the token. Port 0 is any free one. */
+export async function serveViewer(library: Library, port = 0): Promise<{ url: string; close(): Promise<void> }> {
   const token = randomBytes(16).toString("hex");
   const server = createServer(getRequestListener(routes(library, token).fetch, { overrideGlobalObjects: false }));
   try {

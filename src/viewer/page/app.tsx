@@ -56,6 +56,7 @@ function Main({ index, summary, place }: { index: RunIndex; summary?: RunSummary
   }
   if (place.view === "runs") return <Runs runs={index.runs} />;
   const latest = summary === index.runs[0];
+  const key = `${summary.id} ${summary.facts?.startedAt}`;
   return (
     <>
       {!latest && (
@@ -63,13 +64,7 @@ function Main({ index, summary, place }: { index: RunIndex; summary?: RunSummary
           This is an earlier run. <a href={linkTo({})}>Go to the latest</a>
         </p>
       )}
-      <RunPage
-        key={`${summary.id} ${summary.facts?.startedAt}`}
-        summary={summary}
-        place={place}
-        now={index.now}
-        latest={latest}
-      />
+      <RunPage key={key} summary={summary} place={place} now={index.now} latest={latest} />
     </>
   );
 }

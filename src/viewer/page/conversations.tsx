@@ -1,6 +1,8 @@
 import type { CallView, ConversationBrief, Step } from "../documents.ts";
-import { Fold, Markdown, Quiet } from "./parts.tsx";
+import { Detail, Fold, Markdown, Quiet } from "./parts.tsx";
 import { useDocument } from "./source.ts";
+
+const GIST_CHARS = 200;
 
 function Field({ name, value }: { name: string; value: string }) {
   return (
@@ -33,15 +35,6 @@ function Call({ call: { name, gist, fields, composed, result } }: { call: CallVi
   );
 }
 
-function Headed({ label, text }: { label: string; text: string }) {
-  return (
-    <>
-      <span class="label">{label}</span>
-      <bdi class="gist">{text.slice(0, 200)}</bdi>
-    </>
-  );
-}
-
 function StepView({ step }: { step: Step }) {
   switch (step.kind) {
     case "call":
@@ -52,16 +45,16 @@ function StepView({ step }: { step: Step }) {
       return <p class="step-failure">The request failed: {step.text}</p>;
     case "note":
       return (
-        <Fold class="step" summary={<Headed label={step.label} text={step.text} />}>
+        <Detail label={step.label} gist={step.text.slice(0, GIST_CHARS)}>
           <pre dir="auto">{step.text}</pre>
-        </Fold>
+        </Detail>
       );
     case "answer":
       return (
-        <Fold class="step" summary={<Headed label="Model's answer" text={step.text} />}>
+        <Detail label="Model's answer" gist={step.text.slice(0, GIST_CHARS)}>
           <Field name="Milepost asked" value={step.question} />
           <Field name="the model answered" value={step.text} />
-        </Fold>
+        </Detail>
       );
   }
 }

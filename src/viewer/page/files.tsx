@@ -1,5 +1,5 @@
 import { type FileBrief, fileName } from "../documents.ts";
-import { Fold, Markdown, Quiet } from "./parts.tsx";
+import { Detail, Fold, Markdown, Quiet } from "./parts.tsx";
 import { useDocument } from "./source.ts";
 
 function Content({ run, name }: { run: string; name: string }) {
@@ -10,9 +10,9 @@ function Content({ run, name }: { run: string; name: string }) {
   return (
     <>
       <Markdown blocks={content.blocks} />
-      <Fold class="step" summary={<span class="label">Source</span>}>
+      <Detail label="Source">
         <pre dir="auto">{content.text}</pre>
-      </Fold>
+      </Detail>
     </>
   );
 }
@@ -36,9 +36,9 @@ export function Files({ run, files }: { run: string; files: FileBrief[] }) {
             <Quiet>The run has saved no copy of this file. If a command wrote it, it is in the workspace.</Quiet>
           )}
           {before && (
-            <Fold class="step" summary={<span class="label">Before this run</span>}>
+            <Detail label="Before this run">
               <Content run={run} name={fileName(before, path)} />
-            </Fold>
+            </Detail>
           )}
         </Fold>
       ))}

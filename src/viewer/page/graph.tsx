@@ -24,7 +24,7 @@ function fit(subtasks: SubtaskBrief[], width: number): { sizes: Sizes; layout: L
   return { sizes: narrower, layout: layOut(subtasks, narrower) };
 }
 
-function Lines({ layout, selected }: { layout: Layout; selected?: string }) {
+function Lines({ layout, selected = "" }: { layout: Layout; selected?: string }) {
   return (
     <svg width={layout.width} height={layout.height} aria-hidden="true">
       <marker
@@ -48,12 +48,7 @@ function Lines({ layout, selected }: { layout: Layout; selected?: string }) {
         </g>
       ))}
       {layout.arrows.map(({ path, ends }) => (
-        <path
-          key={path}
-          d={path}
-          class={selected && ends.includes(selected) ? "arrow near" : "arrow"}
-          marker-end="url(#head)"
-        />
+        <path key={path} d={path} class={ends.includes(selected) ? "arrow near" : "arrow"} marker-end="url(#head)" />
       ))}
     </svg>
   );

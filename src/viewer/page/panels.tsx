@@ -3,7 +3,7 @@ import type { RunView, SubtaskBrief, SubtaskView } from "../documents.ts";
 import { Checks } from "./checks.tsx";
 import { Conversations } from "./conversations.tsx";
 import { Files } from "./files.tsx";
-import { Badge, Fold, Icon, Part, Quiet } from "./parts.tsx";
+import { Badge, Detail, Icon, Part, Quiet } from "./parts.tsx";
 import { linkTo } from "./place.ts";
 import { useDocument } from "./source.ts";
 
@@ -26,35 +26,7 @@ export function Chips({ run, view, ids }: OfRun & { ids: string[] }) {
       </a>
     ));
   const list = <div class="chips">{chips}</div>;
-  if (chips.length <= MOST_CHIPS) return list;
-  return (
-    <Fold class="step" summary={<span class="label">{chips.length} subtasks</span>}>
-      {list}
-    </Fold>
-  );
-}
-
-function Attempts({ attempts }: { attempts: SubtaskView["earlierAttempts"] }) {
-  return (
-    <>
-      {attempts.map((failed, index) => (
-        <Fold
-          key={index}
-          class="step"
-          summary={
-            <>
-              <span class="label">Attempt {index + 1}</span>
-              <bdi class="gist">
-                {failed[0] ? `failed: ${failed[0].description}` : "passed, and the work was reopened"}
-              </bdi>
-            </>
-          }
-        >
-          <Checks checks={failed} />
-        </Fold>
-      ))}
-    </>
-  );
+  return chips.length <= MOST_CHIPS ? list : <Detail label={`${chips.length} subtasks`}>{list}</Detail>;
 }
 
 /** A part that is absent must be `false`: an empty string is a node, and the parts after it would be made anew. */
@@ -80,7 +52,15 @@ function SubtaskBody({ run, view, brief, subtask }: OfRun & { brief: SubtaskBrie
       )}
       <Part title="Checks">
         <Checks checks={subtask.checks} />
-        <Attempts attempts={subtask.earlierAttempts} />
+        {subtask.earlierAttempts.map((failed, index) => (
+          <Detail
+            key={index}
+            label={`Attempt ${index + 1}`}
+            gist={failed[0] ? `failed: ${failed[0].description}` : "passed, and the work was reopened"}
+          >
+            <Checks checks={failed} />
+          </Detail>
+        ))}
       </Part>
       <Part title="Files">
         <Files run={run} files={subtask.files} />

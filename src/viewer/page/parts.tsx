@@ -77,6 +77,21 @@ export function Fold(props: {
   );
 }
 
+/** A fold of one step or detail, headed by a label and perhaps the gist of what it holds. */
+export function Detail({ label, gist, children }: { label: string; gist?: string; children: ComponentChildren }) {
+  const summary = (
+    <>
+      <span class="label">{label}</span>
+      {gist !== undefined && <bdi class="gist">{gist}</bdi>}
+    </>
+  );
+  return (
+    <Fold class="step" summary={summary}>
+      {children}
+    </Fold>
+  );
+}
+
 export function Part({ title, children }: { title: string; children: ComponentChildren }) {
   return (
     <section class="part">

@@ -2,7 +2,7 @@ import type { RunSummary, RunView } from "../documents.ts";
 import { Conversations } from "./conversations.tsx";
 import { Files } from "./files.tsx";
 import { Overview } from "./overview.tsx";
-import { Badge, Fold, LOOK_OF_PHASE, Markdown, Quiet, Time } from "./parts.tsx";
+import { Badge, Detail, LOOK_OF_PHASE, Markdown, Quiet, Time } from "./parts.tsx";
 import { linkTo, type Place } from "./place.ts";
 import { useDocument } from "./source.ts";
 
@@ -17,9 +17,9 @@ function RunFiles({ run, view }: { run: string; view: RunView }) {
       <h2>Files</h2>
       <Files run={run} files={view.files} />
       {view.unread.length > 0 && (
-        <Fold class="step" summary={<span class="label">Input files that nobody read ({view.unread.length})</span>}>
+        <Detail label={`Input files that nobody read (${view.unread.length})`}>
           <pre>{view.unread.join("\n")}</pre>
-        </Fold>
+        </Detail>
       )}
     </section>
   );

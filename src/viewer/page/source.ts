@@ -3,13 +3,10 @@ import { type Documents, type Kind, keyOf, type RunIndex } from "../documents.ts
 
 const POLL_MS = 1000;
 
-let embedded: Record<string, unknown> | null | undefined;
-
 /** The documents inside an exported page. Null on a live one. */
-function exported(): Record<string, unknown> | null {
-  if (embedded === undefined) embedded = JSON.parse(document.getElementById("documents")?.textContent ?? "null");
-  return embedded ?? null;
-}
+const exported: Record<string, unknown> | null = JSON.parse(
+  document.getElementById("documents")?.textContent ?? "null",
+);
 
 async function load<K extends Kind>(kind: K, run = "", name = ""): Promise<Documents[K]> {
   const token = new URLSearchParams(location.search).get("token") ?? "";
@@ -22,10 +19,10 @@ export type Connection = "live" | "lost" | "export";
 
 /** The list of runs, kept fresh while the tab is in sight. Its versions tell the rest of the page when to reload. */
 export function useIndex(): { index?: RunIndex; connection: Connection } {
-  const [index, setIndex] = useState(exported()?.[keyOf("index")] as RunIndex | undefined);
-  const [connection, setConnection] = useState<Connection>(exported() ? "export" : "live");
+  const [index, setIndex] = useState(exported?.[keyOf("index")] as RunIndex | undefined);
+  const [connection, setConnection] = useState<Connection>(exported ? "export" : "live");
   useEffect(() => {
-    if (exported()) return;
+    if (exported) return;
     const poll = async (first = false) => {
       try {
         if (first || !document.hidden) {
@@ -57,12 +54,12 @@ export function useDocument<K extends Kind>(
   const [retries, setRetries] = useState(0);
   const requests = useRef(0);
   useEffect(() => {
-    if (exported()) return;
+    if (exported) return;
     const request = ++requests.current;
     load(kind, run, name).then(
       (document) => setHeld((old) => (old && old.request > request ? old : { key, request, document })),
       () => setTimeout(() => request === requests.current && setRetries(retries + 1), POLL_MS),
     );
   }, [key, version, retries]);
-  return (exported()?.[key] as Documents[K] | undefined) ?? (held?.key === key ? held.document : undefined);
+  return (exported?.[key] as Documents[K] | undefined) ?? (held?.key === key ? held.document : undefined);
 }

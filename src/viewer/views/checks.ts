@@ -10,9 +10,5 @@ export function checkView({ kind, description, passed, found }: CheckReport): Ch
 
 /** A check that has not been run yet. */
 export function waitingCheck(check: Check): CheckView {
-  return {
-    description: describeCheck(check, BUILTIN_CHECKS),
-    verdict: "waiting",
-    modelJudged: isModelJudged(check),
-  };
+  return { description: describeCheck(check, BUILTIN_CHECKS), verdict: "waiting", modelJudged: isModelJudged(check) };
 }

@@ -55,10 +55,8 @@ function stepsOfTurn(turn: Turn, index: number): Step[] {
     const key = `turn ${index} ${place}`;
     if (part.type === "call") {
       const fields = fieldsOf(part);
-      const { composed } = turn;
-      return [
-        { key, kind: "call", name: part.name, gist: gistOf(fields), fields, composed, result: resultOf(turn, part) },
-      ];
+      const result = resultOf(turn, part);
+      return [{ key, kind: "call", name: part.name, gist: gistOf(fields), fields, composed: turn.composed, result }];
     }
     if (part.text.trim() === "") return [];
     if (part.type === "reasoning") return [{ key, kind: "note", label: "Reasoning", text: shown(part.text) }];

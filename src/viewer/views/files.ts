@@ -12,8 +12,8 @@ import { renderMarkdown } from "../markdown.ts";
 
 const MAX_FILE_CHARS = 200_000;
 
-function versionsOf(state: RunState, path: string, after: string | null | undefined): Omit<FileBrief, "note"> {
-  return { path, before: state.changes.get(path)?.original.hash ?? undefined, after: after ?? undefined };
+function briefOf(state: RunState, path: string, after: string | null | undefined, note: string): FileBrief {
+  return { path, before: state.changes.get(path)?.original.hash ?? undefined, after: after ?? undefined, note };
 }
 
 /** What the run changed, and the files of its report. */
@@ -21,10 +21,7 @@ export function runFiles(state: RunState, history: History): FileBrief[] {
   const notes = new Map(Object.keys(state.checkedFiles).map((path) => [path, "checked"]));
   for (const { path, change } of changedFiles(state)) notes.set(path, isTestFile(path) ? `test ${change}` : change);
   for (const path of state.restored) if (!state.changes.has(path)) notes.set(path, "restored by undo");
-  return [...notes.keys()].sort().map((path) => ({
-    ...versionsOf(state, path, history.latest.get(path)),
-    note: notes.get(path) ?? "",
-  }));
+  return [...notes.keys()].sort().map((path) => briefOf(state, path, history.latest.get(path), notes.get(path) ?? ""));
 }
 
 /** A subtask's declared outputs, then whatever else it wrote, each as that subtask left it. */
@@ -34,7 +31,7 @@ export function subtaskFiles(state: RunState, history: History, { id, outputs }:
     const hash = written.get(path);
     if (hash === undefined) return { path, note: "declared output" };
     const note = outputs.includes(path) ? "declared output" : "also written";
-    return { ...versionsOf(state, path, hash), note: hash === null ? "removed" : note };
+    return briefOf(state, path, hash, hash === null ? "removed" : note);
   });
 }
 
