@@ -10,10 +10,7 @@ function fromDraft4(_key: string, value: unknown): unknown {
   if (!isObject(value)) return value;
   const schema: Schema = { ...value };
   if (typeof schema.id === "string") delete schema.id;
-  for (const [flag, bound] of [
-    ["exclusiveMinimum", "minimum"],
-    ["exclusiveMaximum", "maximum"],
-  ] as const) {
+  for (const [flag, bound] of Object.entries({ exclusiveMinimum: "minimum", exclusiveMaximum: "maximum" })) {
     if (typeof schema[flag] === "boolean") schema[flag] = schema[flag] ? schema[bound] : undefined;
   }
   return schema;

@@ -43,18 +43,16 @@ function blockAt(tokens: Token[], at: number, quoted: boolean): Block | undefine
 
 /** The leaf blocks of a document in order. A list's items are paragraphs, without their markers. */
 export function readBlocks(markdown: string): readonly Block[] {
-  if (latest?.markdown !== markdown) latest = { markdown, blocks: parseBlocks(markdown) };
-  return latest.blocks;
-}
-
-function parseBlocks(markdown: string): Block[] {
+  if (latest?.markdown === markdown) return latest.blocks;
   parser ??= load<typeof import("markdown-it").default>("markdown-it")().disable(["inline", "reference"]);
   const tokens = parser.parse(linesOf(markdown).join("\n"), {});
   let quotes = 0;
-  return tokens.flatMap(({ type, nesting }, at) => {
+  const blocks = tokens.flatMap(({ type, nesting }, at) => {
     if (type.startsWith("blockquote_")) quotes += nesting;
     return blockAt(tokens, at, quotes > 0) ?? [];
   });
+  latest = { markdown, blocks };
+  return blocks;
 }
 
 /** {@link linesOf}, with code blocks blanked too. */

@@ -18,14 +18,11 @@ function issueText(issue: z.core.$ZodIssue, given: Record<string, unknown>): str
 function parse({ kind: name, ...written }: Check, kinds: CheckKind[]): Parsed {
   const kind = kinds.find((each) => each.kind === name);
   if (!kind) {
-    return {
-      problem: `Unknown check kind ${quoted(String(name))}. The kinds are ${kinds.map((each) => each.kind).join(", ")}.`,
-    };
+    const known = kinds.map((each) => each.kind).join(", ");
+    return { problem: `Unknown check kind ${quoted(String(name))}. The kinds are ${known}.` };
   }
   // Models often send null for a field that they mean to leave out.
-  const given = Object.fromEntries(
-    Object.entries(written).filter(([, value]) => value !== null && value !== undefined),
-  );
+  const given = Object.fromEntries(Object.entries(written).filter(([, value]) => value != null));
   const result = kind.fields.safeParse(given);
   if (result.success) return { kind, fields: result.data };
   const issues = result.error.issues.map((issue) => issueText(issue, given));

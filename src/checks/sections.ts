@@ -41,10 +41,8 @@ export const sectionsCheck: CheckKind<z.infer<typeof fields>> = {
       else if (found.every(({ body }) => body === "" || isStub(body))) empty.push(quoted(wanted));
     }
     if (missing.length + empty.length === 0) return pass();
-    const present = listed(
-      sections.map(({ heading }) => quoted(heading, 40)),
-      12,
-    );
+    const written = sections.map(({ heading }) => quoted(heading, 40));
+    const present = listed(written, 12);
     const problems = [
       missing.length > 0 && `${path} has no heading ${listed(missing)}.`,
       missing.length > 0 && (present ? `Its headings are ${present}.` : 'A heading is a line that starts with "## ".'),

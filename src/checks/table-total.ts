@@ -26,12 +26,7 @@ export const tableTotalCheck: CheckKind<z.infer<typeof fields>> = {
       each.adds ? [] : `In the table at line ${each.line} of ${path}, ${each.problem}`,
     );
     if (problems.length > 0) return fail(listed(problems, 4, "\n"));
-    return pass(
-      `the items add up to ${listed(
-        verdicts.flatMap((each) => (each.adds ? formatNumber(each.total.value) : [])),
-        8,
-        "; ",
-      )}`,
-    );
+    const totals = verdicts.flatMap((each) => (each.adds ? formatNumber(each.total.value) : []));
+    return pass(`the items add up to ${listed(totals, 8, "; ")}`);
   },
 };

@@ -5,6 +5,8 @@ import { type Figure, figuresIn } from "./figures.ts";
 export type Claim =
   { kind: "quotation"; written: string } | ({ kind: "date" } & WrittenDate) | ({ kind: "figure" } & Figure);
 
+export const isYear = (claim: Claim) => claim.kind === "figure" && claim.year;
+
 /** A straight mark after a digit is inches. */
 export const QUOTATION =
   /(?<![\d\p{sc=Latin}])"[^"]+"|“[^“”]+”|„[^“”]+[“”]|«[^«»]+»|「[^「」]+」|‘[^‘]+?’(?!\p{L})|(?<=^|\s)'\p{L}[^\n]{0,300}?'(?![\p{L}\d])/gu;
@@ -26,11 +28,9 @@ export function claimsIn(text: string): Claim[] {
   const figures = figuresIn(rest.replace(NOT_FIGURES, " ; ").replace(UNIT_OF_A_RATE, " ; "));
   // A version such as 2.4.1 has no value, so it has to be there as written.
   const versions = figures.filter(({ written }) => /^\d+(\.\d\d?){2,}$/.test(written));
+  const verbatim = [...quotations, ...versions.map(({ written }) => written)];
   return [
-    ...[...quotations, ...versions.map(({ written }) => written)].map((written) => ({
-      kind: "quotation" as const,
-      written,
-    })),
+    ...verbatim.map((written) => ({ kind: "quotation" as const, written })),
     ...dates.map((date) => ({ kind: "date" as const, ...date })),
     ...figures.filter((figure) => !versions.includes(figure)).map((figure) => ({ kind: "figure" as const, ...figure })),
   ];

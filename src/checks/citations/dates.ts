@@ -35,14 +35,8 @@ export function datesIn(text: string): WrittenDate[] {
   return [...text.matchAll(DATE)].flatMap(({ 0: written, groups = {} }) => {
     const { y1, m1, d1, a, b, y2, d3, m3, y3, m4, d4, y4 } = groups;
     const name = m3 ?? m4;
-    const candidates = name
-      ? [[y3 ?? y4, monthOf(name), d3 ?? d4]]
-      : y1
-        ? [[y1, m1, d1]]
-        : [
-            [y2, a, b],
-            [y2, b, a],
-          ];
+    const inOrder = name ? [y3 ?? y4, monthOf(name), d3 ?? d4] : [y1 ?? y2, m1 ?? a, d1 ?? b];
+    const candidates = y2 ? [inOrder, [y2, b, a]] : [inOrder];
     const readings = candidates
       .map((parts) => parts.map(Number))
       .filter(([, month = 0, day = 0]) => month >= 1 && month <= 12 && day >= 1 && day <= 31)

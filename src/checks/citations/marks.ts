@@ -63,8 +63,7 @@ export class CitationMarks {
     return cited ?? (followsName(input, index) ? whole : this.sourceless(inner, whole));
   }
 
-  private add(source: string, place: string, lead = ""): string {
-    const calculated = CALCULATED.test(lead);
+  private add(source: string, place: string, calculated: boolean): string {
     return String.fromCodePoint(FIRST_MARK + this.all.push({ source, place, calculated }) - 1);
   }
 
@@ -94,7 +93,7 @@ export class CitationMarks {
     const words = label.replace(this.name, "");
     const place = `${words} #${decoded(fragment)} ${following}`;
     const lead = input.slice(Math.max(0, index - 20), index) + label;
-    const mark = this.add(/^https?:/.test(source) ? source : decoded(source), place, lead);
+    const mark = this.add(/^https?:/.test(source) ? source : decoded(source), place, CALCULATED.test(lead));
     return {
       text: (/^\W*\d{1,2}\W*$/.test(words) && !words.includes("%") ? "" : claimIn(words, source)) + mark,
       taken: following.length,
@@ -111,9 +110,7 @@ export class CitationMarks {
     const citations = labels.flatMap((label) => this.notes.get(label) ?? []);
     const ownPlace = withoutPlaces(inner) !== inner;
     return citations
-      .map(({ source, place, calculated }) =>
-        this.add(source, ownPlace ? inner : place, calculated ? "calculated from" : ""),
-      )
+      .map(({ source, place, calculated }) => this.add(source, ownPlace ? inner : place, calculated))
       .join("");
   }
 
@@ -125,7 +122,7 @@ export class CitationMarks {
     const marks = names.map(({ 0: source, index }, at) => {
       const rest = inner.slice(index + source.length, names[at + 1]?.index);
       const beside = at === 0 && lead !== "" ? `${rest} ${lead}` : rest;
-      return { claim: claimIn(beside, source), mark: this.add(source, beside, lead) };
+      return { claim: claimIn(beside, source), mark: this.add(source, beside, CALCULATED.test(lead)) };
     });
     return ` ${marks.map(({ claim }) => claim).join("")}${marks.map(({ mark }) => mark).join("")}`;
   }
@@ -135,7 +132,7 @@ export class CitationMarks {
     const dangling = /^\[(\^.+|\d\d?)\]$/.test(whole) && !this.notes.has(inner.toLowerCase());
     const cites =
       inner.search(MARK) < 0 && (dangling || /^sources?:/i.test(inner) || readLocator(inner).pages.length > 0);
-    return cites ? this.add("", whole) : whole;
+    return cites ? this.add("", whole, false) : whole;
   }
 
   /** In running text a file's name is a citation only where the words around it make it one. */
@@ -153,7 +150,8 @@ export class CitationMarks {
         SPEAKS.test(after) ||
         (/\bIn \W?$/.test(before) && /^\W?,/.test(after)) ||
         (INTRODUCED.test(before) && !opensText);
-    return cites ? { text: this.add(source, place.slice(closing.length), before), taken: place.length } : undefined;
+    if (!cites) return undefined;
+    return { text: this.add(source, place.slice(closing.length), CALCULATED.test(before)), taken: place.length };
   }
 }
 

@@ -43,12 +43,7 @@ function inSheets(source: Source & { kind: "sheets" }, written: string): Place {
     const cited = rows.filter(({ number }) => within(lines, number) || within(lines, number - slack));
     return { source, name: `${name}, row ${rangesText(lines)}`, text: rowsText(cited) };
   }
-  const citedRows = rows.filter(({ number }) =>
-    within(
-      cells.map((cell) => cell.rows),
-      number,
-    ),
-  );
+  const citedRows = rows.filter(({ number }) => cells.some((cell) => within([cell.rows], number)));
   const isCited = (row: number, column: number) =>
     cells.some((cell) => within([cell.rows], row) && within([cell.columns], column));
   const held = citedRows.flatMap(({ number, cells: all }) => [...all].filter(([column]) => isCited(number, column)));

@@ -55,12 +55,8 @@ function fromFile(path: string, context: CheckContext): Promise<Source> {
     const document = await openDocument(absolute);
     if (document.kind === "image") return { kind: "pages", name: path, text: "", pages: [{ text: "", scanned: true }] };
     if (document.kind === "pdf") {
-      return {
-        kind: "pages",
-        name: path,
-        text: document.pages.map(({ text }) => text).join("\n"),
-        pages: document.pages,
-      };
+      const { pages } = document;
+      return { kind: "pages", name: path, text: pages.map(({ text }) => text).join("\n"), pages };
     }
     const ofSheets = (sheets: Sheet[], delimited: boolean): Source => {
       const text = sheets.map((sheet) => `${sheet.name}\n${wholeSheet(sheet)}`).join("\n");

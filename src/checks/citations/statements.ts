@@ -1,6 +1,6 @@
 /** Works out which words of a document each citation stands for. */
 import { proseLines, readBlocks, readTables, type Table, withoutMarkup } from "../markdown.ts";
-import { type Claim, claimsIn, QUOTATION } from "./claims.ts";
+import { type Claim, claimsIn, isYear, QUOTATION } from "./claims.ts";
 import { type Citation, type CitationMarks, MARK } from "./marks.ts";
 
 export interface Statement {
@@ -44,7 +44,6 @@ const unmarked = (text: string) => text.replace(MARK, " ");
 const lineBreaks = (text: string) => text.split("\n").length - 1;
 const isOnlyCitation = (text: string) =>
   /^\P{L}*(sources?|quellen?|来源|出典)?(\P{L}|and)*$/iu.test(unmarked(text)) && !/\d/.test(text);
-const isWeighty = (claim: Claim) => !(claim.kind === "figure" && claim.year);
 
 function sentencesOf(text: string): string[] {
   // A sentence does not end within a quotation, though it may end with one.
@@ -69,7 +68,7 @@ function sentencesOf(text: string): string[] {
  */
 function attribute(sentence: string, marks: CitationMarks): Pick<Statement, "claims" | "citations">[] {
   const pieces = sentence.split(new RegExp(`(${MARKS})`, "u"));
-  const leading = pieces.length > 1 && !claimsIn(pieces[0] ?? "").some(isWeighty);
+  const leading = pieces.length > 1 && claimsIn(pieces[0] ?? "").every(isYear);
   return pieces.flatMap((piece, at) => {
     if (at % 2 === 1) return [];
     const follows = leading && at > 0 && !NEW_CLAUSE.test(piece);
@@ -116,7 +115,7 @@ function table({ header, rows, start }: Table, read: (text: string) => string, m
   const ofColumn = header.map((cell) => marks.in(read(cell)));
   const statements = rows.flatMap((row, at) => {
     const cells = row.map((cell, column) => (/^(#|no\.?|rank|year)$/i.test(header[column] ?? "") ? "" : read(cell)));
-    const ofRow = cells.filter((cell) => !claimsIn(unmarked(cell)).some(isWeighty)).flatMap((cell) => marks.in(cell));
+    const ofRow = cells.filter((cell) => claimsIn(unmarked(cell)).every(isYear)).flatMap((cell) => marks.in(cell));
     return cells.flatMap((cell, column) => {
       const reckons = RECKONING.test([...cells, header[column]].join(" "));
       const place = { line: start + at + 3, sentence: `${start + at + 2}`, series: `${start}:${column}`, reckons };

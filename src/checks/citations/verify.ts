@@ -1,7 +1,7 @@
 /** Holds the claims of a document against the places that it cites for them. */
 import { type Amount, parseAmount } from "../amount.ts";
 import { quoted } from "../result.ts";
-import { type Claim, claimsIn, isQuotedFrom, quotationKey } from "./claims.ts";
+import { type Claim, claimsIn, isQuotedFrom, isYear, quotationKey } from "./claims.ts";
 import { datesIn } from "./dates.ts";
 import {
   type Figure,
@@ -22,15 +22,6 @@ import type { Statement } from "./statements.ts";
 
 interface Placed extends Statement {
   places: Place[];
-}
-
-interface Findings {
-  found: number;
-  /** Figures that are not in their source, but follow from figures that are. */
-  derived: number;
-  /** The writer's own figures, and what the writer marked as transcribed. */
-  unchecked: number;
-  problems: string[];
 }
 
 const QUOTATION_MARKS = /["'“”„«»「」‘’]/g;
@@ -91,8 +82,6 @@ function withUnit(claim: Claim, heading = ""): Claim {
   return { ...claim, period: periodUnder(Number(claim.written), heading) };
 }
 
-const isYear = (claim: Claim) => claim.kind === "figure" && claim.year;
-
 /** Beside other claims, a year is the writer's setting ("for our 2027 move") and not the source's figure. */
 function checkable({ claims, sentence }: Placed, all: Placed[]): Claim[] {
   if (!claims.some(isYear)) return claims;
@@ -132,10 +121,9 @@ interface Checked extends Placed {
   found: Claim[];
 }
 
-function foundValues(statements: Checked[]): number[] {
-  const figures = statements.flatMap(({ found }) => found).filter((claim) => claim.kind === "figure");
-  return figures.flatMap(({ readings }) => readings[0]?.value ?? []);
-}
+const figuresAmong = (claims: Claim[]) => claims.filter((claim) => claim.kind === "figure");
+const foundFigures = (statements: Checked[]) => figuresAmong(statements.flatMap(({ found }) => found));
+const valuesOf = (figures: Figure[]) => figures.flatMap(({ readings }) => readings[0]?.value ?? []);
 
 function citedCellValues(places: Place[]): number[] {
   const cells = places.filter(({ around }) => around !== undefined).flatMap(({ text }) => text.split("\t"));
@@ -153,20 +141,19 @@ function restatesPeriod({ period, readings }: Figure, { heading = "", places }: 
 function isDerived(claim: Claim, statement: Checked, all: Checked[]): boolean {
   if (claim.kind !== "figure") return false;
   if (isAggregate(claim, citedCellValues(statement.places)) || restatesPeriod(claim, statement)) return true;
-  const ofSentence = all.filter(({ sentence }) => sentence === statement.sentence);
-  if (followsByPercentage(claim, figuresAmong(ofSentence.flatMap(({ found }) => found)))) return true;
+  const ofSentence = foundFigures(all.filter(({ sentence }) => sentence === statement.sentence));
+  if (followsByPercentage(claim, ofSentence)) return true;
   if (!statement.reckons) return false;
-  const beside = foundValues(ofSentence);
+  const beside = valuesOf(ofSentence);
   // A heading such as "Total for 120" supplies the other operand.
-  const givens = figuresIn(statement.heading ?? "").flatMap(({ readings }) => readings[0]?.value ?? []);
+  const givens = valuesOf(figuresIn(statement.heading ?? ""));
   return (
     followsFrom(claim, beside) ||
     givens.some((given) => beside.some((value) => followsFrom(claim, [value, given]))) ||
-    isAggregate(claim, foundValues(all.filter(({ series }) => series === statement.series)))
+    isAggregate(claim, valuesOf(foundFigures(all.filter(({ series }) => series === statement.series))))
   );
 }
 
-const figuresAmong = (claims: Claim[]) => claims.filter((claim) => claim.kind === "figure");
 const sourcesOf = ({ places }: Placed) => places.map(({ source }) => source);
 
 /**
@@ -176,7 +163,7 @@ const sourcesOf = ({ places }: Placed) => places.map(({ source }) => source);
 function pricedOut(statement: Checked, all: Checked[], search: Search): { count: Claim; cost: Claim }[] {
   const beside = all.filter(({ sentence }) => sentence === statement.sentence);
   const figures = figuresAmong(beside.flatMap(({ claims }) => claims));
-  const prices = figuresAmong(beside.flatMap(({ found }) => found));
+  const prices = foundFigures(beside);
   const isGiven = (count: Claim & Figure) =>
     count.ours ||
     [...new Set(all.flatMap(sourcesOf))]
@@ -189,6 +176,10 @@ function pricedOut(statement: Checked, all: Checked[], search: Search): { count:
   );
 }
 
+/**
+ * `derived` is a figure that is not in its source, but follows from figures that are. `unchecked` is the writer's own
+ * figure, or what the writer marked as transcribed.
+ */
 type Verdict = "found" | "derived" | "unchecked" | "missing";
 
 interface Judged {
@@ -244,7 +235,7 @@ function columnAdvice(judged: Judged[]): string[] {
     );
 }
 
-export function verify(written: Placed[]): Findings {
+export function verify(written: Placed[]) {
   const search = new Search();
   const statements = written.map((each) => ({
     ...each,

@@ -43,14 +43,8 @@ function shown(amounts: Amount[]): string {
 }
 
 function mismatch({ row, amount }: Entry, items: Amount[], doubtful: Row | undefined): Verdict {
-  const terms =
-    items.length > 1
-      ? ` (${listed(
-          items.map((item) => shown([item])),
-          12,
-          " + ",
-        )})`
-      : "";
+  const each = items.map((item) => shown([item]));
+  const terms = items.length > 1 ? ` (${listed(each, 12, " + ")})` : "";
   const doubt = doubtful ? ` ${quoted(doubtful.label)} was read as a subtotal; if it is an item, rename it.` : "";
   const label = row.label === "" ? "the last row" : quoted(row.label);
   return {
