@@ -40,12 +40,3 @@ export function isWebPage(text: string, path: string): boolean {
   const mayBeMisnamed = ["", ".xls", ".xlsx", ".doc", ".docx", ".pdf"].includes(extension);
   return mayBeMisnamed && /^\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|table)\b/i.test(text.slice(0, 1024));
 }
-
-/** Office keeps both its old formats and its password-protected files in the same container. */
-export function compoundFileRefusal(bytes: Buffer): Refusal {
-  return new Refusal(
-    bytes.includes(Buffer.from("EncryptedPackage", "utf16le"))
-      ? "The file is locked with a password. It needs a copy saved without one."
-      : "The file is in an old Office format (.doc, .xls or .ppt). It needs a copy saved as DOCX, XLSX or PDF.",
-  );
-}

@@ -21,15 +21,15 @@ class TextWriter {
   /** `spannedUntil` has, for each column, the first row that a cell from above no longer covers. */
   private table = { rows: 0, column: 0, spannedUntil: [] as number[] };
 
-  open(name: string, attributes: Attributes): void {
+  onopentag(name: string, attributes: Attributes): void {
     this.closers.push(this.depth.unseen > 0 ? undefined : this.start(name, attributes));
   }
 
-  close(): void {
+  onclosetag(): void {
     this.closers.pop()?.();
   }
 
-  text(text: string): void {
+  ontext(text: string): void {
     if (this.depth.unseen > 0) return;
     const words = this.depth.pre > 0 ? text : text.replace(/\s+/g, " ").trim();
     this.space ||= this.depth.pre === 0 && /^\s/.test(text);
@@ -168,10 +168,6 @@ class TextWriter {
 export async function htmlToText(html: string): Promise<string> {
   const { Parser } = await import("htmlparser2");
   const writer = new TextWriter();
-  new Parser({
-    onopentag: (name, attributes) => writer.open(name, attributes),
-    ontext: (text) => writer.text(text),
-    onclosetag: () => writer.close(),
-  }).end(html);
+  new Parser(writer).end(html);
   return writer.finish();
 }

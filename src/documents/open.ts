@@ -2,7 +2,7 @@ import { messageOf, Refusal } from "../errors.ts";
 import { hashBytes } from "../system/hash.ts";
 import { clip } from "../text/clip.ts";
 import { fileSize, readBytes } from "./bytes.ts";
-import { compoundFileRefusal, type Format, formatOf, isWebPage } from "./format.ts";
+import { type Format, formatOf, isWebPage } from "./format.ts";
 import { LIMITS, refuseAbove } from "./limits.ts";
 import { type OfficeDocument, readOffice } from "./office.ts";
 import { type PdfPageText, readPdf } from "./pdf.ts";
@@ -44,6 +44,11 @@ export async function openDocument(absolute: string): Promise<Document> {
   }
   refuseAbove(LIMITS.document, size, "The file", "Split it first.");
   const bytes = await readBytes(absolute, 0, size);
-  if (format.kind === "compound") throw compoundFileRefusal(bytes);
-  return parse(bytes, format.kind);
+  if (format.kind !== "compound") return parse(bytes, format.kind);
+  // Office keeps both its old formats and its password-protected files in the same container.
+  throw new Refusal(
+    bytes.includes(Buffer.from("EncryptedPackage", "utf16le"))
+      ? "The file is locked with a password. It needs a copy saved without one."
+      : "The file is in an old Office format (.doc, .xls or .ppt). It needs a copy saved as DOCX, XLSX or PDF.",
+  );
 }

@@ -1,5 +1,6 @@
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
 import { Refusal } from "../errors.ts";
-import { CharacterMaps } from "./character-maps.ts";
 import { LIMITS } from "./limits.ts";
 import { layOut } from "./pdf-layout.ts";
 import { greyPng, type Raster } from "./raster.ts";
@@ -17,6 +18,16 @@ const STAMP_CHARS = 60;
 /** Smaller pictures are logos and signatures. */
 const SCAN_PIXELS = 300 * 300;
 
+/**
+ * Gives pdf.js Adobe's character maps, which the build copies into the package. A Chinese, Japanese or Korean PDF that
+ * does not embed its font names one of them instead, and has no text without it.
+ */
+class CharacterMaps {
+  async fetch({ filename }: { filename: string }): Promise<Uint8Array> {
+    return new Uint8Array(await readFile(createRequire(import.meta.url).resolve(`#cmaps/${filename}`)));
+  }
+}
+
 const OPTIONS = { verbosity: 0, maxImageSize: 150e6, cMapPacked: true, BinaryDataFactory: CharacterMaps };
 
 async function withPdf<T>(bytes: Buffer, use: (pdf: Pdf) => Promise<T>): Promise<T> {
@@ -31,10 +42,6 @@ async function withPdf<T>(bytes: Buffer, use: (pdf: Pdf) => Promise<T>): Promise
   } finally {
     await pdf.loadingTask.destroy();
   }
-}
-
-async function printedText(page: PdfPage): Promise<string> {
-  return layOut((await page.getTextContent()).items.filter((item) => "str" in item));
 }
 
 /** What was typed into a form is not part of the page's own text. */
@@ -66,7 +73,8 @@ export function readPdf(bytes: Buffer): Promise<PdfPageText[]> {
     const pages: PdfPageText[] = [];
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number);
-      const text = [await printedText(page), ...(await formEntries(page))].filter(Boolean).join("\n").trimEnd();
+      const printed = layOut((await page.getTextContent()).items.filter((item) => "str" in item));
+      const text = [printed, ...(await formEntries(page))].filter(Boolean).join("\n").trimEnd();
       // Decoding a picture is slow, so a run of pages that look alike is judged by its first.
       const scanned =
         text === "" ||

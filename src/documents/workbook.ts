@@ -59,17 +59,18 @@ async function walkerOf(parts: Record<string, Uint8Array>): Promise<Walk> {
 const unescaped = (text: string) =>
   text.replace(/_x([\dA-F]{4})_/gi, (_, code) => String.fromCharCode(Number(`0x${code}`)));
 
-function sharedStrings(walk: Walk, part: string | undefined): string[] {
-  const strings: string[] = [];
+/** The text of each `element` of a part, which may come in several runs. `ref` is the cell that it belongs to. */
+function textsOf(walk: Walk, part: string | undefined, element: string): { ref: string; text: string }[] {
+  const texts: { ref: string; text: string }[] = [];
   let pending = "";
-  walk(part, (name, _, text, parent) => {
+  walk(part, (name, { ref = "" }, text, parent) => {
     // `rPh` holds the pronunciation of Japanese text.
     if (name === "t" && parent !== "rPh") pending += text;
-    if (name !== "si") return;
-    strings.push(unescaped(pending));
+    if (name !== element) return;
+    texts.push({ ref, text: unescaped(pending) });
     pending = "";
   });
-  return strings;
+  return texts;
 }
 
 /** The number format of each cell style. */
@@ -136,18 +137,6 @@ function targetsOf(walk: Walk, parts: Record<string, Uint8Array>, part: string):
 /** Excel stores a threaded comment as a plain one too, behind a notice for its older versions. */
 const THREAD_NOTICE = /^\[[^\]]+\].*?linkid=870924\s*/s;
 
-function readComments(walk: Walk, part: string | undefined): Sheet["comments"] {
-  const comments: Sheet["comments"] = [];
-  let pending = "";
-  walk(part, (name, { ref = "" }, text, parent) => {
-    if (name === "t" && parent !== "rPh") pending += text;
-    if (name !== "comment") return;
-    comments.push({ cell: ref, text: oneLine(unescaped(pending).replace(THREAD_NOTICE, "")) });
-    pending = "";
-  });
-  return comments;
-}
-
 export async function readWorkbook(parts: Record<string, Uint8Array>): Promise<Sheet[]> {
   const walk = await walkerOf(parts);
   const targets = targetsOf(walk, parts, "xl/workbook.xml");
@@ -157,13 +146,14 @@ export async function readWorkbook(parts: Record<string, Uint8Array>): Promise<S
     if (name === "sheet") listed.push(attributes);
     if (name === "workbookPr") from1904 ||= ["1", "true"].includes(attributes.date1904 ?? "");
   });
-  const strings = sharedStrings(walk, targets.get("sharedStrings"));
+  const strings = textsOf(walk, targets.get("sharedStrings"), "si").map(({ text }) => text);
   const shared = { strings, formats: numberFormats(walk, targets.get("styles")), from1904 };
   return listed.map(({ name = "", state = "visible", ...attributes }) => {
     const id = Object.entries(attributes).find(([key]) => key.endsWith(":id"))?.[1] ?? "";
     const part = targets.get(id);
     if (part === undefined && targets.size === 0) throw new Error("its list of sheets is missing");
-    const comments = readComments(walk, part && targetsOf(walk, parts, part).get("comments"));
+    const noted = textsOf(walk, part && targetsOf(walk, parts, part).get("comments"), "comment");
+    const comments = noted.map(({ ref, text }) => ({ cell: ref, text: oneLine(text.replace(THREAD_NOTICE, "")) }));
     return { name, hidden: state !== "visible", rows: readRows(walk, part, shared), comments };
   });
 }

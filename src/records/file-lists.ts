@@ -2,17 +2,12 @@ import type { RunState } from "../journal/state.ts";
 import { callsOf } from "../model/model.ts";
 import { isTestFile } from "../text/test-files.ts";
 
-interface ChangedFile {
-  path: string;
-  change: "added" | "changed" | "removed";
-}
-
-export function changedFiles(state: RunState): ChangedFile[] {
+export function changedFiles(state: RunState) {
   return [...state.changes]
     .filter(([, { original, latest }]) => original.hash !== latest.hash)
-    .map(([path, { original, latest }]): ChangedFile => {
-      if (original.hash === null) return { path, change: "added" };
-      return { path, change: latest.hash === null ? "removed" : "changed" };
+    .map(([path, { original, latest }]) => {
+      const change = original.hash === null ? "added" : latest.hash === null ? "removed" : "changed";
+      return { path, change } as const;
     })
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }

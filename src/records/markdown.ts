@@ -42,10 +42,10 @@ export function quote(text: string): string {
   return lines.map((line) => `> ${inline(line)}`.trimEnd()).join("  \n");
 }
 
-/** Cells must be Milepost's own text or {@link inline}, which leaves the pipes in a code span for a table to escape. */
+/** Empty without rows. Cells must be Milepost's own text or {@link inline}, which leaves a code span's pipes bare. */
 export function table(header: string[], rows: string[][]): string {
   const escaped = (cells: string[]) => cells.map((cell) => cell.replace(/(?<!\\)\|/g, "\\|"));
-  return pipeTable(escaped(header), rows.map(escaped));
+  return rows.length > 0 ? pipeTable(escaped(header), rows.map(escaped)) : "";
 }
 
 /** A heading with its body, or nothing if the body is empty. */

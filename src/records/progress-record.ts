@@ -45,7 +45,7 @@ export function renderProgress(state: RunState, describe: DescribeCheck): string
     "# Progress",
     headline(state),
     `The run started at ${time(state.startedAt)}${state.ended ? ` and stopped at ${time(state.ended.at)}` : ""}.`,
-    section("## Subtasks", rows.length > 0 ? table([...TIMELINE_HEADER, "History", "Note"], rows) : ""),
+    section("## Subtasks", table([...TIMELINE_HEADER, "History", "Note"], rows)),
     section("## Replans", replansPart(state, describe)),
     section("## From the user", instructionsPart(state)),
   );

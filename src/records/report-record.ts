@@ -55,7 +55,7 @@ function checksPart(state: RunState): string {
     ...state.finalChecks.results.filter(({ subtask }) => subtask === undefined),
   ];
   const rows = results.map((result) => [result.subtask ?? "the whole run", ...checkRow(result)]);
-  return rows.length > 0 ? table(["Subtask", "Check", "Result", "Found"], rows) : "";
+  return table(["Subtask", "Check", "Result", "Found"], rows);
 }
 
 function requirementsPart(state: RunState): string {
@@ -64,7 +64,7 @@ function requirementsPart(state: RunState): string {
     const covering = subtasks.filter(({ spec }) => spec.covers.includes(id));
     return [inline(text), covering.map(({ spec, status }) => `${spec.id} (${status})`).join(", ")];
   });
-  return rows.length > 0 ? table(["Requirement", "Covered by"], rows) : "";
+  return table(["Requirement", "Covered by"], rows);
 }
 
 function filesPart(state: RunState): string {
@@ -89,9 +89,8 @@ function filesPart(state: RunState): string {
 
 function costPart({ settings, usage, requests, workedMs }: RunState): string {
   const roles = Object.entries(settings.models).map(([role, model]) => `, ${role} ${model}`);
-  const [input, cacheRead, cacheWrite, output] = [usage.input, usage.cacheRead, usage.cacheWrite, usage.output].map(
-    formatCount,
-  );
+  const [input, output] = [usage.input, usage.output].map(formatCount);
+  const [cacheRead, cacheWrite] = [usage.cacheRead, usage.cacheWrite].map(formatCount);
   return bullets([
     `Model: ${inline(`${settings.model}${roles.join("")}`)}`,
     `${formatDuration(workedMs)}, ${plural(requests, "request")}, ${usageInWords(usage)}`,
@@ -102,7 +101,6 @@ function costPart({ settings, usage, requests, workedMs }: RunState): string {
 /** The answer to the goal, then the run's record. Whatever is unfinished stands at the top. */
 export function renderReport(state: RunState, loadText: LoadText, describe: DescribeCheck): string {
   const sections = reportSections(state.plan);
-  const timeline = [...state.subtasks.values()].map(timelineRow);
   return record(
     "# Final report",
     headline(state),
@@ -114,7 +112,7 @@ export function renderReport(state: RunState, loadText: LoadText, describe: Desc
       "## Run record",
       section("### Goal", quote(clip(state.goal, 4000))),
       section("### From the user", instructionsPart(state)),
-      section("### Timeline", timeline.length > 0 ? table(TIMELINE_HEADER, timeline) : ""),
+      section("### Timeline", table(TIMELINE_HEADER, [...state.subtasks.values()].map(timelineRow))),
       section("### Requirements", requirementsPart(state)),
       section("### Checks", checksPart(state)),
       section("### Replans", replansPart(state, describe)),

@@ -42,10 +42,8 @@ export function verdictOf(result: CheckReport): string {
 }
 
 /** What a replan changed, a sentence for each change. */
-export function changesOf(
-  { added, replaced, dropped, droppedRequirements }: Replan,
-  describe: DescribeCheck,
-): string[] {
+export function changesOf(replan: Replan, describe: DescribeCheck): string[] {
+  const { added, replaced, dropped, droppedRequirements } = replan;
   const changes = [
     ...(added.length > 0 ? [`Added ${added.join(", ")}.`] : []),
     ...replaced.flatMap(({ id, lostChecks, lostOutputs }) => [
