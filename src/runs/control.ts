@@ -6,23 +6,16 @@ import { openQuestions, type Question, type RunState } from "../journal/state.ts
 import { latestRun } from "../journal/state-folder.ts";
 import { CANCELLED, postMessage, waitingInstructions } from "./inbox.ts";
 import type { Place } from "./options.ts";
-import { type Located, locate, whileLocked } from "./place.ts";
+import { locate, whileLocked } from "./place.ts";
 import { recordFolder } from "./record-folder.ts";
 import { refuseIfUndone, rewriteRecords } from "./resume.ts";
 
 const STOP_WAIT_MS = 10_000;
 
-/** The workspace's latest run, as another process sees it. */
-export interface LatestRun extends Located {
-  id: string;
-  state: RunState;
-  live: boolean;
-  records: string;
-  /** Instructions that the run has not taken in yet. */
-  waiting: { text: string; answers?: string }[];
-}
+export type LatestRun = ReturnType<typeof readLatestRun>;
 
-export function readLatestRun(where: Place): LatestRun {
+/** The workspace's latest run, as another process sees it. `waiting` are instructions that it has not taken in yet. */
+export function readLatestRun(where: Place) {
   const place = locate(where);
   const { folder } = place;
   const id = latestRun(folder);

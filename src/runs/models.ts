@@ -13,11 +13,8 @@ export interface Models {
   close(): Promise<void>;
 }
 
-function openNamed(
-  name: string | undefined,
-  settings: WantedSettings,
-  { env, signal, onProgress }: EngineOptions,
-): Promise<Model> {
+function openNamed(name: string | undefined, settings: WantedSettings, options: EngineOptions): Promise<Model> {
+  const { env, signal, onProgress } = options;
   const { baseUrl, context, price, vision, silenceTimeout } = settings;
   const common = { env, signal, onProgress, silenceMs: silenceTimeout };
   if (name === settings.model) {
@@ -26,14 +23,6 @@ function openNamed(
   // The address is the main model's. Another provider's key must not follow it there.
   const shared = name !== undefined && [settings.model ?? "", "compatible:"].some((other) => sameProvider(name, other));
   return openModel(name, { ...common, baseUrl: shared ? baseUrl : undefined });
-}
-
-function refuseWhatCannotHold({ info }: Model, { maxCost }: WantedSettings): void {
-  if (maxCost !== undefined && !info.price) {
-    throw new UsageError(
-      `--max-cost cannot be kept, because the price of ${info.id} is unknown. Give it with --price, or use --max-tokens.`,
-    );
-  }
 }
 
 /** Opens each model that a role needs, once. */
@@ -53,7 +42,11 @@ export async function openModels(settings: WantedSettings, options: EngineOption
         model = await openNamed(name, settings, options);
         opened.set(name, model);
       }
-      refuseWhatCannotHold(model, settings);
+      if (settings.maxCost !== undefined && !model.info.price) {
+        throw new UsageError(
+          `--max-cost cannot be kept, because the price of ${model.info.id} is unknown. Give it with --price, or use --max-tokens.`,
+        );
+      }
       byRole.set(role, model);
       if (owner) names.models[owner] = model.info.id;
       else names.model = model.info.id;

@@ -93,10 +93,8 @@ export class RecordKeeper {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#write("progress.md", renderProgress(state, this.#describe));
-    this.#write(
-      "final_report.md",
-      renderReport(state, (hash) => versions.load(hash).toString(), this.#describe),
-    );
+    const loadText = (hash: string) => versions.load(hash).toString();
+    this.#write("final_report.md", renderReport(state, loadText, this.#describe));
   }
 
   #tryOverview(): void {

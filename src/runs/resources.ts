@@ -7,8 +7,9 @@ import { type ModelInfo, needsGuidance } from "../model/model.ts";
 import { type AgentRole, ROLES } from "../model/roles.ts";
 import type { RunSettings, WantedSettings } from "../settings/types.ts";
 import { readingTools, workingTools } from "../tools/builtin.ts";
+import { connectMcp, type McpTools } from "../tools/mcp/connect.ts";
 import { findSkills, skillTool } from "../tools/skills.ts";
-import { outputLimit, type Tool } from "../tools/tool.ts";
+import { outputLimit } from "../tools/tool.ts";
 import { CLOSING_TOOLS } from "../workers/closing-tools.ts";
 import { readAgentsFile } from "../workspace/agents-file.ts";
 import { openVersions } from "../workspace/versions.ts";
@@ -19,17 +20,6 @@ import { RECALL, recallTools } from "./recall.ts";
 import { refuseRepeats } from "./site.ts";
 
 const WORKSPACE_SKILLS = [".agents/skills", ".claude/skills", "skills"];
-
-async function connectServers({ mcpServers = {}, env, signal }: EngineOptions, cwd: string) {
-  if (Object.keys(mcpServers).length === 0) return { tools: [], close: async () => {} };
-  const { connectMcp } = await import("../tools/mcp/connect.ts");
-  return connectMcp(mcpServers, { cwd, env, signal });
-}
-
-async function skillTools(root: string, { skillFolders = [] }: EngineOptions): Promise<Tool[]> {
-  const skills = await findSkills([...WORKSPACE_SKILLS.map((path) => join(root, path)), ...skillFolders]);
-  return skills.length > 0 ? [skillTool(skills)] : [];
-}
 
 /** The user's choice if there is one, and otherwise what the model needs. */
 function isGuided(info: ModelInfo, { guided, unguided }: WantedSettings): boolean {
@@ -51,16 +41,17 @@ export async function withResources<T>(
   options: EngineOptions & { roles?: AgentRole[] },
   action: (resources: Resources) => Promise<T>,
 ): Promise<T> {
-  const { roles = ROLES, askPerson, onActivity } = options;
+  const { roles = ROLES, mcpServers = {}, skillFolders = [], env, signal, askPerson, onActivity } = options;
   const models = await openModels(wanted, options, roles);
   const stopper = new Stopper();
-  const unfollow = stopper.follow(options.signal);
-  let servers: Awaited<ReturnType<typeof connectServers>> | undefined;
+  const unfollow = stopper.follow(signal);
+  let servers: McpTools | undefined;
   try {
-    servers = await connectServers(options, root);
+    servers = await connectMcp(mcpServers, { cwd: root, env, signal });
     const guidedRoles = roles.filter((role) => isGuided(models.of(role).info, wanted));
     const settings = { ...wanted, ...models.names, guidedRoles };
-    const skills = await skillTools(root, options);
+    const found = await findSkills([...WORKSPACE_SKILLS.map((path) => join(root, path)), ...skillFolders]);
+    const skills = found.length > 0 ? [skillTool(found)] : [];
     const builtin = workingTools({ shell: site.shell.available, net: settings.allowNet });
     const working = [...builtin, ...skills, ...servers.tools, ...(options.tools ?? [])];
     refuseRepeats([...CLOSING_TOOLS, RECALL, ...working.map(({ name }) => name)], "tool");

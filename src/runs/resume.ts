@@ -45,12 +45,8 @@ export async function resumeRun(options: EngineOptions): Promise<Finished> {
     const steered = waitingInstructions(folder, id).length > 0;
     const { ended } = state;
     if (ended?.outcome === "cancelled" || (ended && ["done", "unfinished"].includes(ended.outcome) && !steered)) {
-      return {
-        outcome: ended.outcome,
-        reason: ended.reason,
-        state,
-        report: rewriteRecords(place, state, site.checkKinds),
-      };
+      const report = rewriteRecords(place, state, site.checkKinds);
+      return { outcome: ended.outcome, reason: ended.reason, state, report };
     }
 
     refuseMissingFolders(wanted);

@@ -21,14 +21,6 @@ export interface Finished {
   report: string;
 }
 
-function watched(shell: Shell, tracker: ChangeTracker, keeper: RecordKeeper): Shell {
-  return {
-    description: shell.description,
-    available: shell.available,
-    run: (command, options) => tracker.around(() => shell.run(command, options)).finally(() => keeper.mend()),
-  };
-}
-
 /** Drives a stored run with all that surrounds it: records, inbox, snapshots and the caller's listeners. */
 export async function runToEnd(
   parts: AgentParts,
@@ -43,9 +35,11 @@ export async function runToEnd(
   const dir = recordFolder(place, state.settings.records);
   const keeper = new RecordKeeper({ state, folder, versions, checkKinds: site.checkKinds }, dir);
   const tracker = new ChangeTracker(journal, site.workspace, (text) => options.onProgress?.({ type: "notice", text }));
+  const run: Shell["run"] = (command, limits) =>
+    tracker.around(() => site.shell.run(command, limits)).finally(() => keeper.mend());
   const agent = createAgent({
     ...parts,
-    site: { ...site, shell: watched(site.shell, tracker, keeper) },
+    site: { ...site, shell: { ...site.shell, run } },
     readInbox: () => deliverMessages(folder, id, journal, stopper),
   });
   const finished = { state, report: join(dir, "final_report.md") };

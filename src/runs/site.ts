@@ -23,24 +23,16 @@ export function openSite(
 ): CheckSite {
   const { root, folder } = place;
   const { allowWrite, allowNet, sandbox } = settings;
+  const { env, approve } = options;
   // A skill may come with scripts to run.
   const allowRead = [...settings.allowRead, ...(options.skillFolders ?? []).filter((path) => existsSync(path))];
   const records = recordFolder(place, settings.records);
   const reserved = [...RECORD_NAMES.map((name) => join(records, name)), folder.root];
   const workspace = openWorkspace({ root, reserved, stateDir: folder.root, allowRead, allowWrite });
-  const shell = openShell({
-    workspace,
-    homeDir: folder.home,
-    env: options.env,
-    allowNet,
-    sandbox,
-    approve: options.approve,
-  });
+  const shell = openShell({ workspace, homeDir: folder.home, env, allowNet, sandbox, approve });
   const checkKinds = [...BUILTIN_CHECKS, ...(options.checkKinds ?? [])];
-  refuseRepeats(
-    checkKinds.map(({ kind }) => kind),
-    "check kind",
-  );
+  const names = checkKinds.map(({ kind }) => kind);
+  refuseRepeats(names, "check kind");
   return { workspace, shell, checkKinds };
 }
 

@@ -99,11 +99,8 @@ export async function startRun(request: RunRequest, options: EngineOptions): Pro
 
       const id = nextRun(folder);
       const absent = plan && absentUnder(plan, request, site, event.inputs);
-      const journal = createJournal(
-        folder.journalOf(id),
-        { ...event, plan, ...(absent?.length && { absent }) },
-        options.onEntry,
-      );
+      const first = { ...event, plan, ...(absent?.length && { absent }) };
+      const journal = createJournal(folder.journalOf(id), first, options.onEntry);
       return runToEnd(partsFor(journal), place, id, options);
     }),
   );

@@ -63,11 +63,8 @@ export async function undo(where: Place): Promise<Undone> {
     try {
       const { state } = journal;
       const { workspace } = openSite(place, state.settings, { env: {} });
-      const stores = {
-        workspace,
-        versions: openVersions(place.folder.versions),
-        snapshots: await openSnapshots(workspace),
-      };
+      const snapshots = await openSnapshots(workspace);
+      const stores = { workspace, versions: openVersions(place.folder.versions), snapshots };
       const undone: Pick<Undone, "restored" | "removed" | "refused"> = { restored: [], removed: [], refused: [] };
       // Removals go first, in case a new file stands where an old folder was.
       const changes = [...state.changes].sort(
@@ -87,7 +84,7 @@ export async function undo(where: Place): Promise<Undone> {
       if (paths.length > 0) journal.append({ type: "files_restored", paths });
       rewriteRecords(place, state);
       const lockFiles = paths.filter((path) => LOCK_FILE.test(path));
-      return { ...undone, lockFiles, inRepository: stores.snapshots !== undefined };
+      return { ...undone, lockFiles, inRepository: snapshots !== undefined };
     } finally {
       journal.close();
     }

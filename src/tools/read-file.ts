@@ -22,13 +22,8 @@ export const readFileTool = defineTool({
     if (!entry) throw await missingFile(workspace, path);
     if (entry.isDirectory()) return { output: `${path.relative} is a folder:\n${await listing(asked, context)}` };
 
-    const options = {
-      page: wanted || 1,
-      pdfPage: pdf_page || undefined,
-      pageChars: pageSize(context.maxOutputChars),
-      seesImages,
-      raw,
-    };
+    const pageChars = pageSize(context.maxOutputChars);
+    const options = { page: wanted || 1, pdfPage: pdf_page || undefined, pageChars, seesImages, raw };
     const { text, page, pages, images } = await readDocument(path.absolute, options);
     context.noteRead(path.relative);
     const nothing = entry.size === 0 ? "(The file is empty.)" : "(There is no text to show. For HTML, try raw: true.)";

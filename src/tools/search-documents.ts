@@ -15,16 +15,13 @@ export async function documentsIn(workspace: Workspace, asked: string, isGlob: b
   return paths.filter(isDocument);
 }
 
-interface DocumentLines {
-  /** `place` names the file, and the page or sheet, as a citation would. */
-  lines: { place: string; text: string }[];
-  /** False for a scan, in whole or in part, and for a locked or damaged file. */
-  complete: boolean;
-}
-
 const linesAt = (place: string, text: string) => text.split(/\r\n?|\n/).map((line) => ({ place, text: line }));
 
-export async function documentLines(workspace: Workspace, path: string): Promise<DocumentLines> {
+/**
+ * Each line's `place` names the file, and the page or sheet, as a citation would. `complete` is false for a scan, in
+ * whole or in part, and for a locked or damaged file.
+ */
+export async function documentLines(workspace: Workspace, path: string) {
   try {
     const document = await openDocument(workspace.resolve(path, "read").absolute);
     if (document.kind === "pdf") {

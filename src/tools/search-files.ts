@@ -109,7 +109,7 @@ export const searchFilesTool = defineTool({
       search.stopped === "full" && "[There are more matches. Narrow the pattern or the path.]",
       search.stopped === "timeout" && "[The search ran out of time. Narrow the path.]",
       documents.length > MAX_DOCUMENTS && `[Only the first ${MAX_DOCUMENTS} documents were searched. Narrow the path.]`,
-      unread.length > 0 && unreadNote(unread),
+      unread.length > 0 && `[Scanned or unreadable pages were not searched, in ${firstFew(unread, MAX_NAMED)}.]`,
     ];
     return { output: [...search.lines, ...notes.filter(Boolean)].join("\n") };
   },
@@ -127,10 +127,6 @@ async function searchDocuments(search: Search, query: string[], paths: string[],
     await search.run([...query, "-"], ({ line, text }) => `${lines[line - 1]?.place}: ${text}`, input);
   }
   return unread;
-}
-
-function unreadNote(paths: string[]): string {
-  return `[Scanned or unreadable pages were not searched, in ${firstFew(paths, MAX_NAMED)}.]`;
 }
 
 /** A path that does not exist is taken as a glob over the workspace. */

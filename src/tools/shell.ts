@@ -27,7 +27,8 @@ export const shellTool = defineTool({
     const result = await context.runWatched(command);
     const changed = result.effects.changed.slice(0, MAX_CHANGES_KEPT);
     const files = { closingLine: changesLine(result.effects), ...(changed.length > 0 && { changed }) };
-    const output = readable(result.output);
+    // Without colours, and without the NUL characters that some model servers refuse.
+    const output = stripVTControlCharacters(result.output).replaceAll("\0", "\ufffd").trimEnd();
     if (result.exitCode === 0) return { output: output || "(exit code 0, no output)", ...files };
     const hints = HINTS.filter(({ sign }) => sign.test(output)).map(({ hint }) => hint);
     return { output: `${output}\n[${[ending(result), ...hints].join(" ")}]`.trimStart(), failed: true, ...files };
@@ -38,9 +39,4 @@ function ending({ ended, exitCode }: CommandResult): string {
   if (ended === "exited") return `Exit code ${exitCode}.`;
   if (ended === "aborted") return "Interrupted before it finished.";
   return "Stopped at the time limit. Split the work, and start a server in the background of the command that uses it.";
-}
-
-/** Without colours, and without the NUL characters that some model servers refuse. */
-function readable(output: string): string {
-  return stripVTControlCharacters(output).replaceAll("\0", "\ufffd").trimEnd();
 }

@@ -87,13 +87,8 @@ export function skillTool(skills: Skill[]): Tool {
         throw new Refusal(`The skill has no such file.${await otherFiles(skill, workspace.stateDir)}`);
       }
       const others = file ? "" : await otherFiles(skill, workspace.stateDir);
-      const pageChars = pageSize(maxOutputChars - others.length);
-      const { text, page, pages, images } = await readDocument(path, {
-        page: wanted || 1,
-        pageChars,
-        seesImages,
-        raw: true,
-      });
+      const options = { page: wanted || 1, pageChars: pageSize(maxOutputChars - others.length), seesImages, raw: true };
+      const { text, page, pages, images } = await readDocument(path, options);
       return { output: withPageFooter(text, page, pages) + others, ...(images && { images }) };
     },
   });

@@ -62,22 +62,15 @@ export function outputLimit(contextTokens: number): number {
   return Math.min(30_000, Math.floor(contextTokens * 0.6));
 }
 
-/** A schema as a model is shown it: without the keywords that cost tokens or that some servers refuse. */
+/** Keywords that cost tokens, or that some servers refuse. */
+const UNSHOWN = ["minimum", "maximum", "exclusiveMinimum", "minLength", "pattern", "default", "propertyNames"];
+
+/** A schema as a model is shown it. */
 export function simpleSchema(schema: z.ZodType): JsonSchema {
   const { $schema: _, ...rest } = z.toJSONSchema(schema, {
     io: "input",
     override: ({ jsonSchema }) => {
-      for (const keyword of [
-        "minimum",
-        "maximum",
-        "exclusiveMinimum",
-        "minLength",
-        "pattern",
-        "default",
-        "propertyNames",
-      ]) {
-        delete jsonSchema[keyword];
-      }
+      for (const keyword of UNSHOWN) delete jsonSchema[keyword];
       if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
     },
   });

@@ -23,15 +23,10 @@ export function ignoredFor(pattern: string): string[] {
   return NOISE.filter((name) => !pattern.includes(name));
 }
 
-interface Place {
-  absolute: string;
-  relative: string;
-}
-
 /** What listing needs of a workspace. */
 interface Scope {
   reserved: string[];
-  resolve(path: string, access: "read"): Place;
+  resolve(path: string, access: "read"): { absolute: string; relative: string };
 }
 
 /** See `Workspace.list`. A name that exists is taken as it is, even if it looks like a glob (`[id].tsx`). */

@@ -1,27 +1,14 @@
 import { existsSync } from "node:fs";
 import { Refusal } from "../errors.ts";
-import { runProcess } from "./process/run.ts";
-import { type Confinement, confinedRunner, type Runner } from "./sandbox/confined.ts";
+import { type ProcessResult, runProcess } from "./process/run.ts";
+import { type CommandOptions, type Confinement, confinedRunner, type Runner } from "./sandbox/confined.ts";
 import { withoutSecrets } from "./sandbox/environment.ts";
 import { findSandbox } from "./sandbox/sandbox.ts";
 
 /** Linux takes at most 128 KiB in one argument. */
 const MAX_COMMAND_BYTES = 120_000;
 
-export interface CommandOptions {
-  timeoutMs: number;
-  signal?: AbortSignal;
-  /** Workspace-relative paths that this command may not change. */
-  protect?: string[];
-}
-
-export interface CommandResult {
-  /** `exited` unless Milepost ended the process tree. */
-  ended: "exited" | "timeout" | "aborted";
-  exitCode: number | null;
-  /** Standard output and error as they came, capped in size with the head and the tail kept. */
-  output: string;
-}
+export type CommandResult = ProcessResult;
 
 /** Runs commands in the workspace. */
 export interface Shell {

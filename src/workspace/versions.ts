@@ -4,22 +4,19 @@ import { codeOf, UsageError } from "../errors.ts";
 import { replaceFile } from "../system/files.ts";
 import { hashBytes, hashStream } from "../system/hash.ts";
 
-/** Earlier versions of files, each stored once under its SHA-256. */
-export interface Versions {
-  /** Returns the hash. The bytes are on disk by then, so a journal may refer to them. */
-  save(bytes: Uint8Array): string;
-  /** Throws a `UsageError` if the version is missing or damaged. */
-  load(hash: string): Buffer;
-}
+export type Versions = ReturnType<typeof openVersions>;
 
-export function openVersions(dir: string): Versions {
+/** Earlier versions of files, each stored once under its SHA-256. */
+export function openVersions(dir: string) {
   return {
-    save(bytes) {
+    /** Returns the hash. The bytes are on disk by then, so a journal may refer to them. */
+    save(bytes: Uint8Array): string {
       const hash = hashBytes(bytes);
       if (!existsSync(join(dir, hash))) replaceFile(join(dir, hash), bytes, 0o600);
       return hash;
     },
-    load(hash) {
+    /** Throws a `UsageError` if the version is missing or damaged. */
+    load(hash: string): Buffer {
       const path = join(dir, hash);
       const bytes = /^[0-9a-f]{64}$/.test(hash) && existsSync(path) ? readFileSync(path) : undefined;
       if (bytes && hashBytes(bytes) === hash) return bytes;

@@ -6,7 +6,7 @@ import type { McpServers } from "./settings.ts";
 /** The strictest provider's limit. */
 const MAX_NAME = 64;
 
-interface McpTools {
+export interface McpTools {
   /** Sorted by server and name, so that prompt caches hit. */
   tools: Tool[];
   /** Ends every server that was started. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { UsageError } from "../../errors.ts";
+import { mapValues } from "../../text/json.ts";
 import type { Environment } from "../../workspace/process/run.ts";
 
 /** YAML turns `8080` and `true` into other types, and nobody means that here. */
@@ -35,15 +36,13 @@ export function expandVariables(server: McpServer, env: Environment): McpServer 
       if (found === undefined) throw new UsageError(`it needs the variable ${name}, which is not set`);
       return found;
     });
-  const expandValues = (record: Record<string, string> = {}) =>
-    Object.fromEntries(Object.entries(record).map(([key, value]) => [key, expand(value)]));
   return {
     ...server,
     command: server.command && expand(server.command),
     args: server.args?.map(expand),
     cwd: server.cwd && expand(server.cwd),
     url: server.url && expand(server.url),
-    env: expandValues(server.env),
-    headers: expandValues(server.headers),
+    env: mapValues(server.env ?? {}, expand),
+    headers: mapValues(server.headers ?? {}, expand),
   };
 }

@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
+import { parseJson } from "../../text/json.ts";
 import { lineSplitter } from "../../text/line-splitter.ts";
 import { endTree, endWithUs } from "../../workspace/process/end-tree.ts";
 import type { Environment } from "../../workspace/process/run.ts";
@@ -51,7 +52,9 @@ export class ProcessTransport implements Transport {
     });
     const split = lineSplitter();
     child.stdout.setEncoding("utf8").on("data", (piece: string) => {
-      for (const message of split(piece).map((line) => messageIn(line))) if (message) this.onmessage?.(message);
+      // Many servers also print banners and logs to standard output.
+      const messages = split(piece).flatMap((line) => JSONRPCMessageSchema.safeParse(parseJson(line)).data ?? []);
+      for (const message of messages) this.onmessage?.(message);
     });
   }
 
@@ -67,14 +70,5 @@ export class ProcessTransport implements Transport {
     child.stdin.end();
     await once(child, "exit");
     clearTimeout(timer);
-  }
-}
-
-/** Many servers also print banners and logs to standard output. */
-function messageIn(line: string): JSONRPCMessage | undefined {
-  try {
-    return JSONRPCMessageSchema.parse(JSON.parse(line));
-  } catch {
-    return undefined;
   }
 }

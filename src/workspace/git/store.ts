@@ -58,15 +58,11 @@ export async function commit(store: Git, { files, leftOut, modes }: Survey): Pro
   return lineOf(await store(["hash-object", "-t", "commit", "-w", "--stdin"], text));
 }
 
-interface Notes {
-  isLeftOut(path: string): boolean;
-  modes: Map<string, number>;
-}
-
-export async function notesOf(store: Git, snapshot: string): Promise<Notes> {
+export async function notesOf(store: Git, snapshot: string) {
   const text = (await store(["cat-file", "commit", snapshot])).toString();
   const { leftOut, modes } = notesSchema.parse(JSON.parse(text.slice(text.indexOf("\n\n"))));
   const paths = new Set(leftOut);
   const foldersAbove = (path: string) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
-  return { isLeftOut: (path) => [path, ...foldersAbove(path)].some((each) => paths.has(each)), modes: new Map(modes) };
+  const isLeftOut = (path: string) => [path, ...foldersAbove(path)].some((each) => paths.has(each));
+  return { isLeftOut, modes: new Map(modes) };
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { closeSync, constants, mkdtempSync, openSync, rmSync } from "node:fs";
+import { constants, mkdtempSync, openSync, rmSync } from "node:fs";
 import { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -25,11 +25,6 @@ export function realPipes(): [Pipe, Pipe] | undefined {
   } finally {
     if (folder) rmSync(folder, { recursive: true, force: true });
   }
-}
-
-/** A reader sees the end of its pipe only once our own copy of the other end is closed. */
-export function closeWriteEnds(pipes: Pipe[] = []): void {
-  for (const { writeFd } of pipes) closeSync(writeFd);
 }
 
 function openPipe(path: string): Pipe {

@@ -1,13 +1,13 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { closeSync } from "node:fs";
 import { constants } from "node:os";
-import type { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { onAbort } from "../../system/abort.ts";
 import { deadline } from "../../system/timers.ts";
 import { capture } from "./capture.ts";
 import { endTree, endWithUs } from "./end-tree.ts";
-import { closeWriteEnds, realPipes } from "./pipes.ts";
+import { realPipes } from "./pipes.ts";
 
 const MAX_OUTPUT_BYTES = 4 * 1024 * 1024;
 /** How long to wait for the end of the output, which a daemon that left the tree may hold open. */
@@ -76,11 +76,10 @@ function start([program = "", ...args]: string[], { cwd, env, input }: ProcessOp
     });
     // A program is free to exit without reading its input.
     child.stdin?.on("error", () => {}).end(input);
-    const stdout: Readable | null = pipes?.[0].reader ?? child.stdout;
-    const stderr: Readable | null = pipes?.[1].reader ?? child.stderr;
-    return { child, stdout, stderr };
+    return { child, stdout: pipes?.[0].reader ?? child.stdout, stderr: pipes?.[1].reader ?? child.stderr };
   } finally {
-    closeWriteEnds(pipes);
+    // A reader sees the end of its pipe only once our own copy of the other end is closed.
+    for (const { writeFd } of pipes ?? []) closeSync(writeFd);
   }
 }
 

@@ -25,14 +25,15 @@ export interface Confinement {
   allowNet: boolean;
 }
 
-interface Limits {
+export interface CommandOptions {
   timeoutMs: number;
   signal?: AbortSignal;
+  /** Workspace-relative paths that this command may not change. */
   protect?: string[];
 }
 
 /** Runs a command line that sends its own errors to standard output, which leaves standard error to the sandbox. */
-export type Runner = (argv: string[], limits: Limits) => Promise<ProcessResult>;
+export type Runner = (argv: string[], limits: CommandOptions) => Promise<ProcessResult>;
 
 export function confinedRunner(sandbox: Sandbox, confinement: Confinement): Runner {
   const { root } = confinement.workspace;
@@ -130,7 +131,7 @@ function removeMountPoint({ root, stateDir }: Workspace): void {
   if (folder !== stateDir && entryAt(folder)?.isDirectory() && readdirSync(folder).length === 0) rmdirSync(folder);
 }
 
-async function runWrapped(wrap: () => string[], options: Limits & { cwd: string; env: Environment }) {
+async function runWrapped(wrap: () => string[], options: CommandOptions & { cwd: string; env: Environment }) {
   for (let tries = 1; ; tries++) {
     let spoke = false;
     const onOutput = (_: Buffer, stream: string) => {
