@@ -5,13 +5,15 @@ import { join } from "node:path";
 import { packagePath } from "../src/eval/package.ts";
 import { HELD_OUT } from "./goals/held-out.ts";
 import { type Ending, judge, layOut } from "./goals/trial.ts";
-import { TUNING } from "./goals/tuning.ts";
+import { TUNING_A } from "./goals/tuning-a.ts";
+import { TUNING_B } from "./goals/tuning-b.ts";
+import { TUNING_C } from "./goals/tuning-c.ts";
 
 /** Everyday goals through the built command: `npm run bench:goals -- tuning|held-out [flags of milepost run]`. */
 
-const [half = "", ...flags] = process.argv.slice(2);
-const goals = { tuning: TUNING, "held-out": HELD_OUT }[half];
-if (!goals) throw new Error("Name a half of the goals: tuning or held-out.");
+const [set = "", ...flags] = process.argv.slice(2);
+const goals = { tuning: [...TUNING_A, ...TUNING_B, ...TUNING_C], "held-out": HELD_OUT }[set];
+if (!goals) throw new Error("Name a set of the goals: tuning or held-out.");
 
 const folder = mkdtempSync(join(tmpdir(), "milepost-goals-"));
 const endings: Ending[] = [];

@@ -1,4 +1,4 @@
-import { type Goal, type Workspace, has, lines, mentions, need, omits, prose, survives } from "./goal.ts";
+import { type Goal, has, lines, mentions, need, omits, prose, survives, type Workspace } from "./goal.ts";
 
 function text(...rows: string[]): string {
   return `${rows.join("\n")}\n`;

@@ -141,7 +141,10 @@ test("a user's plan is not mended", async () => {
 });
 
 test("a lone subtask that says what it covers is not made to cover the rest", async () => {
-  const requirements = [{ id: "r1", text: "A poster" }, { id: "r2", text: "A rota" }];
+  const requirements = [
+    { id: "r1", text: "A poster" },
+    { id: "r2", text: "A rota" },
+  ];
   const { said } = await submit({ requirements, subtasks: [subtask("a", { covers: ["r1"] })] });
   expect(said).toContain('Requirement "r2" (A rota) is not covered');
 });
@@ -156,8 +159,13 @@ test("an unchanged check with no path is not aimed at the output", async () => {
   expect((await checksOf([{ kind: "unchanged", path: "" }])).checks ?? []).toEqual([]);
 });
 
-test.for([["./count.py", "./count.py"], ["tests/a.py", "tests"]])("whoever writes %s is waited for, under the name %s", async ([output, name]) => {
-  const { subtasks } = await submit({ subtasks: [subtask("a", { outputs: [output] }), subtask("b", { depends_on: [name] })] });
+test.for([
+  ["./count.py", "./count.py"],
+  ["tests/a.py", "tests"],
+])("whoever writes %s is waited for, under the name %s", async ([output, name]) => {
+  const { subtasks } = await submit({
+    subtasks: [subtask("a", { outputs: [output] }), subtask("b", { depends_on: [name] })],
+  });
   expect(subtasks[1].depends_on).toEqual(["a"]);
 });
 

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { Json } from "../../model/model.ts";
-import { isObject, parseJson } from "../../text/json.ts";
+import { isObject, type Json, parseJson } from "../../text/json.ts";
 
 /** A field that may be absent, null or of another type: the proxy observes traffic, and must not refuse it. */
 export function maybe<T extends z.ZodType>(schema: T) {

@@ -4,8 +4,14 @@ import { z } from "zod";
 import { UsageError } from "../../errors.ts";
 import { withoutSecrets } from "../../workspace/sandbox/environment.ts";
 import { type Rubric, rubricSchema } from "../grade/rubric.ts";
-import type { AdapterResult, HookContext, OracleContext, OracleResult, RoundContext } from "./contract.ts";
-import { oracleResultSchema } from "./contract.ts";
+import {
+  type AdapterResult,
+  type HookContext,
+  type OracleContext,
+  type OracleResult,
+  oracleResultSchema,
+  type RoundContext,
+} from "./contract.ts";
 import { Host, type HostOptions, type HostReply, type Language } from "./host.ts";
 import type { Task } from "./task.ts";
 

@@ -56,7 +56,8 @@ function aimed(line: Line, unplaced: string[]): Line {
 
 /** A line for each of some files that the user never named is one job on all of them, which the model has unrolled. */
 function rolledUp(lines: Line[], paths: Paths, words: string): Line[] {
-  const isOnOneFile = ({ from, to }: Line) => from.length === 1 && to && ![...from, to].some((path) => paths.isNamed(path));
+  const isOnOneFile = ({ from, to }: Line) =>
+    from.length === 1 && to && ![...from, to].some((path) => paths.isNamed(path));
   if (lines.length < 3 || !lines.every(isOnOneFile)) return lines;
   return [{ title: brief(words, 100), from: lines.flatMap(({ from }) => from), to: undefined }];
 }
@@ -94,7 +95,9 @@ export async function partsOf(session: Session, situation: Situation, request: s
   const absent = situation.absentNames(words).filter((name) => !name.startsWith(".") && !paths.isRecord(name));
   const form = await formFor(session, request, paths.shown(), [...paths.namedFolders(), ...absent]);
   const unplaced = absent.filter((name) => !form.lines.some(({ from, to }) => [...from, to].includes(name)));
-  const lines = rolledUp(form.lines, paths, words).map((line) => aimed(line, unplaced)).filter(({ to = "" }) => !paths.isBookkeeping(to));
+  const lines = rolledUp(form.lines, paths, words)
+    .map((line) => aimed(line, unplaced))
+    .filter(({ to = "" }) => !paths.isBookkeeping(to));
   if (lines.length === 0)
     throw new GiveUp("The goal speaks only of the records, which Milepost keeps itself. Say what is to be done.");
 

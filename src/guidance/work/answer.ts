@@ -1,11 +1,10 @@
-import { isTable, isText, read } from "../files.ts";
+import { isTable } from "../files.ts";
 import { GiveUp, LARGER_MODEL } from "../procedure.ts";
 import { choose } from "../questions.ts";
 import { calculate } from "./calculate.ts";
 import { unfounded } from "./figures.ts";
-import { FROM_ENTRIES, FROM_FILES, READING } from "./prompts.ts";
-import { sifted } from "./sift.ts";
-import { type Do, heat, questionOn, shown, type Task, TRIES } from "./task.ts";
+import { FROM_FILES, READING } from "./prompts.ts";
+import { type Do, heat, questionOn, type Task, TRIES } from "./task.ts";
 import { draft, ENDLESS, materialOf, save } from "./write.ts";
 
 async function needsSum(task: Task, material: string[]): Promise<boolean> {
@@ -20,12 +19,9 @@ export const answer: Do = async (task) => {
   // From a table, a wrong figure is seldom an invented one: it is that of another cell.
   if (task.sources.some(isTable) && (await needsSum(task, material))) return calculate(task);
   const known = [...material, task.request, task.earlier].join("\n");
-  const [only = "", ...more] = task.sources;
-  const picked = only && more.length === 0 && isText(only) ? await sifted(task, read(task.session, only)) : undefined;
-  const [shownNow, how] = picked ? [[shown(picked)], FROM_ENTRIES] : [material, FROM_FILES];
   let { fault } = task;
   for (let tries = 0; tries < TRIES; tries++) {
-    const text = await draft(task, shownNow, how, fault, heat(fault), READING);
+    const text = await draft(task, material, FROM_FILES, fault, heat(fault), READING);
     const invented = unfounded(text ?? "", known);
     if (text !== undefined && invented.length === 0) {
       save(task, text);

@@ -102,9 +102,8 @@ async function compute(task: Task): Promise<string | undefined> {
   for (let tries = 0; tries < TRIES; tries++) {
     const question = { ...PROGRAMS, text: questionOn(task, material, instruction, fault), temperature: heat(fault) };
     const code = await askBlock(session, question, { language: "python", maxTokens: 600 });
-    if (code === undefined) continue;
-    fault = flawOf(code, task, fault === undefined);
-    if (fault) continue;
+    fault = code === undefined ? "It did not come to an end. Keep it short." : flawOf(code, task, fault === undefined);
+    if (fault || code === undefined) continue;
     const { printed, failed, changed, whole } = shell(session, hereDocument("python3 -", loader + code));
     if (!failed && changed.some(({ path }) => path === output)) return undefined;
     if (!failed && isText(output) && printed && whole) return tidied(printed);

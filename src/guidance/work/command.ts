@@ -35,6 +35,9 @@ function tryCommand(task: Task, command: string): { summary: string } | { fault:
     if (output) save(task, isNamed ? printed : paragraphs(fenced(`$ ${command}\n${printed}`, "console"), changes));
     return { summary };
   }
+  // A second try would start from files that the model has not seen.
+  if (failed && changed.some(({ how }) => how !== "created"))
+    throw new GiveUp(`\`${command}\` failed part-way. It changed: ${changes}.\n${headAndTail(printed, 400)}`);
   const effect = failed ? "failed" : isNamed ? `did not make ${output}` : "printed and changed nothing";
   return { fault: `\`${command}\` ${effect}.${changes && ` It changed: ${changes}.`}\n${headAndTail(printed, 400)}` };
 }

@@ -87,16 +87,18 @@ export const WRITING: Prompt = {
   ],
 };
 
-export const FROM_FILES = "Read every line with care. Give just what is asked for, from the files alone.";
-
-export const FROM_ENTRIES = "These entries were picked out for the request. Give what it asks for from each of them.";
+export const FROM_FILES = "Read every line with care. Use only what the files say, and miss nothing.";
 
 export const READING: Prompt = {
-  system: "You answer from the user's files, exactly and briefly. Leave out whatever the request does not ask for.",
+  system:
+    "You answer from the user's files. Give all that the request asks for, with its names and dates, and nothing else.",
   examples: [
     [
       paragraphs(
-        file("rota.txt", "Mon: Ola opens, Kit does the till.\nTue: Kit is off, Bo opens.\nWed: Kit would have opened, but Ola does.\nThu: Kit locks up at 6."),
+        file(
+          "rota.txt",
+          "Mon: Ola opens, Kit does the till.\nTue: Kit is off, Bo opens.\nWed: Kit would have opened, but Ola does.\nThu: Kit locks up at 6.",
+        ),
         "Request:\nI'm Kit, list only my duties",
         `${FROM_FILES} Write in English.`,
       ),

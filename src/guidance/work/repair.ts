@@ -9,11 +9,10 @@ import { askLine } from "../questions.ts";
 import { withDroppedLines } from "./dropped-lines.ts";
 import { passagesToTry, replace, rewritten, shownPassage } from "./edit.ts";
 import { opening } from "./passages.ts";
-import { refilled } from "./refill.ts";
 import { type Do, questionOn, shown } from "./task.ts";
 
 const SYSTEM = "You are an expert programmer. You repair the code, never the tests, and change as little as you can.";
-const MAX_CHANGES = 4;
+const MAX_CHANGES = 6;
 const MAX_LINES_DROPPED = 4;
 const MAX_PASSAGES = 2;
 const MAX_FILES = 3;
@@ -58,24 +57,17 @@ export const repair: Do = async (task) => {
       .slice(0, MAX_PASSAGES)
       .map((passage) => ({ file, passage })),
   );
-  const evidence = [
-    ...tests.map((test) => shown(opening(test, TEST_CHARS))),
-    `The tests fail:\n${fenced(gist(first.printed))}`,
-    ...tests.flatMap((test) => failingLine(test, first.printed)),
-  ];
-  const mended = (path: string) => `Changed ${path}, after which \`${command}\` passes.`;
-  const passesWith = (path: string, passage: string, version: string) => {
-    replace(task, path, passage, version);
-    const { failed } = shell(session, command);
-    if (failed) replace(task, path, version, passage);
-    return !failed;
-  };
   const tried = new Set<string>();
   for (let tries = 0; tries < MAX_CHANGES; tries++) {
     const place = places[tries % places.length];
     if (!place) break;
     const { file, passage } = place;
-    const material = [...evidence, shownPassage(file, passage)];
+    const material = [
+      ...tests.map((test) => shown(opening(test, TEST_CHARS))),
+      `The tests fail:\n${fenced(gist(first.printed))}`,
+      ...tests.flatMap((test) => failingLine(test, first.printed)),
+      shownPassage(file, passage),
+    ];
     const temperature = tries < places.length ? 0 : 0.7;
     // A diagnosis helps as often as it misleads, so every other try goes without.
     const question = {
@@ -91,13 +83,12 @@ export const repair: Do = async (task) => {
     // The model may give only the function that it mended, and no test may miss the others.
     const whole = await withDroppedLines(passage, after, async () => false);
     const dropsFew = whole.split("\n").length - after.split("\n").length <= MAX_LINES_DROPPED;
-    for (const version of new Set([whole, ...(dropsFew ? [after] : [])]))
-      if (version !== passage && passesWith(file.path, passage, version)) return mended(file.path);
-  }
-  for (const { file, passage } of places.slice(0, 1)) {
-    const question = { system: SYSTEM, text: questionOn(task, evidence, `Write ${file.path} anew, so that the tests pass.`) };
-    for await (const version of refilled(session, file, passage, `${task.request}\n${first.printed}`, question))
-      if (passesWith(file.path, passage, version)) return mended(file.path);
+    for (const version of new Set([whole, ...(dropsFew ? [after] : [])])) {
+      if (version === passage) continue;
+      replace(task, file.path, passage, version);
+      if (!shell(session, command).failed) return `Changed ${file.path}, after which \`${command}\` passes.`;
+      replace(task, file.path, version, passage);
+    }
   }
   throw new GiveUp(
     `No change that the model tried made \`${command}\` pass, so the code is as it was. ${LARGER_MODEL}`,

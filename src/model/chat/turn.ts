@@ -1,5 +1,4 @@
-import { parseJson } from "../../text/json.ts";
-import type { Json } from "../model.ts";
+import { type Json, parseJson } from "../../text/json.ts";
 import { Fault, faultFromBody } from "../remote/fault.ts";
 import type { Counts, Listener, RawPart, Turn } from "../remote/wire.ts";
 import { CallDeltas } from "./call-deltas.ts";

@@ -1,5 +1,12 @@
-import type { Model, ModelInfo, ModelRequest, Reply, RespondOptions, Usage } from "../model.ts";
-import { callsOf } from "../model.ts";
+import {
+  callsOf,
+  type Model,
+  type ModelInfo,
+  type ModelRequest,
+  type Reply,
+  type RespondOptions,
+  type Usage,
+} from "../model.ts";
 import { addUsage, NO_USAGE, totalTokens } from "../usage.ts";
 import { assertPromptWasRead, usageOf } from "./counts.ts";
 import { type Address, detailOf, failureOf } from "./failure.ts";

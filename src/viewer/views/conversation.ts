@@ -1,9 +1,9 @@
 import type { Conversation, RunState, Turn } from "../../journal/state.ts";
-import { type Json, type ToolCall, textOf } from "../../model/model.ts";
+import { type ToolCall, textOf } from "../../model/model.ts";
 import { usageInWords } from "../../records/summary.ts";
 import { formatDuration, plural } from "../../text/amounts.ts";
 import { clip, headAndTail } from "../../text/clip.ts";
-import { isObject } from "../../text/json.ts";
+import { isObject, type Json } from "../../text/json.ts";
 import { oneLine } from "../../text/plain.ts";
 import type { CallView, ConversationBrief, Step } from "../documents.ts";
 import type { History } from "../history.ts";

@@ -3,8 +3,17 @@ import { z } from "zod";
 import { promptTokens } from "../../../model/usage.ts";
 import { argumentText, contentText, count, errorText, jsonSchema, listOf, maybe, string, tokenLimit } from "../json.ts";
 import type { Answer, TracedToolCall, Turn } from "../trace.ts";
-import type { Observed, ReplyReader, ReplyWriter, ServedReply, Wire, WireRequest } from "./wire.ts";
-import { commonSettings, emptyAnswer, openaiError } from "./wire.ts";
+import {
+  commonSettings,
+  emptyAnswer,
+  type Observed,
+  openaiError,
+  type ReplyReader,
+  type ReplyWriter,
+  type ServedReply,
+  type Wire,
+  type WireRequest,
+} from "./wire.ts";
 
 const messageSchema = z.object({
   role: string,

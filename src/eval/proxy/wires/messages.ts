@@ -12,8 +12,18 @@ import {
   tokenLimit,
 } from "../json.ts";
 import type { Answer, TracedToolCall, Turn } from "../trace.ts";
-import type { Observed, Problem, ReplyReader, ReplyWriter, ServedReply, Wire, WireEvent, WireRequest } from "./wire.ts";
-import { commonSettings, PROBLEMS } from "./wire.ts";
+import {
+  commonSettings,
+  type Observed,
+  PROBLEMS,
+  type Problem,
+  type ReplyReader,
+  type ReplyWriter,
+  type ServedReply,
+  type Wire,
+  type WireEvent,
+  type WireRequest,
+} from "./wire.ts";
 
 const blockSchema = z.object({
   type: string,

@@ -2,8 +2,16 @@ import { z } from "zod";
 import { argumentText, contentText, count, errorText, jsonSchema, listOf, maybe, string, tokenLimit } from "../json.ts";
 import type { Answer, Turn } from "../trace.ts";
 import { replyWriter } from "./responses-writer.ts";
-import type { KeptTurns, Observed, ReplyReader, Wire, WireRequest } from "./wire.ts";
-import { commonSettings, emptyAnswer, openaiError } from "./wire.ts";
+import {
+  commonSettings,
+  emptyAnswer,
+  type KeptTurns,
+  type Observed,
+  openaiError,
+  type ReplyReader,
+  type Wire,
+  type WireRequest,
+} from "./wire.ts";
 
 const itemSchema = z.object({
   type: string,

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { type Goal, has, lines, mentions, need, omits, prose, survives } from "./goal.ts";
 
-/** The half of the goals that the product may be tuned on. */
-export const TUNING: Goal[] = [
+/** Goals that the product may be tuned on. */
+export const TUNING_A: Goal[] = [
   {
     id: "school-absence-note",
     kind: "write",

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Goal, has, json, lines, mentions, need, omits, prose, survives } from "./goal.ts";
 
-/** The half of the goals kept for measuring only. Reading them, or tuning on their runs, spoils the measure. */
-export const TUNING_2: Goal[] = [
+/** Goals that the product may be tuned on. */
+export const TUNING_B: Goal[] = [
   {
     id: "landlord-dishwasher",
     kind: "write",
