@@ -20,7 +20,7 @@ export interface AbsentName {
   is: (typeof MEANINGS)[number] | "unexplained";
 }
 
-export const statementSchema = z.object({ name: z.string(), is: z.enum(MEANINGS) });
+export const statementSchema: z.ZodType<AbsentName> = z.object({ name: z.string(), is: z.enum(MEANINGS) });
 
 /** What `stated` says of each name. If it contradicts itself, `input` wins, since that is the one that stops a run. */
 export function meaningsOf(names: string[], stated: unknown): AbsentName[] {

@@ -124,3 +124,56 @@ test.each(["All done!", ""])("a model that answers %j ends the run at once, with
   expect(run).toMatchObject({ outcome: "unfinished", subtasks: [] });
   expect(run.questions).toHaveLength(2);
 });
+
+test("the answer to a question on a file does not go into that file", async () => {
+  const says = { form: form("Deposit | from: - | to: house.md"), kind: "reading", text: "It is 375." };
+  const run = await guided("What is the deposit? It is all in house.md", says, {
+    files: { "house.md": "Deposit: 375\n" },
+  });
+  expect(outputsOf(run)).toEqual(["out/deposit.md"]);
+  expect(run.read("house.md")).toBe("Deposit: 375\n");
+});
+
+test("a new file that only a line's title names is that line's result", async () => {
+  const says = { form: form("Coming.txt with the names | from: replies.txt | to: replies.txt"), kind: "reading" };
+  const run = await guided("Make coming.txt from replies.txt", says, { files: { "replies.txt": "Ana: yes\n" } });
+  expect(outputsOf(run)).toEqual(["coming.txt"]);
+});
+
+test("a script that the user only wants run is not taken for code to repair", async () => {
+  const says = {
+    form: form("Report | from: r.sh | to: -"),
+    kind: "debugging",
+    wants: " a program run",
+    command: "sh r.sh",
+  };
+  const run = await guided("What does r.sh complain of?", says, { files: { "r.sh": "echo no disk\n" } });
+  expect(run.read("out/report.md")).toContain("no disk");
+});
+
+test("a line for each file of a folder is one job", async () => {
+  const names = ["p/A.txt", "p/B.txt", "p/C.txt"];
+  const says = {
+    form: form(...names.map((name) => `File | from: ${name} | to: ${name}.old`)),
+    kind: "shell",
+    command: "ls p",
+  };
+  const run = await guided("Mark them as old", says, { files: Object.fromEntries(names.map((name) => [name, "x"])) });
+  expect(run.subtasks.map(({ title }) => title)).toEqual(["Mark them as old"]);
+});
+
+test("a question that names no file is also answered from those beside the one that the model picked", async () => {
+  const files = { "flat/lease.txt": "Notice: 60 days\n", "flat/pets.txt": "Cat: 275\n" };
+  const run = await guided(
+    "Notice and cat fee? See flat",
+    { form: form("Both | from: flat/lease.txt | to: -"), kind: "reading" },
+    { files },
+  );
+  expect(run.asked("text")[0].text).toContain("Cat: 275");
+});
+
+test.for(["docs/progress.md", "Print/p.txt"])("the user's own %s is written where they said", async (path) => {
+  const to = path.startsWith("docs") ? path : "p.txt";
+  const run = await guided(`Write a note in ${path}`, { form: form(`Note | from: - | to: ${to}`) });
+  expect(outputsOf(run)).toEqual([path]);
+});

@@ -108,8 +108,17 @@ test("a figure of the request that the program passed over is pointed out once",
 });
 
 test("a figure that the model made up from a table is worked out by a program instead", async () => {
-  const run = await sum("Ort,Betrag\nA,4\nB,3\n", { kind: "writing", text: ["We raised 8.", "We raised 7."] });
+  const run = await sum("Ort,Betrag\nA,4\nB,3\n", {
+    kind: "writing",
+    confirm: " no",
+    text: ["We raised 8.", "We raised 7."],
+  });
   expect(run.read("out/part.md")).toBe("We raised 7.\n");
+});
+
+test("a text that must compare a table's figures gets them from a program, though each is in the table", async () => {
+  const run = await sum("Ort,Betrag\nA,4\nB,3\n", { kind: "writing", text: "We raised 4." });
+  expect(run.read("out/part.md")).toBe("Total: 7\n");
 });
 
 test("code adds up a budget, drops the model's own total, and holds it to the user's limit", async () => {
@@ -255,4 +264,37 @@ test("a test that passes before any change proves no repair", async () => {
   const run = await repair(dividing(2), { code: CODE.replace("3", "2") });
   expect(run.outcome).toBe("unfinished");
   expect(run.notes).toContain("passes already");
+});
+
+const DATES = "Rehearsals\n05.11. hall\n12.11. hall\n26.11. school\n03.12. church\n";
+const twoChanges = (more) =>
+  guided(
+    "dates.txt: 12.11. is in the barn, and 26.11. is off",
+    {
+      ...one("dates.txt", "dates.txt", "editing"),
+      changes: " 12.11. is in the barn; 26.11. is off",
+      rewrite: DATES.replace("12.11. hall", "12.11. barn"),
+      ...more,
+    },
+    { files: { "dates.txt": DATES } },
+  );
+
+test("a change that the model overlooked is put to it with the one line that it names", async () => {
+  const run = await twoChanges({ line: "delete it" });
+  expect(run.asked("line").map(({ text }) => text)).toEqual(["Line: 26.11. school\nWanted: 26.11. is off"]);
+  expect(run.read("dates.txt")).toBe("Rehearsals\n05.11. hall\n12.11. barn\n03.12. church\n");
+  expect(run.outcome).toBe("done");
+});
+
+test("an edit with a change that the model will not make is not done", async () => {
+  const run = await twoChanges({ line: "add a line" });
+  expect(run.outcome).toBe("unfinished");
+  expect(run.notes).toContain("did not make this change to dates.txt: 26.11. is off");
+});
+
+test("a command that fails after it has moved a file is not followed by another", async () => {
+  const says = { ...one("a.txt", "-", "shell"), command: "mv a.txt b.txt; false" };
+  const run = await guided("Rename a.txt", says, { files: { "a.txt": "A" } });
+  expect(run.asked("command")).toHaveLength(1);
+  expect(run.notes).toContain("failed part-way. It changed: a.txt (deleted), b.txt (created)");
 });
