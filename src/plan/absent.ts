@@ -32,7 +32,7 @@ export function meaningsOf(names: string[], stated: unknown): AbsentName[] {
 }
 
 /** Whether a name from the goal is the file at `path`, or lies in that folder. The goal may leave out the folders. */
-export function standsFor(name: string, path: string): boolean {
+function standsFor(name: string, path: string): boolean {
   return overlap(name, path) || endsInName(path.toLowerCase(), name.toLowerCase());
 }
 

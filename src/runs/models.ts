@@ -6,7 +6,7 @@ import { sameProvider } from "../settings/stored.ts";
 import type { RunSettings, WantedSettings } from "../settings/types.ts";
 import type { EngineOptions } from "./options.ts";
 
-export interface Models {
+interface Models {
   of(role: AgentRole): Model;
   /** The names to remember, so that `resume` opens the same ones. */
   names: Pick<RunSettings, "model" | "models">;

@@ -26,7 +26,7 @@ function isGuided(info: ModelInfo, { guided, unguided }: WantedSettings): boolea
   return !unguided && (needsGuidance(info) || (info.takesGrammar && guided));
 }
 
-export interface Resources {
+interface Resources {
   /** The settings, with the models that were really opened. */
   settings: RunSettings;
   /** What an agent for this journal is made from. It has no inbox yet. */

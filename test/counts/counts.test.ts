@@ -4,6 +4,7 @@ import { MILEPOST } from "../../bench/speed/contenders.ts";
 import { inputTokens, requests } from "../../bench/speed/figures.ts";
 import { CHAINED, INDEPENDENT, ONE_STEP } from "../../bench/speed/jobs.ts";
 import { takeSample } from "../../bench/speed/sample.ts";
+import { EXHAUSTIVE } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 
 const run = (job) => takeSample(MILEPOST, job, folderWith());
@@ -23,7 +24,7 @@ describe.each(Object.entries({ independent: INDEPENDENT, chained: CHAINED }))("w
     expect(inputTokens(await run(jobs[40]))).toBeLessThanOrEqual(0.25 * historyTokens(jobs[40]));
   });
 
-  test("200 take at most 12 times the input tokens of 20", async () => {
+  test.runIf(EXHAUSTIVE)("200 take at most 12 times the input tokens of 20", async () => {
     expect(inputTokens(await run(jobs[200]))).toBeLessThanOrEqual(12 * inputTokens(await run(jobs[20])));
   });
 });

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ANSWER, benchWith, CALL_MODEL, ORACLE, processesMarked, sandbox, VERDICT } from "../support/evaluation.ts";
+import { EXHAUSTIVE, sampled } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { call, honest, start as startMilepost, subtask } from "../support/milepost.ts";
 import { modelServer } from "../support/model-server.ts";
@@ -20,10 +21,11 @@ async function trialsIn(cwd: string) {
   return JSON.parse((await evaluate(cwd, "report milepost-eval --json")).stdout).trials;
 }
 
-test("6 harnesses × 8 models × 3 repeats, killed halfway and resumed, end with 144 results and no process", async () => {
+test("a matrix that is killed halfway and resumed ends with every result and no process", async () => {
   const env = { MARK: randomUUID() };
-  const harnesses = ["a", "b", "c", "d", "e", "f"].map((name) => `${name}.yaml`);
-  const models = Array.from({ length: 8 }, (_, index) => `compatible:m${index}`);
+  const harnesses = sampled(["a", "b", "c", "d", "e", "f"], 2).map((name) => `${name}.yaml`);
+  const models = Array.from({ length: EXHAUSTIVE ? 8 : 3 }, (_, index) => `compatible:m${index}`);
+  const total = harnesses.length * models.length * 3;
   const { root } = benchWith(`(setsid sleep 600 &)\n${CALL_MODEL}\n[[ $reply == *Right* ]] && ${ANSWER}; true`, {
     ...Object.fromEntries(harnesses.map((name) => [name, 'command: bash\nargs: ["{harness_dir}/agent.sh"]'])),
     "tasks/answer/hooks.py": 'import os\ndef prepare_runtime(context): os.system("sleep 600 &")',
@@ -31,7 +33,7 @@ test("6 harnesses × 8 models × 3 repeats, killed halfway and resumed, end with
   let calls = 0;
   const server = await modelServer(({ body }) => {
     if (body.model === "judge") return VERDICT;
-    if (++calls === 72) return () => first.kill("SIGKILL");
+    if (++calls === total / 2) return () => first.kill("SIGKILL");
     return /[0246]$/.test(body.model) ? "Right." : "Wrong.";
   });
   const command = `run tasks --harness ${harnesses} --model ${models} --base-url ${server.url} --judge compatible:judge --repeat 3 --jobs 4`;
@@ -40,15 +42,15 @@ test("6 harnesses × 8 models × 3 repeats, killed halfway and resumed, end with
   expect(await once(first, "exit")).toEqual([null, "SIGKILL"]);
   await expect.poll(() => processesMarked(env.MARK), { timeout: 60_000 }).toEqual([]);
   const kept = (await trialsIn(root)).length;
-  expect(kept).toBeGreaterThanOrEqual(68);
-  expect(kept).toBeLessThan(80);
+  expect(kept).toBeGreaterThanOrEqual(total / 2 - 4);
+  expect(kept).toBeLessThan(total / 2 + 8);
 
   const callsBefore = calls;
   expect((await evaluate(root, command, env)).code).toBe(0);
-  expect(calls - callsBefore).toBe(144 - kept);
+  expect(calls - callsBefore).toBe(total - kept);
   const trials = await trialsIn(root);
-  expect(trials).toHaveLength(144);
-  expect(new Set(trials.map(({ harness, model, repeat }) => `${harness} ${model} ${repeat}`)).size).toBe(144);
+  expect(trials).toHaveLength(total);
+  expect(new Set(trials.map(({ harness, model, repeat }) => `${harness} ${model} ${repeat}`)).size).toBe(total);
   for (const { model, status, combined } of trials) {
     expect([status, combined]).toEqual(["scored", /[0246]$/.test(model) ? 0.75 : 0]);
   }

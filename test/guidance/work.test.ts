@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { EXHAUSTIVE } from "../support/exhaustive.ts";
 import { form, guided } from "./support.ts";
 
 const one = (from, to, kind) => ({ form: form(`Part | from: ${from} | to: ${to}`), kind });
@@ -74,7 +75,9 @@ test.each([
     Buffer.from("Ort;Betrag\r\nKöln;1.200,10\r\nBonn;0,70\r\nSumme;1.200,80\r\n", "latin1"),
   ],
   ["with a mark, a title and currency", '\ufeffKasse,\nOrt,Betrag\nKöln,"$1,200.10"\nBonn,$0.70\n'],
-  ["too long for one command", `Ort,Betrag\n${"Köln am Rhein und Umgebung,0.1\n".repeat(12_008)}`],
+  ...(EXHAUSTIVE
+    ? [["too long for one command", `Ort,Betrag\n${"Köln am Rhein und Umgebung,0.1\n".repeat(12_008)}`]]
+    : []),
 ])("a program adds up a table that is %s", async (_, content) => {
   const run = await sum(content);
   expect(run.notes).toContain("Total: 1200.8");

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { EXHAUSTIVE } from "../support/exhaustive.ts";
 import { bench, call, finish, honest, subtask, textOf, write } from "../support/milepost.ts";
 
 const shell = (command) => call("shell", { command });
@@ -109,30 +110,33 @@ describe("a deadline", () => {
 describe("the context", () => {
   const size = ({ body }) => JSON.stringify([body.messages, body.tools]).length;
 
-  test("of 8,000 tokens holds a subtask of 300 turns, with its goal, instruction and checks", async () => {
-    let turns = 0;
-    const run = await bench({
-      files: Object.fromEntries(
-        Array.from({ length: 300 }, (_, n) => [`in/${n}.txt`, `Page ${n}. ${"Words of a page. ".repeat(80)}`]),
-      ),
-      plan: [subtask("a", { checks: [{ kind: "file", path: "out/a.md", min_words: 3 }] })],
-      async worker(request) {
-        if (!request.body.tools) return `Read ${turns} pages so far.`;
-        if (turns === 2) await run.command("steer", "Use British spelling.");
-        return turns < 300 ? [call("read_file", { path: `in/${turns++}.txt` })] : honest(request);
-      },
-    });
+  test.runIf(EXHAUSTIVE)(
+    "of 8,000 tokens holds a subtask of 300 turns, with its goal, instruction and checks",
+    async () => {
+      let turns = 0;
+      const run = await bench({
+        files: Object.fromEntries(
+          Array.from({ length: 300 }, (_, n) => [`in/${n}.txt`, `Page ${n}. ${"Words of a page. ".repeat(80)}`]),
+        ),
+        plan: [subtask("a", { checks: [{ kind: "file", path: "out/a.md", min_words: 3 }] })],
+        async worker(request) {
+          if (!request.body.tools) return `Read ${turns} pages so far.`;
+          if (turns === 2) await run.command("steer", "Use British spelling.");
+          return turns < 300 ? [call("read_file", { path: `in/${turns++}.txt` })] : honest(request);
+        },
+      });
 
-    expect((await run.run(["--context", "8000"])).code).toBe(0);
-    const requests = run.asked("worker");
-    expect(Math.max(...requests.map(size))).toBeLessThan(8000 * 3.3);
-    expect(textOf(requests.at(-1))).toMatch(
-      /Do the job\..*# Checks\n.*3.*Use British spelling\..*Read \d+ pages so far.*Page 299/s,
-    );
-    const shrinks = run.journal().filter(({ type }) => type === "context_shrunk");
-    expect(shrinks[0].summary).toBeUndefined();
-    expect(requests.length).toBeLessThan(345);
-  });
+      expect((await run.run(["--context", "8000"])).code).toBe(0);
+      const requests = run.asked("worker");
+      expect(Math.max(...requests.map(size))).toBeLessThan(8000 * 3.3);
+      expect(textOf(requests.at(-1))).toMatch(
+        /Do the job\..*# Checks\n.*3.*Use British spelling\..*Read \d+ pages so far.*Page 299/s,
+      );
+      const shrinks = run.journal().filter(({ type }) => type === "context_shrunk");
+      expect(shrinks[0].summary).toBeUndefined();
+      expect(requests.length).toBeLessThan(345);
+    },
+  );
 
   test("shrinks when the server says that it overflowed", async () => {
     const overflow = { status: 400, body: { error: { code: "context_length_exceeded", message: "Too long." } } };

@@ -95,7 +95,7 @@ test("a process killed at any journal event resumes with nothing lost and nothin
     );
   }
   const everyEvent = Array.from({ length: events }, (_, at) => at + 1);
-  for (const event of sampled(everyEvent, 5)) await killAt(event);
+  for (const event of sampled(everyEvent, 3)) await killAt(event);
 });
 
 test("a command that was running is reported as interrupted, and not run again", async () => {
@@ -160,7 +160,7 @@ test("a reply that meets a full disk is stored in the reserve, with the ending a
 });
 
 test("a full disk pauses the run, and it resumes once there is room", async () => {
-  for (const event of [4, 12, 30]) {
+  for (const event of sampled([4, 12, 30], 1)) {
     const run = await eventfulRun(event);
     expect(await run.run([], faulty({ FULL_AT: event }))).toMatchObject({
       code: 3,

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { docxWith, pdfWith, xlsxWith } from "../support/documents.ts";
+import { EXHAUSTIVE, sampled } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { call, honest, subtask, textOf } from "../support/milepost.ts";
 import { modelServer } from "../support/model-server.ts";
@@ -122,18 +123,21 @@ describe("the installed library", () => {
     );
   });
 
-  test.each(examples)("example $number of the manual prints what it says, and no more", async ({ number, code }) => {
-    const { url } = await modelServer((request) =>
-      request.role === "planner" ? [call("submit_plan", { subtasks: [subtask("a")] })] : honest(request),
-    );
-    const env = { GATEWAY_URL: url, GATEWAY_KEY: "key" };
-    const ran = await node([inProject(`example-${number}.js`, code)], { env });
-    const said = [...code.matchAll(/; \/\/ (.*)/g)].map(([, line]) => `${line}\n`).join("");
-    expect(said).not.toBe("");
-    expect(ran).toEqual({ code: 0, stdout: said, stderr: "" });
-  });
+  test.each(sampled(examples, 2))(
+    "example $number of the manual prints what it says, and no more",
+    async ({ number, code }) => {
+      const { url } = await modelServer((request) =>
+        request.role === "planner" ? [call("submit_plan", { subtasks: [subtask("a")] })] : honest(request),
+      );
+      const env = { GATEWAY_URL: url, GATEWAY_KEY: "key" };
+      const ran = await node([inProject(`example-${number}.js`, code)], { env });
+      const said = [...code.matchAll(/; \/\/ (.*)/g)].map(([, line]) => `${line}\n`).join("");
+      expect(said).not.toBe("");
+      expect(ran).toEqual({ code: 0, stdout: said, stderr: "" });
+    },
+  );
 
-  test("its types compile in a strict project with no other types, and catch mistakes", async () => {
+  test.runIf(EXHAUSTIVE)("its types compile in a strict project with no other types, and catch mistakes", async () => {
     const mistakes = `
       import { defineTool, run } from "milepost";
       import { z } from "zod";

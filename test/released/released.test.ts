@@ -3,24 +3,27 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { resume } from "../../src/index.ts";
 import { form, smallModel } from "../guidance/support.ts";
+import { sampled } from "../support/exhaustive.ts";
 import { milepost } from "../support/milepost.ts";
 import { names, unpack } from "./fixtures.ts";
 import { evaluated, printed, resumed, verified } from "./observe.ts";
 
 const JOURNAL = ".milepost/runs/0001/journal.jsonl";
 
-test.each(names.filter((name) => name !== "evaluation"))(
-  "%s: today's build says what the release did",
-  async (name) => {
-    const { root, files, said, read } = unpack(name);
-    expect(await printed("status", root)).toMatchObject(said.status);
-    // A run on a model that was given in code is resumed below, through the library.
-    if (!said.resume) return;
-    expect(await resumed(root)).toEqual(said.resume);
-    expect(await verified(root)).toEqual(said.verify);
-    expect(read(JOURNAL).slice(0, files[JOURNAL].length)).toBe(files[JOURNAL]);
-  },
-);
+test.each(
+  sampled(
+    names.filter((name) => name !== "evaluation"),
+    4,
+  ),
+)("%s: today's build says what the release did", async (name) => {
+  const { root, files, said, read } = unpack(name);
+  expect(await printed("status", root)).toMatchObject(said.status);
+  // A run on a model that was given in code is resumed below, through the library.
+  if (!said.resume) return;
+  expect(await resumed(root)).toEqual(said.resume);
+  expect(await verified(root)).toEqual(said.verify);
+  expect(read(JOURNAL).slice(0, files[JOURNAL].length)).toBe(files[JOURNAL]);
+});
 
 test("undo takes back what the release's tools and commands did in a repository", async () => {
   const { root, read } = unpack("in-git");

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { exportPage } from "../../src/viewer/export.ts";
+import { sampled } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { useBrowser } from "./browser.ts";
 import { chain, fan, libraryOf, reply, serve, startRun, subtask } from "./runs.ts";
@@ -81,10 +82,15 @@ test("a report with a wide table takes the room that the screen has", async () =
   expect(await table.evaluate((element) => element.scrollWidth - element.clientWidth)).toBe(0);
 });
 
-test.each([
-  ["a chain on a wide screen", chain(200), {}],
-  ["a fan on a phone, in the dark", fan(200), { ...PHONE, colorScheme: "dark" }],
-])("200 subtasks as %s fit the width and work by keyboard", async (_, subtasks, options) => {
+test.each(
+  sampled(
+    [
+      ["a chain on a wide screen", chain(200), {}],
+      ["a fan on a phone, in the dark", fan(200), { ...PHONE, colorScheme: "dark" }],
+    ],
+    1,
+  ),
+)("200 subtasks as %s fit the width and work by keyboard", async (_, subtasks, options) => {
   const workspace = folderWith();
   (await startRun(workspace, subtasks)).begin("s0");
   const { page } = await open((await serve(workspace)).url, options);

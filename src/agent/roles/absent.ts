@@ -1,10 +1,10 @@
 import type { Conversation, RunState } from "../../journal/state.ts";
+import type { Conversations } from "../../loop/conversations.ts";
 import type { JsonSchema } from "../../model/model.ts";
 import { type AbsentName, borneOut, MEANINGS, meaningsOf, supplierOf } from "../../plan/absent.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { absentNow, describeLack } from "../../verify/inputs.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { RoleContext } from "./context.ts";
 
 /** A goal with pasted code or logs has any number of names. Those past this are left to the workers' guard. */
 const MAX_ASKED = 12;
@@ -54,7 +54,7 @@ function doubtAbout({ name, is }: AbsentName, plan: Plan, names: string[]): stri
  * back over them. To stop the run for a file, it may submit just `{ absent: [{ name, is: "input" }] }`.
  */
 export async function judgeAbsent(
-  { state, workspace, conversations }: RoleContext,
+  { state, workspace, conversations }: { state: RunState; workspace: Workspace; conversations: Conversations },
   { turns }: Conversation,
   stated: unknown,
   plan: Plan | undefined,

@@ -1,6 +1,6 @@
 import { describeCheck } from "../../checks/run.ts";
 import { unlessRefused } from "../../errors.ts";
-import type { Situation } from "../../guidance/situation.ts";
+import type { Situation } from "../../guidance/guide.ts";
 import type { ModelInfo } from "../../model/model.ts";
 import { describeLack } from "../../verify/inputs.ts";
 import { absentNames, exists, namesRecord } from "../../workspace/absent-names.ts";
