@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
 import { Refusal } from "../errors.ts";
-import { type ProcessResult, runProcess } from "./process/run.ts";
+import { bashOrSh, type ProcessResult, runProcess } from "./process/run.ts";
 import { type CommandOptions, type Confinement, confinedRunner, type Runner } from "./sandbox/confined.ts";
 import { withoutSecrets } from "./sandbox/environment.ts";
 import { findSandbox } from "./sandbox/sandbox.ts";
@@ -97,6 +96,5 @@ function asking(approve: NonNullable<ShellOptions["approve"]>, run: Shell["run"]
 
 /** One stream for output and errors keeps them in the order in which they were written. */
 function commandLine(command: string): string[] {
-  const shell = ["/bin/bash", "/usr/bin/bash"].find((path) => existsSync(path)) ?? "/bin/sh";
-  return ["/bin/sh", "-c", 'exec "$0" -c -- "$1" 2>&1', shell, command];
+  return ["/bin/sh", "-c", 'exec "$0" -c -- "$1" 2>&1', bashOrSh(), command];
 }

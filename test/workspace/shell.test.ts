@@ -4,6 +4,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from "n
 import { createServer } from "node:http";
 import { dirname, join, resolve } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { processesMarked } from "../support/evaluation.ts";
 import { folderWith } from "../support/folders.ts";
 import { shellIn, workspaceAt, workspaceWith } from "../support/workspace.ts";
 
@@ -176,18 +177,35 @@ describe.each([true, false])("with sandbox: %s", (sandbox) => {
     expect(lockIsReleased(workspace.root)).toBe("free\n");
   });
 
-  test("the tree ends when Milepost is killed with SIGKILL", async () => {
-    const root = folderWith();
+  function startOwner(root, command, afterwards = "") {
     const script = `
       const jiti = require("jiti").createJiti(${JSON.stringify(import.meta.filename)});
       const [root, command] = process.argv.slice(1);
       const stateDir = root + "/.milepost";
       const workspace = { root, stateDir, reserved: [], allowRead: [], allowWrite: [] };
       const options = { workspace, homeDir: stateDir, env: { PATH: "/usr/bin:/bin", HOME: stateDir }, sandbox: ${sandbox} };
-      jiti("../../src/workspace/shell.ts").openShell(options).run(command, { timeoutMs: 600000 });`;
-    const owner = spawn(process.execPath, ["-e", script, root, `${HOLDER.replace("set -m;", "")}; wait`]);
+      const shell = jiti("../../src/workspace/shell.ts").openShell(options);
+      shell.run(command, { timeoutMs: 600000 });
+      ${afterwards}`;
+    return spawn(process.execPath, ["-e", script, root, command]);
+  }
+
+  test("the tree ends when Milepost is killed with SIGKILL", async () => {
+    const root = folderWith();
+    const owner = startOwner(root, `${HOLDER.replace("set -m;", "")}; wait`);
     await hasStarted(root).finally(() => owner.kill("SIGKILL"));
     expect(lockIsReleased(root)).toBe("free\n");
+  });
+
+  test("nothing is left when Milepost is killed in the instant that it starts a command", async () => {
+    const root = folderWith();
+    const dieOnSpawn = `require("diagnostics_channel").subscribe("child_process", () => {
+      if (++globalThis.started === 4) process.kill(process.pid, "SIGKILL");
+    });
+    globalThis.started = 0;
+    for (;;) shell.run(command, { timeoutMs: 600000 });`;
+    expect(await once(startOwner(root, "sleep 600", dieOnSpawn), "exit")).toEqual([null, "SIGKILL"]);
+    await expect.poll(() => processesMarked(`WORKSPACE=${root}`), { timeout: 30_000 }).toEqual([]);
   });
 
   test("of huge output, the head and the tail are kept", async () => {

@@ -8,8 +8,8 @@ import type { TaskModules } from "../task/modules.ts";
 import { renderPrompt } from "../task/prompt.ts";
 import type { Run } from "./result.ts";
 
-/** What the sandbox or a script's first line prints when the harness never began. */
-const NOT_STARTED = /^(bwrap|sandbox-exec|(\/usr\/bin\/)?env): .*\n?$/;
+/** What the shell, the sandbox or a script's first line prints when the harness never began. */
+const NOT_STARTED = /^(exec|bwrap|sandbox-exec|(\/usr\/bin\/)?env): .*\n?$/;
 
 /**
  * Plays the task's rounds until one ends badly, noting each in `run` as it ends, so that a hook which throws loses

@@ -1,5 +1,6 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import type { Writable } from "node:stream";
 
 /** Kills a session's leader and its process group and, on Linux, every process of the session or descended from one. */
 export function endTree(leader: number): void {
@@ -13,16 +14,21 @@ export function endTree(leader: number): void {
 }
 
 /**
- * Ends the leader's process group if this process dies first, even by SIGKILL: a watcher waits for the end of a pipe
- * that only we hold. Returns the function that calls the watcher off.
+ * Starts a process that ends a process group if this process dies first, even by SIGKILL. It reads the group's leader
+ * from its input, and then waits for the end of that input, which only we hold.
  */
+export function startWatcher(): ChildProcessByStdio<Writable, null, null> {
+  const script = 'read leader || exit; read _; kill -s KILL -- "-$leader"';
+  const watcher = spawn("/bin/sh", ["-c", script], { detached: true, env: {}, stdio: ["pipe", "ignore", "ignore"] });
+  // If it could not be started, neither can what it was to watch, and that is reported.
+  watcher.on("error", () => {}).stdin?.on("error", () => {});
+  return watcher;
+}
+
+/** Has a leader that is running already watched. Returns the function that calls the watcher off. */
 export function endWithUs(leader: number): () => void {
-  const watcher = spawn("/bin/sh", ["-c", `read _; kill -s KILL -- -${leader}`], {
-    detached: true,
-    env: {},
-    stdio: ["pipe", "ignore", "ignore"],
-  });
-  watcher.on("error", () => endTree(leader));
+  const watcher = startWatcher();
+  watcher.stdin.write(`${leader}\n`);
   return () => watcher.kill("SIGKILL");
 }
 

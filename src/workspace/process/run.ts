@@ -1,17 +1,21 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync } from "node:fs";
+import { closeSync, existsSync } from "node:fs";
 import { constants } from "node:os";
+import type { Writable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { onAbort } from "../../system/abort.ts";
 import { deadline } from "../../system/timers.ts";
 import { capture } from "./capture.ts";
-import { endTree, endWithUs } from "./end-tree.ts";
+import { endTree, startWatcher } from "./end-tree.ts";
 import { realPipes } from "./pipes.ts";
 
 const MAX_OUTPUT_BYTES = 4 * 1024 * 1024;
 /** How long to wait for the end of the output, which a daemon that left the tree may hold open. */
 const DRAIN_MS = 2000;
+
+/** Bash hands on variables whose names are no identifiers, which a plain `sh` may drop. */
+export const bashOrSh = (): string => ["/bin/bash", "/usr/bin/bash"].find((path) => existsSync(path)) ?? "/bin/sh";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -39,11 +43,17 @@ export interface ProcessResult {
 
 /**
  * Runs a program in a session of its own, and ends all that it started when it exits, runs out of time or is aborted,
- * or when this process dies. Rejects only if the program cannot be started.
+ * or when this process dies. As in a shell, a program that is not there ends with 127. Rejects only if no process can
+ * be started.
  */
 export async function runProcess(argv: string[], options: ProcessOptions): Promise<ProcessResult> {
   if (options.signal?.aborted) return { ended: "aborted", exitCode: null, output: "" };
-  const { child, stdout, stderr } = start(argv, options);
+  const watcher = startWatcher();
+  return collect(argv, options, watcher.stdin).finally(() => watcher.kill("SIGKILL"));
+}
+
+async function collect(argv: string[], options: ProcessOptions, watcher: Writable): Promise<ProcessResult> {
+  const { child, stdout, stderr } = start(argv, options, watcher);
   const output = capture(options.maxOutputBytes ?? MAX_OUTPUT_BYTES);
   const drained = Promise.allSettled(
     (["stdout", "stderr"] as const).map((name) => {
@@ -65,14 +75,19 @@ export async function runProcess(argv: string[], options: ProcessOptions): Promi
   return { ...ending, output: output.text() };
 }
 
-function start([program = "", ...args]: string[], { cwd, env, input }: ProcessOptions) {
+/** The process names itself to the watcher before it becomes the program, so that it never runs unwatched. */
+function start(argv: string[], { cwd, env, input }: ProcessOptions, watcher: Writable) {
   const pipes = realPipes();
+  const [stdout, stderr] = pipes?.map(({ writeFd }) => writeFd) ?? (["pipe", "pipe"] as const);
+  const shell = bashOrSh();
+  // With -p, bash reads no start-up file that the environment names.
+  const flags = shell.endsWith("bash") ? "-pc" : "-c";
   try {
-    const child = spawn(program, args, {
+    const child = spawn(shell, [flags, 'echo $$ >&3 && exec "$@" 3>&-', "exec", ...argv], {
       cwd,
       env,
       detached: true,
-      stdio: [input === undefined ? "ignore" : "pipe", pipes?.[0].writeFd ?? "pipe", pipes?.[1].writeFd ?? "pipe"],
+      stdio: [input === undefined ? "ignore" : "pipe", stdout, stderr, watcher],
     });
     // A program is free to exit without reading its input.
     child.stdin?.on("error", () => {}).end(input);
@@ -86,7 +101,6 @@ function start([program = "", ...args]: string[], { cwd, env, input }: ProcessOp
 async function supervise(child: ChildProcess, options: ProcessOptions): Promise<Omit<ProcessResult, "output">> {
   const { pid } = child;
   if (pid === undefined) throw (await once(child, "error"))[0];
-  const callOffWatcher = endWithUs(pid);
   let stopped: "timeout" | "aborted" | undefined;
   const stop = (reason: "timeout" | "aborted") => {
     stopped ??= reason;
@@ -100,7 +114,6 @@ async function supervise(child: ChildProcess, options: ProcessOptions): Promise<
     callOffTimeout();
     callOffAbort();
     endTree(pid);
-    callOffWatcher();
   }
   if (stopped) return { ended: stopped, exitCode: null };
   return { ended: "exited", exitCode: child.signalCode ? 128 + constants.signals[child.signalCode] : child.exitCode };

@@ -26,7 +26,10 @@ const SYSTEM = [
 /** Root owns these, so it could read them even without its capabilities. */
 const SYSTEM_SECRETS = ["/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssh", "/etc/ssl/private"];
 
-/** The arguments that go between `bwrap` and the command. */
+/**
+ * The arguments that go between `bwrap` and the command. `runProcess` gives it a session with no terminal. A second one
+ * (`--new-session`) would put the sandbox beyond the watcher's reach before it is tied to its parent.
+ */
 export function bubblewrapArguments(spec: SandboxSpec): string[] {
   const { layers, links } = layersOf({
     ...spec,
@@ -37,7 +40,7 @@ export function bubblewrapArguments(spec: SandboxSpec): string[] {
   const emptied = mounts.filter(isEmptiedFolder).map(({ path }) => path);
   const [whole, parts] = [mounts.filter(({ path }) => path === "/"), mounts.filter(({ path }) => path !== "/")];
   return [
-    ...["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
+    ...["--unshare-all", "--die-with-parent", "--cap-drop", "ALL"],
     ...(spec.network ? ["--share-net"] : []),
     ...whole.flatMap(mount),
     ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"],
