@@ -1,28 +1,46 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { entryAt } from "../system/files.ts";
+import { firstFew } from "../text/amounts.ts";
+import { brief } from "../text/clip.ts";
+import { listUnignored } from "../workspace/list.ts";
 import { pageSize, withAnyCaseExtension } from "./files.ts";
 import { defineTool, type ToolContext } from "./tool.ts";
 
 const MAX_FILES = 20_000;
 const MAX_LINES = 200;
+const MAX_SKIPPED_NAMED = 8;
 
 export const listFilesTool = defineTool({
   name: "list_files",
   description: "List a folder or glob.",
-  input: z.object({ path: z.string().optional() }),
+  input: z.object({ path: z.string().optional(), include_ignored: z.boolean().optional() }),
   repeatable: true,
-  run: async ({ path }, context) => ({ output: await listing(path || ".", context) }),
+  run: async ({ path, include_ignored }, context) => ({ output: await listing(path || ".", context, include_ignored) }),
 });
 
+/** The closing line of a listing or a search that left something out. The shallowest paths are named. */
+export function skippedLine(skipped: string[]): string | undefined {
+  if (skipped.length === 0) return undefined;
+  const depthOf = (path: string) => path.replace(/\/$/, "").split("/").length;
+  const names = skipped.toSorted((a, b) => depthOf(a) - depthOf(b)).map((path) => brief(path, 60));
+  return `[Skipped by .gitignore, or as packages and caches: ${firstFew(names, MAX_SKIPPED_NAMED)}. Give one as path to look in it.]`;
+}
+
+export async function listing(pattern: string, context: ToolContext, withIgnored = false): Promise<string> {
+  const { workspace, maxOutputChars } = context;
+  const found = await listUnignored(workspace, withAnyCaseExtension(workspace, pattern), MAX_FILES, withIgnored);
+  const note = skippedLine(found.skipped);
+  const none = pattern === "." && !note ? "The workspace has no files yet." : `No files match ${pattern}.`;
+  const room = pageSize(maxOutputChars - (note?.length ?? 0));
+  return [found.paths.length > 0 ? overview(workspace.root, found, room) : none, note].filter(Boolean).join("\n");
+}
+
 /** Each file with its size or, where there are too many for that, the deeper folders with their counts. */
-export async function listing(pattern: string, { workspace, maxOutputChars }: ToolContext): Promise<string> {
-  const { paths, more } = await workspace.list(withAnyCaseExtension(workspace, pattern), MAX_FILES);
-  if (paths.length === 0) return pattern === "." ? "The workspace has no files yet." : `No files match ${pattern}.`;
-  const room = pageSize(maxOutputChars);
+function overview(root: string, { paths, more }: { paths: string[]; more: boolean }, room: number): string {
   const fits = (lines: string[]) => lines.length <= MAX_LINES && lines.join("\n").length <= room;
   if (paths.length <= MAX_LINES) {
-    const sized = paths.map((path) => `${path} (${sizeOf(path.startsWith("/") ? path : join(workspace.root, path))})`);
+    const sized = paths.map((path) => `${path} (${sizeOf(path.startsWith("/") ? path : join(root, path))})`);
     if (fits(sized)) return sized.join("\n");
   }
   const shared = sharedDepth(paths);

@@ -5,15 +5,7 @@ import { sheetText } from "../documents/workbook.ts";
 import { codeOf, Refusal } from "../errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-const FILES_LISTED = 20_000;
-
 export const isDocument = (path: string) => /\.(pdf|docx|xls[xm])$/i.test(path);
-
-/** The documents in a file, folder or glob. As in ripgrep, a glob with no slash matches at any depth. */
-export async function documentsIn(workspace: Workspace, asked: string, isGlob: boolean): Promise<string[]> {
-  const { paths } = await workspace.list(isGlob && !asked.includes("/") ? `**/${asked}` : asked, FILES_LISTED);
-  return paths.filter(isDocument);
-}
 
 const linesAt = (place: string, text: string) => text.split(/\r\n?|\n/).map((line) => ({ place, text: line }));
 

@@ -5,18 +5,21 @@ import { entryAt } from "../system/files.ts";
 import { firstFew } from "../text/amounts.ts";
 import { clip } from "../text/clip.ts";
 import { lineSplitter } from "../text/line-splitter.ts";
-import { ignoredFor } from "../workspace/list.ts";
+import { ignoredFor, listUnignored } from "../workspace/list.ts";
 import { isWithin } from "../workspace/paths.ts";
 import { runProcess } from "../workspace/process/run.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { pageSize, withAnyCaseExtension } from "./files.ts";
-import { documentLines, documentsIn, isDocument } from "./search-documents.ts";
+import { skippedLine } from "./list-files.ts";
+import { documentLines, isDocument } from "./search-documents.ts";
 import { defineTool, type ToolContext } from "./tool.ts";
 
 const TIME_LIMIT_MS = 30_000;
 const MAX_MATCHES = 100;
 const MAX_DOCUMENTS = 100;
 const MAX_NAMED = 5;
+const FILES_LISTED = 20_000;
+const MAX_FOLDERS_PRUNED = 500;
 const FLAGS = [
   ...["--no-config", "--no-ignore", "--hidden", "--no-messages", "--smart-case", "--crlf", "--sort=path"],
   ...["--with-filename", "--line-number", "--null", "--max-columns=300", "--max-columns-preview"],
@@ -83,14 +86,18 @@ function parseMatch(output: string): Match[] {
 export const searchFilesTool = defineTool({
   name: "search_files",
   description: "Regex search in text and documents.",
-  input: z.object({ pattern: z.string().min(1), path: z.string().optional() }),
+  input: z.object({ pattern: z.string().min(1), path: z.string().optional(), include_ignored: z.boolean().optional() }),
   repeatable: true,
-  async run({ pattern, path }, context) {
+  async run({ pattern, path, include_ignored }, context) {
     const { workspace } = context;
     const asked = withAnyCaseExtension(workspace, path || ".");
     const { place, isGlob } = placeArguments(workspace, asked);
+    // As in ripgrep, a glob with no slash matches at any depth.
+    const listed = isGlob && !asked.includes("/") ? `**/${asked}` : asked;
+    const { paths, skipped, isIgnored } = await listUnignored(workspace, listed, FILES_LISTED, include_ignored);
     const search = new Search(context);
-    const inTextFiles = (query: string[]) => search.run([...query, ...place], (match) => shown(workspace, match));
+    const show = (match: Match) => (isIgnored(match.file, false) ? undefined : shown(workspace, match));
+    const inTextFiles = (query: string[]) => search.run([...query, ...place(skipped)], show);
 
     const query = [`--regexp=${pattern}`];
     let errors = await inTextFiles(query);
@@ -100,7 +107,7 @@ export const searchFilesTool = defineTool({
       errors = await inTextFiles(query);
     }
     if (errors && search.lines.length === 0) throw new Refusal(`The search failed: ${clip(errors, 500)}`);
-    const documents = search.stopped ? [] : await documentsIn(workspace, asked, isGlob);
+    const documents = search.stopped ? [] : paths.filter(isDocument);
     const unread = await searchDocuments(search, query, documents.slice(0, MAX_DOCUMENTS), context);
 
     const notes = [
@@ -110,6 +117,7 @@ export const searchFilesTool = defineTool({
       search.stopped === "timeout" && "[The search ran out of time. Narrow the path.]",
       documents.length > MAX_DOCUMENTS && `[Only the first ${MAX_DOCUMENTS} documents were searched. Narrow the path.]`,
       unread.length > 0 && `[Scanned or unreadable pages were not searched, in ${firstFew(unread, MAX_NAMED)}.]`,
+      skippedLine(skipped),
     ];
     return { output: [...search.lines, ...notes.filter(Boolean)].join("\n") };
   },
@@ -129,13 +137,19 @@ async function searchDocuments(search: Search, query: string[], paths: string[],
   return unread;
 }
 
-/** A path that does not exist is taken as a glob over the workspace. */
-function placeArguments(workspace: Workspace, asked: string): { place: string[]; isGlob: boolean } {
+/** A path that does not exist is taken as a glob over the workspace. `place` keeps ripgrep out of skipped folders. */
+function placeArguments(workspace: Workspace, asked: string) {
   const { absolute, relative } = workspace.resolve(asked, "read");
-  const skips = ignoredFor(asked).map((name) => `--glob=!${name}`);
-  if (entryAt(absolute)) return { place: [...skips, "--", absolute], isGlob: false };
-  if (!/[*?[{]/.test(asked)) throw new Refusal(`${asked} does not exist. Leave out path to search all files.`);
-  return { place: [`--glob=${relative}`, ...skips, "--", workspace.root], isGlob: true };
+  const isGlob = !entryAt(absolute);
+  if (isGlob && !/[*?[{]/.test(asked))
+    throw new Refusal(`${asked} does not exist. Leave out path to search all files.`);
+  const place = (skipped: string[]) => {
+    const folders = skipped.filter((path) => path.endsWith("/")).slice(0, MAX_FOLDERS_PRUNED);
+    const anchored = folders.map((path) => `/${path.replace(/[\\*?[\]{}]/g, "\\$&")}`);
+    const skips = [...ignoredFor(asked), ...anchored].map((name) => `--glob=!${name}`);
+    return isGlob ? [`--glob=${relative}`, ...skips, "--", workspace.root] : [...skips, "--", absolute];
+  };
+  return { place, isGlob };
 }
 
 /** A match as `path:line:text`, or nothing if tools may not see that file or it is in a document's raw bytes. */

@@ -2,13 +2,15 @@ import { readdir } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { unlessRefused } from "../errors.ts";
 import { entryAt } from "../system/files.ts";
+import { gitignoreUnder, type IsIgnored } from "./gitignore.ts";
+import { isWithin } from "./paths.ts";
+
+/** Never the work itself, so that they are left out goes without saying. */
+const BOOKKEEPING = [".git", ".hg", ".svn", ".milepost"];
 
 /** Folders that tools make and nobody wants listed or searched. */
 export const NOISE = [
-  ".git",
-  ".hg",
-  ".svn",
-  ".milepost",
+  ...BOOKKEEPING,
   "node_modules",
   ".venv",
   "__pycache__",
@@ -31,24 +33,45 @@ interface Scope {
 
 /** See `Workspace.list`. A name that exists is taken as it is, even if it looks like a glob (`[id].tsx`). */
 export async function listFiles(scope: Scope, pattern = ".", limit = Number.POSITIVE_INFINITY) {
+  const { paths, more } = await collect(scope, pattern, limit, () => false);
+  return { paths, more };
+}
+
+/**
+ * {@link listFiles} as a model is shown it: without what `.gitignore` files rule out, unless `withIgnored` or the
+ * pattern starts inside such a place. `skipped` has what was left out and might have matched, a folder with a final slash.
+ */
+export async function listUnignored(
+  scope: Scope & { root: string },
+  pattern: string,
+  limit: number,
+  withIgnored = false,
+) {
+  const start = scope.resolve(splitPattern(scope, pattern).base, "read").absolute;
+  const rules = await gitignoreUnder(isWithin(scope.root, start) ? scope.root : start);
+  const isIgnored: IsIgnored = withIgnored || rules(start, !entryAt(start)?.isFile()) ? () => false : rules;
+  return { ...(await collect(scope, pattern, limit, isIgnored)), isIgnored };
+}
+
+async function collect(scope: Scope, pattern: string, limit: number, isIgnored: IsIgnored) {
   const { base, glob } = splitPattern(scope, pattern || ".");
   const start = scope.resolve(base, "read");
   const matches = glob ? (await import("picomatch")).default(glob, { dot: true }) : () => true;
   const depth = glob && !glob.includes("**") ? glob.split("/").length : Number.POSITIVE_INFINITY;
-  const skipped = ignoredFor(glob);
+  const paths: string[] = [];
+  const skipped: string[] = [];
 
   const entry = entryAt(start.absolute);
   if (!entry?.isDirectory()) {
-    const listed = entry && !glob && !scope.reserved.includes(start.absolute);
-    return { paths: listed ? [start.relative] : [], more: false };
+    if (entry && !glob && !scope.reserved.includes(start.absolute)) paths.push(start.relative);
+    return { paths, skipped, more: false };
   }
-  const paths: string[] = [];
-  for await (const path of walk(scope, start.absolute, depth, skipped)) {
-    if (!matches(path)) continue;
-    if (paths.length >= limit) return { paths, more: true };
-    paths.push(posix.join(start.relative, path));
+  for await (const { path, leftOut } of walk(scope, start.absolute, depth, { noise: ignoredFor(glob), isIgnored })) {
+    if (!path.endsWith("/") && !matches(path)) continue;
+    if (!leftOut && paths.length >= limit) return { paths, skipped, more: true };
+    (leftOut ? skipped : paths).push(posix.join(start.relative, path));
   }
-  return { paths, more: false };
+  return { paths, skipped, more: false };
 }
 
 function splitPattern(scope: Scope, pattern: string): { base: string; glob: string } {
@@ -59,18 +82,25 @@ function splitPattern(scope: Scope, pattern: string): { base: string; glob: stri
   return { base: parts.slice(0, first).join("/") || ".", glob: parts.slice(first).join("/") };
 }
 
-/** Files below a folder, relative to it and in sorted order. Links to folders are not entered. */
-async function* walk(scope: Scope, folder: string, depth: number, skipped: string[]): AsyncGenerator<string> {
-  if (depth === 0 || scope.reserved.includes(folder) || !readable(scope, folder)) return;
+/** Files below a folder, relative to it and in sorted order. Links to folders, and folders left out, are not entered. */
+async function* walk(
+  scope: Scope,
+  folder: string,
+  depth: number,
+  skip: { noise: string[]; isIgnored: IsIgnored },
+): AsyncGenerator<{ path: string; leftOut: boolean }> {
+  if (scope.reserved.includes(folder) || !readable(scope, folder)) return;
   const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
   const keyed = entries.map((entry) => ({ entry, key: entry.isDirectory() ? `${entry.name}/` : entry.name }));
   for (const { entry, key } of keyed.sort((a, b) => (a.key < b.key ? -1 : 1))) {
     const path = join(folder, entry.name);
-    if (skipped.includes(entry.name) || scope.reserved.includes(path)) continue;
-    if (entry.isDirectory()) {
-      for await (const below of walk(scope, path, depth - 1, skipped)) yield key + below;
+    if (scope.reserved.includes(path) || (entry.isDirectory() && depth === 1)) continue;
+    if (skip.noise.includes(entry.name) || skip.isIgnored(path, entry.isDirectory())) {
+      if (!BOOKKEEPING.includes(entry.name)) yield { path: key, leftOut: true };
+    } else if (entry.isDirectory()) {
+      for await (const below of walk(scope, path, depth - 1, skip)) yield { ...below, path: key + below.path };
     } else if (entry.isFile() || (entry.isSymbolicLink() && readable(scope, path)?.isFile())) {
-      yield key;
+      yield { path: key, leftOut: false };
     }
   }
 }

@@ -20,7 +20,7 @@ function toolsIn(files) {
 
 test("the definitions are short, and only the shell is not repeatable", () => {
   const specs = tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
-  expect(JSON.stringify(specs).length).toBeLessThan(1500);
+  expect(JSON.stringify(specs).length).toBeLessThan(1700);
   expect(tools.filter((tool) => !tool.repeatable).map((tool) => tool.name)).toEqual(["shell"]);
 });
 
@@ -119,8 +119,12 @@ describe("search_files", () => {
       "b.md": "needle",
     });
     symlinkSync(folderWith({ a: "needle" }), join(root, "link"));
-    expect(await call("search_files", { pattern: "ne+dle" })).toBe("b.md:1:needle\nsrc/a.js:2:Needle(--x");
-    expect(await call("search_files", { pattern: "needle", path: "*.js" })).toBe("src/a.js:2:Needle(--x");
+    expect(await call("search_files", { pattern: "ne+dle" })).toMatch(
+      /^b.md:1:needle\nsrc.a.js:2:Needle\(--x\n\[Skipped.*: node_modules\/\. .*$/,
+    );
+    expect(await call("search_files", { pattern: "needle", path: "*.js" })).toMatch(
+      /^src.a.js:2:Needle\(--x\n\[Skipped.*$/,
+    );
     expect(await call("search_files", { pattern: "(--x", path: "src" })).toMatch(/a\.js:2.*\n.*plain text/);
     expect(await call("search_files", { pattern: "--x$", path: "b.md" })).toContain("No matches");
     await expect(call("search_files", { pattern: "needle", path: "link" })).rejects.toThrow("outside");
