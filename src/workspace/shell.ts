@@ -3,6 +3,7 @@ import { bashOrSh, type ProcessResult, runProcess } from "./process/run.ts";
 import { type CommandOptions, type Confinement, confinedRunner, type Runner } from "./sandbox/confined.ts";
 import { withoutSecrets } from "./sandbox/environment.ts";
 import { findSandbox } from "./sandbox/sandbox.ts";
+import { confinedScratch, type ScratchOptions, type ScratchRunner, unconfinedScratch } from "./scratch.ts";
 
 /** Linux takes at most 128 KiB in one argument. */
 const MAX_COMMAND_BYTES = 120_000;
@@ -13,6 +14,8 @@ export type CommandResult = ProcessResult;
 export interface Shell {
   /** Throws a `Refusal` if the command may not run: there is no sandbox and nobody approved it. */
   run(command: string, options: CommandOptions): Promise<CommandResult>;
+  /** The same, but what it changes is thrown away. Throws a `Refusal` also if the workspace is too large for that. */
+  runAside(command: string, options: ScratchOptions): Promise<CommandResult>;
   /** What confines commands, in a few words for the start of a run. */
   readonly description: string;
   /** False when every command will be refused. */
@@ -40,26 +43,30 @@ export function openShell(options: ShellOptions): Shell {
     get available() {
       return shell().available;
     },
-    async run(command, limits) {
-      if (command.includes("\0")) throw new Refusal("A command cannot hold a NUL character. Write it as an escape.");
-      if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
-        throw new Refusal("The command is too long. Put it in a file with write_file, then run that file.");
-      }
-      return shell().run(command, limits);
-    },
+    run: async (command, limits) => shell().run(runnable(command), limits),
+    runAside: async (command, limits) => shell().runAside(runnable(command), limits),
   };
+}
+
+function runnable(command: string): string {
+  if (command.includes("\0")) throw new Refusal("A command cannot hold a NUL character. Write it as an escape.");
+  if (Buffer.byteLength(command) <= MAX_COMMAND_BYTES) return command;
+  throw new Refusal("The command is too long. Put it in a file with write_file, then run that file.");
 }
 
 function chooseShell(options: ShellOptions): Shell {
   const { workspace, approve } = options;
   const env = { ...withoutSecrets(options.env), WORKSPACE: workspace.root };
-  const unconfined: Shell["run"] = (command, limits) =>
-    runProcess(commandLine(command), { cwd: workspace.root, env, ...limits });
-  if (!options.sandbox) return { description: "no sandbox", available: true, run: unconfined };
+  const unconfined: Pick<Shell, "run" | "runAside"> = {
+    run: (command, limits) => runProcess(commandLine(command), { cwd: workspace.root, env, ...limits }),
+    runAside: (command, limits) => unconfinedScratch(workspace, env)(commandLine(command), limits),
+  };
+  if (!options.sandbox) return { description: "no sandbox", available: true, ...unconfined };
 
   const { sandbox, problem } = findSandbox(options.env, workspace.root);
   if (sandbox) {
     let runner: Runner | undefined;
+    let scratch: ScratchRunner | undefined;
     return {
       description: `${sandbox.name} sandbox, ${options.allowNet ? "network allowed" : "no network"}`,
       available: true,
@@ -67,29 +74,33 @@ function chooseShell(options: ShellOptions): Shell {
         runner ??= confinedRunner(sandbox, options);
         return runner(commandLine(command), limits);
       },
+      runAside(command, limits) {
+        scratch ??= confinedScratch(sandbox, options);
+        return scratch(commandLine(command), limits);
+      },
     };
   }
   if (approve) {
+    const ask = asking(approve);
     return {
       description: "no sandbox, so each command needs approval",
       available: true,
-      run: asking(approve, unconfined),
+      run: (command, limits) => ask(command, limits).then(() => unconfined.run(command, limits)),
+      runAside: (command, limits) => ask(command, limits).then(() => unconfined.runAside(command, limits)),
     };
   }
   const cure = `${problem} Or pass --no-sandbox to run commands unconfined.`;
-  return {
-    description: `no commands: ${cure}`,
-    available: false,
-    run: () => Promise.reject(new Refusal(`Commands cannot run without a sandbox. ${cure}`)),
-  };
+  const refuse = () => Promise.reject(new Refusal(`Commands cannot run without a sandbox. ${cure}`));
+  return { description: `no commands: ${cure}`, available: false, run: refuse, runAside: refuse };
 }
 
-function asking(approve: NonNullable<ShellOptions["approve"]>, run: Shell["run"]): Shell["run"] {
+/** Puts commands to the user one at a time, and throws a `Refusal` for one that they decline. */
+function asking(approve: NonNullable<ShellOptions["approve"]>) {
   let lastQuestion: Promise<unknown> = Promise.resolve();
-  return async (command, limits) => {
-    const answer = lastQuestion.then(() => !limits.signal?.aborted && approve(command, limits.signal));
+  return async (command: string, { signal }: { signal?: AbortSignal }): Promise<void> => {
+    const answer = lastQuestion.then(() => !signal?.aborted && approve(command, signal));
     lastQuestion = answer.catch(() => {});
-    if ((await answer) || limits.signal?.aborted) return run(command, limits);
+    if ((await answer) || signal?.aborted) return;
     throw new Refusal("The user did not approve this command. Find another way, such as the file tools.");
   };
 }

@@ -39,6 +39,7 @@ export function bubblewrapArguments(spec: SandboxSpec): string[] {
   const mounts = layers.filter((layer) => entryAt(layer.source ?? layer.path));
   const emptied = mounts.filter(isEmptiedFolder).map(({ path }) => path);
   const [whole, parts] = [mounts.filter(({ path }) => path === "/"), mounts.filter(({ path }) => path !== "/")];
+  const mount = (layer: Layer) => mountOf(layer, spec);
   return [
     ...["--unshare-all", "--die-with-parent", "--cap-drop", "ALL"],
     ...(spec.network ? ["--share-net"] : []),
@@ -56,9 +57,10 @@ function isEmptiedFolder({ access, path }: Layer): boolean {
   return access === "hidden" && entryAt(path)?.isDirectory() === true;
 }
 
-function mount(layer: Layer): string[] {
+function mountOf(layer: Layer, { overlay }: SandboxSpec): string[] {
   const { access, path, source = path } = layer;
   if (access === "hidden") return isEmptiedFolder(layer) ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
+  if (overlay && access === "writable" && !layer.source) return ["--overlay-src", path, "--tmp-overlay", path];
   return [access === "writable" ? "--bind" : "--ro-bind-try", source, path];
 }
 

@@ -57,7 +57,9 @@ export function confinedRunner(sandbox: Sandbox, confinement: Confinement): Runn
   };
 }
 
-function lastingRules(sandbox: Sandbox, { workspace, homeDir, env, allowNet }: Confinement) {
+type Rules = { spec: SandboxSpec; env: Environment };
+
+export function lastingRules(sandbox: Sandbox, { workspace, homeDir, env, allowNet }: Confinement): Rules {
   const userHome = env.HOME || homedir();
   const [home, tmp] = [join(realPath(homeDir), "home"), join(realPath(homeDir), "tmp")];
   for (const folder of [home, tmp]) mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -131,7 +133,10 @@ function removeMountPoint({ root, stateDir }: Workspace): void {
   if (folder !== stateDir && entryAt(folder)?.isDirectory() && readdirSync(folder).length === 0) rmdirSync(folder);
 }
 
-async function runWrapped(wrap: () => string[], options: CommandOptions & { cwd: string; env: Environment }) {
+export async function runWrapped(
+  wrap: () => string[],
+  options: CommandOptions & { cwd: string; env: Environment },
+): Promise<ProcessResult> {
   for (let tries = 1; ; tries++) {
     let spoke = false;
     const onOutput = (_: Buffer, stream: string) => {

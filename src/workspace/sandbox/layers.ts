@@ -24,6 +24,8 @@ export interface SandboxSpec {
   /** Exceptions inside readable and writable paths. */
   hidden?: string[];
   aliases?: Alias[];
+  /** What is written to `writable` is gone when the program ends. Only bubblewrap can do that. */
+  overlay?: boolean;
 }
 
 export type Access = "readable" | "writable" | "readOnly" | "hidden";
