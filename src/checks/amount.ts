@@ -1,5 +1,7 @@
 /** Numbers and sums of money as people write them. */
 
+import { isCurrencyCode, scaleOf, withPlainDigits } from "./numerals.ts";
+
 export type DecimalMark = "." | ",";
 
 export interface Amount {
@@ -11,6 +13,8 @@ export interface Amount {
   percent: boolean;
   /** A sign such as "$" or "€", or the code of a currency that has none. */
   currency?: string;
+  /** The word that follows it, such as "kg". */
+  unit?: string;
   /** It is marked as inexact, as "~500" and "about 500" are. */
   approximate: boolean;
 }
@@ -102,13 +106,24 @@ function leadingAmount(text: string, mark: DecimalMark) {
   return amount ? { amount, scale: match.groups?.scale, rest: text.slice(match[0].length).trim() } : undefined;
 }
 
+/** Reads what follows an amount: a scale in any language, then a currency or a unit. */
+function withWords(amount: Amount, rest: string, mayScale: boolean): Amount {
+  const [word, next = ""] = /^[\p{L}\p{M}]+/u.exec(rest) ? (rest.match(/[\p{L}\p{M}]+|\p{Sc}/gu) ?? []) : [];
+  if (word === undefined) return amount;
+  if (isCurrencyCode(word)) return { currency: word, ...amount };
+  const scale = mayScale && word.length > 1 ? scaleOf(word) : undefined;
+  if (!scale) return { ...amount, unit: word };
+  const currency = /\p{Sc}/u.test(next) || isCurrencyCode(next) ? { currency: currencyOf(next) } : {};
+  return { ...amount, ...currency, value: Number((amount.value * scale).toPrecision(15)), step: amount.step * scale };
+}
+
 /** One amount, a range ("$1–2k") or a product ("3 × $50"), then words but no other number. */
 function parseUnsigned(text: string, mark: DecimalMark): Amount | undefined {
   const first = leadingAmount(text, mark);
   if (!first) return undefined;
   const { amount, rest } = first;
   if (rest === "-") return { ...amount, value: -amount.value };
-  if (!/\d/.test(rest)) return amount;
+  if (!/\d/.test(rest)) return withWords(amount, rest, first.scale === undefined);
   const [, range, times, other = ""] = /^(?:(-|~|to|bis|à)|([x×*])) ?(.*)$/.exec(rest) ?? [];
   const second = leadingAmount(other, mark);
   if (!second || /\d/.test(second.rest)) return undefined;
@@ -124,10 +139,12 @@ function parseUnsigned(text: string, mark: DecimalMark): Amount | undefined {
  * `usualMark` settles "1,234" and "1.234". Anything else, such as a date or "Week 2", gives `undefined`.
  */
 export function parseAmount(cell: string, usualMark: DecimalMark = "."): Amount | undefined {
-  const text = cell
-    .replace(/[⁰¹²³⁴-⁹]/g, "")
-    .normalize("NFKC")
-    .replace(/\*\*|__|`/g, "")
+  const plain = cell.replace(/[⁰¹²³⁴-⁹\u200e\u200f]|\*\*|__|`/g, "").normalize("NFKC");
+  const text = withPlainDigits(plain)
+    // A currency's code is read after its amount.
+    .replace(/^([A-Z]{3}) ?(-?\d[\d.,' ]*)$/, (whole, code, digits) =>
+      isCurrencyCode(code) ? `${digits} ${code}` : whole,
+    )
     .replace(/\s+/g, " ")
     .replace(/[\u2010-\u2015\u2212]/g, "-")
     // A note in brackets goes, and so does the working before an equals sign.

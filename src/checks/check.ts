@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { TextKind } from "../documents/extensions.ts";
 import type { CommandResult } from "../workspace/shell.ts";
 import type { Site } from "../workspace/site.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -42,6 +43,8 @@ export interface CheckKind<Fields = unknown> {
   baseline?(workspace: Workspace, path: string): Promise<Record<string, string>>;
   /** Whether these fields, as a model wrote them, could be met only by an empty file. */
   allowsNothing?(written: Record<string, unknown>): boolean;
+  /** The text that it needs from the file at its `path`, if any. A plan is refused if such a file has none. */
+  reads?(fields: Fields): TextKind | undefined;
   /** A `Refusal` that it throws counts as a failure with that message. */
   run(fields: Fields, context: CheckContext): Promise<CheckResult>;
 }

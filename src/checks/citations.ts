@@ -8,7 +8,8 @@ import { type Citation, CitationMarks } from "./citations/marks.ts";
 import { type Place, placeIn } from "./citations/places.ts";
 import { openSource, type Source } from "./citations/sources.ts";
 import { readStatements, type Statement } from "./citations/statements.ts";
-import { verify } from "./citations/verify.ts";
+import { type Placed, verify } from "./citations/verify.ts";
+import { evaluateWorking } from "./citations/working.ts";
 import { nonBlank } from "./fields.ts";
 import { readIn } from "./files.ts";
 import { fail, listed, pass, quoted } from "./result.ts";
@@ -17,8 +18,9 @@ const fields = z.strictObject({ path: nonBlank });
 
 const SYNTAX = "[in/report.pdf, p. 3], [in/sales.xlsx, Sheet1!B4], [notes.txt] or [https://a.fetched/page]";
 const OWN_FIGURES =
-  "A citation vouches for every figure before it in its sentence or table row. " +
-  "Put a figure of your own after the citation, or give it or its column's heading its own: [calculated from FILE].";
+  "A citation vouches for every figure before it in its sentence or table row. Follow a figure that you worked out " +
+  "with its arithmetic, over figures that you cite: [calculated: (450 - 400) / 400], " +
+  "or over cells: [calculated from in/sales.csv: SUM(C2:C40)]. Put any other figure of your own after the citation.";
 /** Enough for a long table to be mended in one attempt. */
 const PROBLEMS_SHOWN = 40;
 const FILES_SEARCHED = 20_000;
@@ -34,6 +36,7 @@ async function locate(citations: Citation[], citing: string, files: string[], co
   const problems = new Set<string>();
   for (const citation of citations) {
     context.signal.throwIfAborted();
+    if (citation.working) continue;
     if (citation.source === "") {
       problems.add(`${quoted(citation.place)} names no file or URL.`);
       continue;
@@ -61,10 +64,24 @@ function ownFilesCited(statements: Statement[], places: Map<Citation, Place>): s
   return [...new Set(names)].map(notASource);
 }
 
+/** The statements whose sources could all be opened, with their places and their arithmetic. */
+function placed(statements: Statement[], all: Map<Citation, Place>): Promise<Placed[]> {
+  const open = statements.filter(({ citations }) => citations.every((each) => each.working || all.has(each)));
+  return Promise.all(
+    open.map(async (statement) => {
+      const places = statement.citations.flatMap((citation) => all.get(citation) ?? []);
+      const written = statement.citations.find(({ working }) => working)?.working;
+      const working = written ? { written, ...(await evaluateWorking(written, places)) } : undefined;
+      return { ...statement, places, working };
+    }),
+  );
+}
+
 export const citationsCheck: CheckKind<z.infer<typeof fields>> = {
   kind: "citations",
   fields,
   usage: "citations {path}: cites its sources, as [file.pdf, p. 3], and each cited quotation or figure is really there",
+  reads: () => "document",
   describe: ({ path }) => `${path} cites its sources, and each cited quotation or figure is really there`,
   advice:
     `Cite right after each quotation or figure, or in a Source column, as ${SYNTAX}. ${OWN_FIGURES} ` +
@@ -80,11 +97,7 @@ export const citationsCheck: CheckKind<z.infer<typeof fields>> = {
 
     const { places, problems: unplaced } = await locate(marks.all, path, files, context);
     const badSources = [...unplaced, ...ownFilesCited(statements, places)];
-    const { found, derived, unchecked, problems } = verify(
-      statements
-        .filter(({ citations }) => citations.every((citation) => places.has(citation)))
-        .map((each) => ({ ...each, places: each.citations.flatMap((citation) => places.get(citation) ?? []) })),
-    );
+    const { found, derived, unchecked, problems } = verify(await placed(statements, places));
     if (badSources.length + problems.length > 0) {
       const cure = problems.length > 0 ? `\nCorrect each, or its citation. ${OWN_FIGURES}` : "";
       return fail(`In ${path}:\n${listed([...badSources, ...problems], PROBLEMS_SHOWN, "\n")}${cure}`);

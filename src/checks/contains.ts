@@ -46,6 +46,7 @@ export const containsCheck: CheckKind<z.infer<typeof fields>> = {
   fields,
   usage:
     "contains {path, text or pattern}: has the text, case and all, or matches the regular expression ((?i) ignores case)",
+  reads: () => "document",
   describe: ({ path, text, pattern }) =>
     `${path} ${[text && `contains "${text}"`, pattern && `matches /${pattern}/`].filter(Boolean).join(" and ")}`,
   advice: "Letter case counts, except in a pattern that starts with (?i).",

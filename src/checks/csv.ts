@@ -88,6 +88,7 @@ export const csvCheck: CheckKind<z.infer<typeof fields>> = {
   kind: "csv",
   fields,
   usage: "csv {path, columns?: [..], min_rows?}: parses, with these columns and enough data rows",
+  reads: () => "plain",
   describe: ({ path, columns = [], min_rows }) =>
     [
       `${path} is CSV`,

@@ -26,6 +26,7 @@ export const fileCheck: CheckKind<Fields> = {
   fields,
   usage: "file {path, min_words?, max_words?}: exists, within the bounds",
   allowsNothing: ({ max_words }) => max_words === 0,
+  reads: (check) => (bounds(check) ? "document" : undefined),
   describe: (check) => (bounds(check) ? `${check.path} has ${bounds(check)}` : `${check.path} exists`),
   async run(check, context) {
     const { path, min_words = 0, max_words = Infinity } = check;

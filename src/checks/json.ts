@@ -37,6 +37,7 @@ export const jsonCheck: CheckKind<z.infer<typeof fields>> = {
   kind: "json",
   fields,
   usage: "json {path, schema?}: parses, and fits the JSON Schema",
+  reads: () => "plain",
   describe: ({ path, schema }) => `${path} is JSON${schema ? ` that fits the schema ${JSON.stringify(schema)}` : ""}`,
   async run({ path, schema }, context) {
     const { text } = await readIn(context, path, readText);

@@ -66,7 +66,7 @@ export function proseLines(markdown: string): string[] {
 export function withoutMarkup(inline: string): string {
   return inline
     .replace(/!?\[([^[\]]*)\]\([^()]*\)/g, "$1")
-    .replace(/<br\s*\/?>|&nbsp;/gi, " ")
+    .replace(/<br\s*\/?>|&(nb|en|em)sp;/gi, " ")
     .replace(/<\/?[a-z]+( [^<>]*)?>/gi, "")
     .replace(/\\([^\w\s])/g, "$1")
     .replace(/(?<! )\*+|\*+(?! )|`|(?<![\p{L}\p{N}])_+|_+(?![\p{L}\p{N}])/gu, "")
@@ -83,7 +83,7 @@ function cellsOf(line: string): string[] {
   return inner
     .replace(/(?<!\\)\|$/, "")
     .split(/(?<!\\)\|/)
-    .map((cell) => cell.trim());
+    .map((cell) => cell.replace(/^[ \t]+/, "").trimEnd());
 }
 
 function isRule(line = ""): boolean {

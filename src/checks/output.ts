@@ -1,6 +1,9 @@
 import { readdir, stat } from "node:fs/promises";
 import { basename, extname, join } from "node:path";
-import { openDocument } from "../documents/open.ts";
+import { readBytes } from "../documents/bytes.ts";
+import { formatByName, whyNoText } from "../documents/extensions.ts";
+import { isWholeImage } from "../documents/image.ts";
+import { inspect, openDocument } from "../documents/open.ts";
 import { readText } from "../documents/text.ts";
 import { codeOf, messageOf, Refusal } from "../errors.ts";
 import type { CheckContext, CheckResult } from "./check.ts";
@@ -13,8 +16,6 @@ import { countWords } from "./words.ts";
 
 /** Nobody writes this much prose, and nothing this large is blank. */
 const LARGEST_PROSE = 4 * 1024 * 1024;
-
-const DOCUMENT_KINDS: Record<string, string> = { ".pdf": "pdf", ".docx": "word", ".xlsx": "workbook" };
 
 async function holdsFile(folder: string): Promise<boolean> {
   for (const entry of await readdir(folder, { withFileTypes: true })) {
@@ -43,20 +44,39 @@ function textProblem(text: string, path: string): string | undefined {
   return lines > 3 && countWords(text) < lines * 3 ? undefined : proseProblem(text.replace(/^[ \t#]+/gm, ""), path);
 }
 
+const CONTAINERS: Record<string, string> = {
+  pptx: "zip",
+  odt: "zip",
+  ods: "zip",
+  odp: "zip",
+  doc: "compound",
+  xls: "compound",
+  ppt: "compound",
+  msg: "compound",
+};
+const KINDS: Record<string, string> = { pdf: "pdf", docx: "word", xlsx: "workbook" };
+
+async function documentProblem(absolute: string): Promise<string | undefined> {
+  const wanted = formatByName(absolute) ?? "";
+  const fake = `is not a real ${extname(absolute).toLowerCase()} file. Make it with a program that writes that format.`;
+  const { size, format } = await inspect(absolute);
+  if (whyNoText(absolute, "document")) {
+    const isReal = format.kind === "image" && format.mediaType === `image/${wanted}`;
+    return isReal && isWholeImage(await readBytes(absolute, 0, size), format.mediaType) ? undefined : fake;
+  }
+  if (!KINDS[wanted]) return format.kind === (CONTAINERS[wanted] ?? "text") ? undefined : fake;
+  const document = await openDocument(absolute);
+  if (document.kind !== KINDS[wanted]) return fake;
+  return document.kind === "word" ? proseProblem(document.text, absolute) : undefined;
+}
+
 /** What is wrong with an output, to follow its name in a sentence. */
 async function problemOf(absolute: string): Promise<string | undefined> {
   const stats = await stat(absolute);
   if (stats.isDirectory()) return (await holdsFile(absolute)) ? undefined : "is a folder with no file in it.";
   if (stats.size === 0) return "is empty.";
+  if (formatByName(absolute)) return documentProblem(absolute);
   if (stats.size > LARGEST_PROSE) return undefined;
-  const extension = extname(absolute).toLowerCase();
-  const kind = DOCUMENT_KINDS[extension];
-  if (kind) {
-    const document = await openDocument(absolute);
-    if (document.kind !== kind)
-      return `is not a real ${extension} file. Make it with a program that writes that format.`;
-    return document.kind === "word" ? proseProblem(document.text, absolute) : undefined;
-  }
   // Of a binary file, nothing more can be asked.
   const decoded = await readText(absolute).catch((error) =>
     error instanceof Refusal ? undefined : Promise.reject(error),

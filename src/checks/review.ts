@@ -20,6 +20,7 @@ export const reviewCheck: CheckKind<z.infer<typeof fields>> = {
   usage:
     "review {path, criteria}: a model that sees only the goal and this file judges it; only for what no other check can test",
   needs: "reviewer",
+  reads: () => "document",
   describe: ({ path, criteria }) => `${path} meets these criteria (model-judged): ${criteria}`,
   async run({ path, criteria }, context) {
     // Criteria for a web page may well be about its markup.

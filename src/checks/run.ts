@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { whyNoText } from "../documents/extensions.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import type { Check } from "../plan/plan.ts";
 import type { CheckContext, CheckKind, CheckResult } from "./check.ts";
@@ -32,7 +33,11 @@ function parse({ kind: name, ...written }: Check, kinds: CheckKind[]): Parsed {
 /** Why a plan with this check must be refused, if it must. */
 export function checkProblem(check: Check, kinds: CheckKind[]): string | undefined {
   const parsed = parse(check, kinds);
-  return "problem" in parsed ? parsed.problem : undefined;
+  if ("problem" in parsed) return parsed.problem;
+  const wanted = parsed.kind.reads?.(parsed.fields);
+  const what = wanted && typeof check.path === "string" && whyNoText(check.path, wanted);
+  if (!what) return undefined;
+  return `This ${check.kind} check reads text, but ${check.path} is ${what}, so it could never pass. Declare the file as an output, which proves that it is real, and check it in another way.`;
 }
 
 export function describeCheck(check: Check, kinds: CheckKind[]): string {

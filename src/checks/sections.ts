@@ -28,6 +28,7 @@ export const sectionsCheck: CheckKind<z.infer<typeof fields>> = {
   kind: "sections",
   fields,
   usage: "sections {path, headings: [..]}: has each Markdown heading, with text under it",
+  reads: () => "document",
   describe: ({ path, headings }) =>
     `${path} has text under each of the headings ${headings.map((each) => `"${each}"`).join(", ")}`,
   advice: "Word each Markdown heading just so; it may be numbered, and others may be added.",

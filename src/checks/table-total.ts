@@ -14,7 +14,9 @@ export const tableTotalCheck: CheckKind<z.infer<typeof fields>> = {
   kind: "table_total",
   fields,
   usage: "table_total {path}: has a Markdown table whose items add up to its Total row",
+  reads: () => "document",
   describe: ({ path }) => `${path} has a Markdown table whose items add up to its Total row`,
+  advice: "Put subtotals and the total in bold. A row's own total must be its quantity times its price, or its sum.",
   async run({ path }, context) {
     const text = await readIn(context, path, documentText);
     const verdicts = checkTotals(text);

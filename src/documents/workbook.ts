@@ -4,6 +4,7 @@
  */
 import { posix } from "node:path";
 import { oneLine } from "../text/plain.ts";
+import { columnIndex, columnName } from "./cells.ts";
 import { BUILTIN_FORMATS, numberText } from "./number-format.ts";
 
 export interface Sheet {
@@ -20,15 +21,6 @@ type Attributes = Record<string, string>;
 /** Called as each element ends, with its own text and the name of its parent. Names have no namespace prefix. */
 type Visitor = (name: string, attributes: Attributes, text: string, parent: string) => void;
 type Walk = (part: string | undefined, visit: Visitor) => void;
-
-/** 0 is A, 26 is AA. */
-export function columnName(column: number): string {
-  return (column >= 26 ? columnName(Math.floor(column / 26) - 1) : "") + String.fromCharCode(65 + (column % 26));
-}
-
-export function columnIndex(letters: string): number {
-  return [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
-}
 
 async function walkerOf(parts: Record<string, Uint8Array>): Promise<Walk> {
   const { Parser } = await import("htmlparser2");

@@ -213,3 +213,32 @@ test("a column of scores is pointed out though some of its numbers are in the so
   const { found } = await check(["| Met | Source |", "|---|---|", ...rows].join("\n"));
   expect(found).toContain('Most figures under "Met"');
 });
+
+test.each([
+  ["A desk is $1,200 and a chair $350 [acme.pdf]. A seat comes to @ [calculated: $1,200 + $350].", "$1,550", "$1,650"],
+  ["A desk costs @ more [calculated from acme.pdf, p. 2: (1,200 − 350) / 350].", "243%", "240%"],
+  ["Stock is worth @ [calculated from list.csv: SUMPRODUCT(B2:B3, C2:C3)].", "14,500", "14,600"],
+  ['Docks make up @ [calculated from sales.xlsx: SUMIF(Q1!A2:A3, "Dock", Q1!B2:B3) / SUM(Q1!B2:B3)].', "75%", "76%"],
+  ["Our 9 desks cost @ [calculated from acme.pdf: 9 × 1,200].", "$10,800", "$4,800"],
+  ["Half is @ [= 1,550 / 2]. Both cost 1,550 [calculated from acme.pdf: 1,200 + 350].", "775", "800"],
+  ["Both cost @.[^a]\n\n[^a]: Calculated from acme.pdf: 1,200 + 350.", "1,550", "1,500"],
+  ["| Desk | Two | Source |\n|---|---|---|\n| $1,200 | @ [calculated: 2 * 1,200] | acme.pdf |", "$2,400", "$2,500"],
+])("arithmetic is evaluated: %s", async (text, right, wrong) => {
+  expect(await check(text.replace("@", () => right))).toEqual({
+    passed: true,
+    found: expect.stringContaining("worked out"),
+  });
+  expect((await check(text.replace("@", () => wrong))).found).toMatch(/the arithmetic .* gives .*, not /);
+});
+
+test.each([
+  ["It is 1,700 [calculated from acme.pdf: 1,200 + 500].", "uses 500, which is neither"],
+  ["It is 99 [calculated: 100 - 1].", "uses no cited figure"],
+  ["It is 700 [calculated: 1,400 / 2]. Twice is 1,400 [calculated: 700 * 2].", "uses 1,400"],
+  ["It is 5 [calculated from acme.pdf: 1,200 / (350 - 350)].", "gives #DIV/0!"],
+  ["It is 5 [calculated from acme.pdf: SUM(B2:B3)].", "cites no workbook"],
+  ["It is 5 [calculated from acme.pdf: price * 2].", 'the word "price"'],
+  ["With 77 staff it is 1,550 [calculated from acme.pdf: 1,200 + 350].", "77 is not in"],
+])("arithmetic proves nothing without cited figures: %s", async (text, message) => {
+  expect(await check(text)).toEqual({ passed: false, found: expect.stringContaining(message) });
+});

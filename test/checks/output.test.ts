@@ -1,11 +1,13 @@
 import { expect, test } from "vitest";
 import { checkOutput } from "../../src/checks/output.ts";
+import { greyPng } from "../../src/documents/raster.ts";
 import { checkContext } from "../support/checks.ts";
 import { docxWith, pdfWith } from "../support/documents.ts";
 
 const check = (name, content) => checkOutput(name, checkContext({ [name]: content }));
 const times = (count, make) => Array.from({ length: count }, (_, at) => make(at)).join("\n");
 
+const PNG = greyPng({ width: 2, height: 1, data: new Uint8Array(6) });
 const SENTENCE = "Our assistant will change the way that you work. ";
 const CHORUS = "Row on, row on, the river is wide tonight\nRow on, row on, until the morning light\n";
 
@@ -27,6 +29,11 @@ test.each([
   ["a.md", "我们的助手将改变您的工作方式。".repeat(10), "times in a row"],
   ["a.md", `| a | b |\n|---|---|\n${times(20, () => "| Marketing | 5 |")}`, "the row"],
   ["a.docx", docxWith(["Dear [Client Name],"]), "[Client Name]"],
+  ["deck.pptx", "# Slide\n\nText.", "not a real .pptx file"],
+  ["chart.png", "A chart of sales", "not a real .png file"],
+  ["chart.png", PNG.subarray(0, -20), "not a real .png file"],
+  ["chart.jpg", PNG, "not a real .jpg file"],
+  ["chart.jpg", Buffer.from("\xff\xd8\xff\xe0 and no picture", "latin1"), "not a real .jpg file"],
   ["a.pdf", "# Report\n\nText.", "not a real .pdf file"],
 ])("%s is refused: %#", async (name, content, message) => {
   expect(await check(name, content)).toEqual({ passed: false, found: expect.stringContaining(message) });
@@ -63,6 +70,7 @@ test.each([
   ["data", "a.csv", `a,b\n${"same old words,here they are\n".repeat(50)}`],
   ["a list of labels", "labels.txt", "positive\n".repeat(100)],
   ["a one-word answer", "answer.txt", "42"],
+  ["an image", "a.png", PNG],
   ["a PDF", "a.pdf", pdfWith(["Hello"])],
   ["a binary file", "a.bin", new Uint8Array([0, 1, 2, 3])],
 ])("honest work passes: %s", async (_, name, content) => {

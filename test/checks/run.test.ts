@@ -51,3 +51,15 @@ test("an abort and a fault of the reviewing model are thrown, not counted agains
     "stop",
   );
 });
+
+test.each([
+  [{ kind: "contains", path: "chart.PNG", text: "Sales" }, "chart.PNG is an image"],
+  [{ kind: "file", path: "all.zip", min_words: 5 }, "all.zip is an archive"],
+  [{ kind: "csv", path: "a.xlsx" }, "not plain text"],
+  [{ kind: "sections", path: "out/", headings: ["A"] }, "is a folder"],
+  [{ kind: "file", path: "chart.png" }, undefined],
+  [{ kind: "unchanged", path: "chart.png" }, undefined],
+  [{ kind: "contains", path: "deck.pptx", text: "Sales" }, undefined],
+])("a plan cannot put a text check on a file with no text: %j", (check, problem) => {
+  expect(checkProblem(check, BUILTIN_CHECKS)).toEqual(problem && expect.stringContaining(problem));
+});

@@ -162,6 +162,87 @@ test.each([
     "2000",
     "9",
   ],
+  [
+    "a net amount and its tax",
+    table("Miete | 1.200 ;; Essen | 800 ;; Nettobetrag | 2.000 ;; USt. | 380 ;; Gesamt | @"),
+    "2.380",
+    "4.380",
+  ],
+  ["a stated rate", table("A | 1200 ;; B | 800 ;; Imponibile | 2000 ;; IVA 10% | 200 ;; Totale | @"), "2200", "4200"],
+  [
+    "a sum beyond chance",
+    table("A | 1,217.40 ;; B | 833.15 ;; Goods | 2,050.55 ;; Freight | 40 ;; Total | @"),
+    "2,090.55",
+    "4,141.10",
+  ],
+  [
+    "a bold subtotal in any words",
+    table(`${ITEMS} ;; **Yhteenveto** | **$2,000** ;; Posti | $50 ;; **Jumla** | **@**`),
+    "$2,050",
+    "$4,050",
+  ],
+  ["a bold row that is no sum", table(`${ITEMS} ;; **Netto** | **@** ;; Post | $50 ;; Total | $2,050`), "$2,000", "$0"],
+  [
+    "two plain subtotals",
+    table("A | 10 ;; B | 20 ;; North | 30 ;; C | 5 ;; D | 10 ;; South | 15 ;; Total | @"),
+    "45",
+    "90",
+  ],
+  [
+    "a subtotal with no quantity",
+    table("A | 2 | 60 ;; B | 1 | 40 ;; Goods | | 100 ;; Post | 1 | 10 ;; Total | | @", "Item | Qty | Cost"),
+    "110",
+    "210",
+  ],
+  [
+    "numbered items, one a sum by chance",
+    table("1. A | 100 ;; 2. B | 200 ;; 3. C | 300 ;; 4. D | 400 ;; Total | @"),
+    "1000",
+    "700",
+  ],
+  [
+    "groups numbered in a column",
+    table(
+      "1 | Bau | 300 ;; 1.1 | Wand | 100 ;; 1.2 | Dach | 200 ;; 2 | Plan | 50 ;; 2.1 | Statik | 50 ;; | Summe | @",
+      "Ziffer | Was | Betrag",
+    ),
+    "350",
+    "700",
+  ],
+  [
+    "groups numbered three deep",
+    table(
+      "1 Build | 300 ;; 1.1 Walls | 100 ;; 1.1.1 Bricks | 60 ;; 1.1.2 Work | 40 ;; 1.2 Roof | 200 ;; 2 Fees | 50 ;; Total | @",
+    ),
+    "350",
+    "650",
+  ],
+  [
+    "a group's own sum",
+    table("1. Build | @ ;; a) Walls | 100 ;; b) Roof | 200 ;; 2. Fees | 50 ;; Total | 350"),
+    "300",
+    "310",
+  ],
+  [
+    "indented parts",
+    table("Staff | 30 ;; &nbsp;&nbsp;Pay | 20 ;; &nbsp;&nbsp;Tax | 10 ;; Rent | 5 ;; Total | @"),
+    "35",
+    "65",
+  ],
+  [
+    "two plain groups",
+    table("Staff | 30 ;; Pay | 20 ;; Tax | 10 ;; Site | 9 ;; Rent | 5 ;; Heat | 4 ;; Total | @"),
+    "39",
+    "78",
+  ],
+  ["a first item that is half of all", table("Venue | 2000 ;; Food | 1200 ;; Ads | 800 ;; Total | @"), "4000", "4100"],
+  ["myriads", table("会場 | 35万5,000円 ;; 食事 | 1億2千万円 ;; 合計 | @"), "1億2,035万5,000円", "1億2,035万円"],
+  ["Chinese numerals", table("场地 | 三万五千元 ;; 餐饮 | 800元 ;; 合计 | @元"), "35800", "800"],
+  ["Arabic digits", table("قاعة | ١٬٢٠٠ ;; طعام | ٨٠٠ ;; المجموع | @"), "٢٬٠٠٠", "٢٬١٠٠"],
+  ["Devanagari digits", table("क | १२०० ;; ख | ८०० ;; कुल | @"), "२०००", "२१००"],
+  ["a scale in any language", table("A | 1,5 milhões ;; B | 500 mil ;; Total | @"), "2 milhões", "501,5"],
+  ["any currency's code", table("A | THB 1,200 ;; B | THB 800 ;; Total | THB @"), "2,000", "2,100"],
+  ["units of one measure", table("Flour | 2 kg ;; Salt | 500 g ;; Total | @"), "2.5 kg", "502 kg"],
 ])("%s", async (_, text, right, wrong) => {
   expect(await check(text.replace("@", () => right))).toEqual({ passed: true, found: expect.any(String) });
   expect(await check(text.replace("@", () => wrong))).toEqual({
@@ -184,6 +265,19 @@ test.each([
   [table(`${ITEMS} ;; Band | TBD ;; Total | $2,000`), '"TBD" in the row "Band" is not one amount'],
   [table(`${ITEMS} ;; Total | $2,000 ;; Band | $300`), '"Band" stands below the last total'],
   [table(`${ITEMS} ;; Total | $2,000 + $300`), "is not one amount"],
+  [table(`${ITEMS} ;; Band | $2,000 ;; Ads | $300 ;; Total | $4,300`), 'unclear whether "Band" counts'],
+  [table(`${ITEMS} ;; Band | $2,000 ;; Ads | $300 ;; Total | $2,300`), "number the items"],
+  [table("Venue | 2000 ;; Food | 1200 ;; Ads | 800 ;; Total | 2000"), 'unclear whether "Venue" counts'],
+  [table("A | 2 days ;; B | 3 hours ;; Total | 5 days"), "mix days and hours"],
+  [table("A | 2 | $10 | $25 ;; Total | | | $25", "Item | Qty | Unit price | Amount"), "but 2 × 10 is 20"],
+  [
+    table("A | 2 | 10 | 20 ;; B | 3 | 7 | 21 ;; C | 4 | 5 | 25 ;; Razem | | | 66", "Co | Ile | Cena | Wartość"),
+    "but 4 × 5 is 20",
+  ],
+  [
+    table("A | 1 | 2 | 3 ;; B | 3 | 4 | 8 ;; Total | 4 | 6 | 11", "Item | Q1 | Q2 | Total"),
+    '"B" says 8 under "Total", but 3 + 4 is 7',
+  ],
   [table("A | $5 ;; B | €5 ;; Total | $10"), "mix $ and €"],
   [table("A | 3 ;; B | 2 ;; Total rewards survey | 5 ;; Total | 10"), '"Total rewards survey" was read as a subtotal'],
 ])("what cannot be added up is named: %#", async (text, message) => {
@@ -213,4 +307,16 @@ test("of whole amounts in any locale, only the exact sum passes", () => {
     }),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test.each([
+  table(
+    "A | 2 | $10 | 0% | $20 ;; B | 3 | $10 | 10% | $27 ;; Total | | | | $47",
+    "Item | Qty | Unit price | Off | Amount",
+  ),
+  table("A | 3 | 33.33 | 100.00 ;; Total | | | 100.00", "Item | Qty | Unit price | Amount"),
+  table("A | 10 | 2 | 8 ;; B | 20 | 5 | 15 ;; Total | 30 | 7 | 23", "Item | Price | Discount | Total"),
+  table("Miete | 1.200 ;; Essen | 800 ;; Netto | 2.000 ;; USt. | 380 ;; Brutto | 2.380"),
+])("a right table is not refused for its rows or its words: %#", async (text) => {
+  expect(await check(text)).toMatchObject({ passed: true });
 });

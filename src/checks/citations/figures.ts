@@ -1,5 +1,6 @@
 /** Figures in running text, and whether one of them stands in a source. */
 import { AMOUNT, type Amount, APPROXIMATELY, amountOf } from "../amount.ts";
+import { withPlainDigits } from "../numerals.ts";
 import { type Period, periodBefore, TIME_UNIT } from "./periods.ts";
 
 export interface Figure {
@@ -39,7 +40,7 @@ const NO_CHARGE =
 const plainNumber = (value: number): Amount => ({ value, step: 1, percent: false, approximate: false });
 
 export function figuresIn(text: string): Figure[] {
-  const normal = text.replace(/[⁰¹²³⁴-⁹]/g, " ").normalize("NFKC");
+  const normal = withPlainDigits(text.replace(/[⁰¹²³⁴-⁹]/g, " ").normalize("NFKC"));
   return [...normal.matchAll(FIGURE)].map((match) => {
     const { digits = "", scale, before, after } = match.groups ?? {};
     const lead = normal.slice(Math.max(0, match.index - 16), match.index);

@@ -1,5 +1,5 @@
 /** The place within a source that a citation names. */
-import { columnIndex } from "../../documents/workbook.ts";
+import { columnIndex } from "../../documents/cells.ts";
 
 export interface Range {
   from: number;

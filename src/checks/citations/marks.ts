@@ -8,14 +8,19 @@ export interface Citation {
   place: string;
   /** The writer says that the figures were worked out from the source, and do not stand in it. */
   calculated: boolean;
+  /** The arithmetic that gives the figure before it. With that, a citation needs no source of its own. */
+  working?: string;
 }
 
-const EXTENSIONS = "pdf|docx?|xls[xm]?|pptx?|csv|tsv|txt|md|markdown|html?|jsonl?|ya?ml|xml|log|eml|rst|toml";
+const EXTENSIONS =
+  "pdf|docx?|xls[xm]?|pptx?|od[tsp]|rtf|msg|ipynb|csv|tsv|txt|md|markdown|html?|jsonl?|ya?ml|xml|log|eml|rst|toml";
 const URL = "https?://(?:[^\\s<>()[\\]\"“”`|，。；）]|\\([^\\s()]*\\))+(?<![.,;:!?*'])";
 const FOLDERS = "(?:[\\p{L}\\p{N}_.-]*/){0,12}";
 const LINK = /!?\[([^[\]]*)\]\(((?:[^()]|\([^()]*\))+)\)/g;
 const BRACKETS = /\[([^[\]]+)\]|[(（【]((?:[^()（）【】]|\([^()]*\))+)[)）】]/g;
 const CALCULATED = /\b(calculated|computed|derived|summed|estimated|transcribed) from\b/i;
+/** "calculated: 3 × 40", "= 3 × 40", or the same after sources: "calculated from a.pdf, p. 2: 3 × 40". */
+const WORKING = /^\s*(?:(?:calculated|computed)(?: as |(?<from> from .+?)?(?::\s+=?|\s=)|:)|=)\s*(?<working>.*\d.*)$/is;
 const INTRODUCED =
   /(\b(sources?|quellen?|fuente)\W{1,4}|来源：|出典：|\b(according to|per|(calculated|computed) from|(stated|reported|shown|given|listed|found) in) (the )?|(^|\n|["”] ?)[—–-]+ ?|^)[`*_]*$/i;
 const SPEAKS = /^[`*_]* (says|states|reports|shows|lists|gives|quotes|notes|puts)\b/;
@@ -44,7 +49,7 @@ export class CitationMarks {
 
   /** Takes a footnote or an entry of a list of sources, to which `[label]` then refers. False if it names no source. */
   define(label: string, text: string): boolean {
-    const cited = this.in(this.mark(text));
+    const cited = this.in(this.worked(text.replace(/\.$/, "")) ?? this.mark(text));
     const citations = cited.length > 0 ? cited : this.in(this.group(text) ?? "");
     if (citations.length > 0 || label.startsWith("^")) this.notes.set(label.toLowerCase(), citations);
     return citations.length > 0;
@@ -59,12 +64,20 @@ export class CitationMarks {
 
   private brackets({ 0: whole, 1: square, 2: round = "", index, input }: RegExpExecArray): string {
     const inner = square ?? round;
-    const cited = (square && this.note(inner)) || this.group(inner);
+    const cited = this.worked(inner) || (square && this.note(inner)) || this.group(inner);
     return cited ?? (followsName(input, index) ? whole : this.sourceless(inner, whole));
   }
 
-  private add(source: string, place: string, calculated: boolean): string {
-    return String.fromCodePoint(FIRST_MARK + this.all.push({ source, place, calculated }) - 1);
+  private worked(inner: string): string | undefined {
+    const { from = "", working } = WORKING.exec(inner.replace(/\\(?=\W)|`/g, ""))?.groups ?? {};
+    if (!working || !/[-+*/×÷−–x(^]/.test(working)) return undefined;
+    // The result may be repeated after the arithmetic.
+    const sources = this.group(`calculated${from}`)?.match(MARK)?.join("") ?? "";
+    return ` ${sources}${this.add("", "", false, working.replace(/\s=[^=()"]*$/, "").trim())}`;
+  }
+
+  private add(source: string, place: string, calculated: boolean, working?: string): string {
+    return String.fromCodePoint(FIRST_MARK + this.all.push({ source, place, calculated, working }) - 1);
   }
 
   /** Like `String.replace`, but a replacement may also take up `taken` characters of what follows. */
@@ -110,7 +123,7 @@ export class CitationMarks {
     const citations = labels.flatMap((label) => this.notes.get(label) ?? []);
     const ownPlace = withoutPlaces(inner) !== inner;
     return citations
-      .map(({ source, place, calculated }) => this.add(source, ownPlace ? inner : place, calculated))
+      .map(({ source, place, calculated, working }) => this.add(source, ownPlace ? inner : place, calculated, working))
       .join("");
   }
 
@@ -173,7 +186,7 @@ const PART_OF_A_REFERENCE =
 
 /** What else stands within a citation may be a claim, as in "(up 12% in a.pdf)", but a sheet's name is none. */
 function claimIn(beside: string, source: string): string {
-  if (/\.xls[xm]?$/i.test(source) && /![$A-Z]|sheet|cell/i.test(beside)) return "";
+  if (/\.(xls[xm]?|ods)$/i.test(source) && /![$A-Z]|sheet|cell/i.test(beside)) return "";
   const words = withoutPlaces(beside).replace(PART_OF_A_REFERENCE, "");
   return /[\d"“]/.test(words) ? `${words.replace(/^[\s,;:.#]+|[\s,;:.]+$/g, "")} ` : "";
 }

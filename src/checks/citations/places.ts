@@ -1,4 +1,4 @@
-import { columnIndex, columnName } from "../../documents/workbook.ts";
+import { columnIndex, columnName } from "../../documents/cells.ts";
 import { Refusal } from "../../errors.ts";
 import { counted } from "../../text/amounts.ts";
 import { listed, quoted } from "../result.ts";

@@ -68,7 +68,8 @@ function sentencesOf(text: string): string[] {
  */
 function attribute(sentence: string, marks: CitationMarks): Pick<Statement, "claims" | "citations">[] {
   const pieces = sentence.split(new RegExp(`(${MARKS})`, "u"));
-  const leading = pieces.length > 1 && claimsIn(pieces[0] ?? "").every(isYear);
+  const isWorked = marks.in(pieces[1] ?? "").some(({ working }) => working);
+  const leading = pieces.length > 1 && !isWorked && claimsIn(pieces[0] ?? "").every(isYear);
   return pieces.flatMap((piece, at) => {
     if (at % 2 === 1) return [];
     const follows = leading && at > 0 && !NEW_CLAUSE.test(piece);

@@ -1,5 +1,5 @@
 /** Holds the claims of a document against the places that it cites for them. */
-import { type Amount, parseAmount } from "../amount.ts";
+import { type Amount, formatNumber, parseAmount } from "../amount.ts";
 import { quoted } from "../result.ts";
 import { type Claim, claimsIn, isQuotedFrom, isYear, quotationKey } from "./claims.ts";
 import { datesIn } from "./dates.ts";
@@ -19,9 +19,11 @@ import { hasUncountedUnit, headsPeriods, isSamePeriod, type Period, periodUnder 
 import type { Place } from "./places.ts";
 import type { Source } from "./sources.ts";
 import type { Statement } from "./statements.ts";
+import { isConstant, isResult, type Working } from "./working.ts";
 
-interface Placed extends Statement {
+export interface Placed extends Statement {
   places: Place[];
+  working?: Working & { written: string };
 }
 
 const QUOTATION_MARKS = /["'“”„«»「」‘’]/g;
@@ -186,23 +188,93 @@ interface Judged {
   statement: Checked;
   claim: Claim;
   verdict: Verdict;
+  /** Why its arithmetic does not bear it out. */
+  problem?: string;
 }
 
 function judge(claim: Claim, statement: Checked, all: Checked[], search: Search): Verdict {
   const sources = sourcesOf(statement);
   const ownWork = sources.some(({ madeByThisRun }) => madeByThisRun);
   if (statement.found.includes(claim)) return ownWork ? "unchecked" : "found";
+  if (statement.working && claim.kind === "figure" && claim.ours) return "unchecked";
   if (isDerived(claim, statement, all)) return ownWork ? "unchecked" : "derived";
-  const calculated = statement.citations.some((citation) => citation.calculated);
+  const calculated = !statement.working && statement.citations.some((citation) => citation.calculated);
   if (calculated && (claim.kind === "figure" || sources.some(hasScan))) return "unchecked";
   const priced = pricedOut(statement, all, search);
   if (priced.some(({ cost }) => cost === claim)) return ownWork ? "unchecked" : "derived";
   return priced.some(({ count }) => count === claim) ? "unchecked" : "missing";
 }
 
+/** The figure that a statement's arithmetic is for: the last that it gives, or else the last of all. */
+function resultOf({ working, claims }: Placed): Claim | undefined {
+  if (!working) return undefined;
+  const figures = figuresAmong(claims);
+  const given = figures.findLast((figure) => "value" in working && isResult(figure, working.value));
+  return given ?? figures.findLast(({ year }) => !year) ?? figures.at(-1);
+}
+
+/** Each operand must be in a place cited with it, or be a figure that is borne out elsewhere in the document. */
+function judgeWorking(claim: Claim, statement: Checked, settled: Judged[], search: Search): Judged {
+  const { working, places } = statement;
+  const wrong = (why: string): Judged => ({
+    statement,
+    claim,
+    verdict: "missing",
+    problem: `the arithmetic ${quoted(working?.written ?? "")} ${why}`,
+  });
+  if (!working || "problem" in working) return wrong(working?.problem ?? "");
+  if (claim.kind !== "figure" || !isResult(claim, working.value)) {
+    const share = claim.kind === "figure" && claim.readings[0]?.percent && Math.abs(working.value) < 5;
+    return wrong(
+      `gives ${share ? `${formatNumber(working.value * 100)}%` : formatNumber(working.value)}, not ${claim.written}`,
+    );
+  }
+  const standing = (operand: Figure): Verdict | "constant" => {
+    const place = places.find(({ text, source }) =>
+      search.has({ ...operand, kind: "figure", year: false }, text, source),
+    );
+    if (place) return place.source.madeByThisRun ? "unchecked" : "found";
+    const same = settled.filter(
+      (other) => other.claim.kind === "figure" && isAmong(operand, other.claim.readings, true),
+    );
+    if (same.some(({ verdict }) => verdict === "found" || verdict === "derived")) return "found";
+    if (isConstant(operand)) return "constant";
+    return same.some(({ verdict }) => verdict === "unchecked") ? "unchecked" : "missing";
+  };
+  const standings = working.operands.map(standing);
+  const unsourced = working.operands[standings.indexOf("missing")];
+  if (unsourced)
+    return wrong(
+      `uses ${unsourced.written}, which is neither in a source cited with it nor a cited figure of this document`,
+    );
+  if (!working.readsCells && standings.every((each) => each === "constant")) return wrong("uses no cited figure");
+  const ownWork =
+    standings.includes("unchecked") ||
+    (working.readsCells && sourcesOf(statement).some(({ madeByThisRun }) => madeByThisRun));
+  return { statement, claim, verdict: ownWork ? "unchecked" : "derived" };
+}
+
+/** One result may be an operand of another, wherever it stands, so they are settled in rounds. None can rest on itself. */
+function withResults(others: Judged[], results: { claim: Claim; statement: Checked }[], search: Search): Judged[] {
+  const tried = results.map(({ claim, statement }) => judgeWorking(claim, statement, others, search));
+  const [held, open] = [tried.filter(({ problem }) => !problem), tried.filter(({ problem }) => problem)];
+  return held.length === 0 ? [...others, ...open] : withResults([...others, ...held], open, search);
+}
+
+/** Before its arithmetic, a sentence may give the operands again, or a count of the writer's own: "our 40 desks". */
+function asOperand(each: Judged, all: Judged[]): Judged {
+  const { claim, statement, verdict } = each;
+  if (verdict !== "missing" || claim.kind !== "figure" || !statement.working || each.problem) return each;
+  const same = all.find(
+    (other) =>
+      other.verdict !== "missing" && other.claim.kind === "figure" && isAmong(claim, other.claim.readings, false),
+  );
+  return { ...each, verdict: same?.verdict ?? (claim.year || isConstant(claim) ? "unchecked" : "missing") };
+}
+
 /** A sum of money that is worked out in one place may be repeated in another that cites the same source. */
-function asRepeated({ claim, statement }: Judged, all: Judged[]): Verdict {
-  if (claim.kind !== "figure" || !claim.readings[0]?.currency) return "missing";
+function asRepeated({ claim, statement, problem }: Judged, all: Judged[]): Verdict {
+  if (problem || claim.kind !== "figure" || !claim.readings[0]?.currency) return "missing";
   const original = all.find(
     (other) =>
       (other.verdict === "derived" || other.verdict === "unchecked") &&
@@ -213,7 +285,10 @@ function asRepeated({ claim, statement }: Judged, all: Judged[]): Verdict {
   return original?.verdict ?? "missing";
 }
 
-function notFound({ claim, statement: { line, places } }: Judged, search: Search): string {
+function notFound({ claim, problem, statement: { line, places } }: Judged, search: Search): string {
+  if (problem) return `Line ${line}: ${problem}.`;
+  if (places.length === 0)
+    return `Line ${line}: ${claim.written} stands before arithmetic for another figure, and needs a citation of its own.`;
   const asTime = claim.kind === "figure" && claim.period ? ", as that length of time," : "";
   const what = claim.kind === "quotation" ? `the quotation ${quoted(claim.written)}` : claim.written + asTime;
   return `Line ${line}: ${what} is not in ${places.map((place) => place.name + hint(claim, place, search)).join(" or ")}.`;
@@ -221,7 +296,9 @@ function notFound({ claim, statement: { line, places } }: Judged, search: Search
 
 /** A column of totals or scores fails in every row but for chance, and one mark in its heading mends them all. */
 function columnAdvice(judged: Judged[]): string[] {
-  const cells = judged.filter(({ statement, claim }) => statement.heading && claim.kind === "figure");
+  const cells = judged.filter(
+    ({ statement, claim }) => statement.heading && !statement.working && claim.kind === "figure",
+  );
   const columns = [...new Set(cells.map(({ statement }) => statement.series))].map((series) =>
     cells.filter(({ statement }) => statement.series === series),
   );
@@ -231,7 +308,7 @@ function columnAdvice(judged: Judged[]): string[] {
     .map(
       ([first]) =>
         `Most figures under ${quoted(first?.statement.heading ?? "")} are not in their source. ` +
-        "If you worked them out, put [calculated from FILE] in that heading.",
+        "If you worked them out, follow each with its arithmetic.",
     );
 }
 
@@ -242,12 +319,16 @@ export function verify(written: Placed[]) {
     claims: checkable(each, written).map((claim) => withUnit(claim, each.heading)),
   }));
   const checked = statements.map((each) => ({ ...each, found: foundClaims(each, statements, search) }));
-  const alone = checked.flatMap((statement) =>
-    statement.claims.map((claim) => ({ statement, claim, verdict: judge(claim, statement, checked, search) })),
-  );
-  const judged = alone.map((each) =>
-    each.verdict === "missing" ? { ...each, verdict: asRepeated(each, alone) } : each,
-  );
+  const claims = checked.flatMap((statement) => statement.claims.map((claim) => ({ statement, claim })));
+  const isWorked = ({ statement, claim }: (typeof claims)[number]) => claim === resultOf(statement);
+  const stated = claims
+    .filter((each) => !isWorked(each))
+    .map(({ statement, claim }) => ({ statement, claim, verdict: judge(claim, statement, checked, search) }));
+  const alone = withResults(stated, claims.filter(isWorked), search);
+  const judged = alone
+    .map((each) => asOperand(each, alone))
+    .map((each) => (each.verdict === "missing" ? { ...each, verdict: asRepeated(each, alone) } : each))
+    .sort((a, b) => a.statement.line - b.statement.line);
   const having = (wanted: Verdict) => judged.filter(({ verdict }) => verdict === wanted);
   return {
     found: having("found").length,

@@ -30,6 +30,15 @@ function roleOf(name: string, amounts: Amount[], totals: Amount[]): Column["role
   return priced || MONEY.test(name) ? "money" : "number";
 }
 
+/** Whether the first column counts 1, 2, 3 or 1, 1.1, 1.2, whatever its heading. */
+function numbersItsRows(rows: Row[]): boolean {
+  const [first = "", second = ""] = rows.flatMap(({ number }) => number ?? []);
+  return (
+    ["1 2", "1 1.1", "1.1 1.2"].includes(`${first} ${second}`) &&
+    rows.every(({ cells, number, kind }) => number || kind === "item" || !/\d/.test(cells[0] ?? ""))
+  );
+}
+
 /** The columns in which items have amounts. */
 export function columnsOf(header: string[], rows: Row[]): Column[] {
   const columns = header.flatMap((name, index) => {
@@ -39,7 +48,8 @@ export function columnsOf(header: string[], rows: Row[]): Column[] {
       rows.filter((row) => row.kind === "item" || (row.kind === "named" && row !== rows.at(-1))),
     );
     const totals = amountsIn(rows.filter(({ kind }) => kind !== "item"));
-    return amounts.length === 0 ? [] : [{ index, name, role: roleOf(name, amounts, totals) }];
+    const role = index === 0 && numbersItsRows(rows) ? "index" : roleOf(name, amounts, totals);
+    return amounts.length === 0 ? [] : [{ index, name, role }];
   });
   // Between a quantity and a line's total, a plain "Price" is that of one unit.
   const multiplied =

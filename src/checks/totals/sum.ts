@@ -1,13 +1,10 @@
 /** Adds up one column and holds each of its totals against the items. */
-import { type Amount, formatNumber } from "../amount.ts";
+import type { Amount } from "../amount.ts";
 import { listed, quoted } from "../result.ts";
 import { nameKey } from "../words.ts";
+import { addsUp, type Entry, shown } from "./arithmetic.ts";
+import { withGroups } from "./groups.ts";
 import type { Row } from "./rows.ts";
-
-export interface Entry {
-  row: Row;
-  amount: Amount;
-}
 
 /** `total` is the last total of the column. */
 export type Verdict = { adds: true; total: Amount } | { adds: false; problem: string };
@@ -17,29 +14,6 @@ export interface Leeway {
   rounded: boolean;
   /** The totals of earlier tables, which a grand total may include. */
   earlier: Amount[];
-}
-
-const sumOf = (amounts: Amount[], end: "value" | "high") =>
-  amounts.reduce((sum, amount) => sum + (amount[end] ?? amount.value), 0);
-
-/** No tolerance by default: a total that is off by one is wrong. Only rounding that shows is allowed for. */
-function addsUp(items: Amount[], total: Amount, rounded: boolean): boolean {
-  const itemsRounding = items.reduce((sum, { step }) => sum + step / 2, 0);
-  const splitWhole = Number.isInteger(total.value) && items.every(({ step }) => step <= 0.01);
-  const allowed = Math.max(
-    // The exact sum, written with fewer digits: 1,234.56 as 1,235, or 12,340 as 12.3k.
-    items.some(({ step }) => step < total.step) ? Math.min(total.step / 2, Math.abs(total.value) * 0.005) : 0,
-    rounded || total.percent || splitWhole ? Math.min(itemsRounding * 0.99, Math.abs(total.value) * 0.02) : 0,
-    total.approximate ? Math.abs(total.value) * 0.01 : 0,
-  );
-  const fits = (end: "value" | "high") =>
-    Math.abs(sumOf(items, end) - sumOf([total], end)) <= allowed + 1e-9 + Math.abs(total.value) * 1e-13;
-  return items.length > 0 && fits("value") && fits("high");
-}
-
-function shown(amounts: Amount[]): string {
-  const [low, high] = [sumOf(amounts, "value"), sumOf(amounts, "high")];
-  return low === high ? formatNumber(low) : `${formatNumber(low)} to ${formatNumber(high)}`;
 }
 
 function mismatch({ row, amount }: Entry, items: Amount[], doubtful: Row | undefined): Verdict {
@@ -53,19 +27,7 @@ function mismatch({ row, amount }: Entry, items: Amount[], doubtful: Row | undef
   };
 }
 
-/** Leaves out the rows that would count an amount twice: "of which" rows, and the parts of a bold group's sum. */
-function withoutBreakdowns(entries: Entry[]): Entry[] {
-  const counted = entries.filter(({ row }) => !/^\W*(of which|thereof|davon|dont|其中)/i.test(row.label));
-  const isPart = ({ row }: Entry) => !row.bold && (row.kind === "item" || row.kind === "named");
-  const partCounts = counted.map(({ row, amount }, at) => {
-    if (!row.bold || row.kind !== "item") return 0;
-    const end = counted.findIndex((entry, index) => index > at && !isPart(entry));
-    const parts = counted.slice(at + 1, end < 0 ? undefined : end).map((entry) => entry.amount);
-    return addsUp(parts, amount, false) ? parts.length : 0;
-  });
-  // A bold item may equal the next by chance.
-  return partCounts.some((count) => count > 1) ? counted.filter((_, at) => partCounts[at] === 0) : counted;
-}
+const isBreakdown = ({ row }: Entry) => /^\W*(of which|thereof|davon|dont|其中)/i.test(row.label);
 
 /** Whether a last total may cover only the rows since the one before it, as "Total costs" after "Total income" does. */
 function standsBeside(row: Row, previous: Row | undefined): boolean {
@@ -101,7 +63,8 @@ function itemsThenTotal(entries: Entry[]): Entry[] {
 
 /** `undefined` if the column has no total. */
 export function checkColumn(written: Entry[], { rounded, earlier }: Leeway): Verdict | undefined {
-  const entries = itemsThenTotal(withoutBreakdowns(written));
+  const entries = withGroups(itemsThenTotal(written.filter((entry) => !isBreakdown(entry))), rounded);
+  if (typeof entries === "string") return { adds: false, problem: entries };
   const last = entries.length - 1;
   const stray = entries[last]?.row;
   if (stray?.kind === "item") {

@@ -1,6 +1,7 @@
 /** The model names and prices the items. Code adds them up, and holds the sum to the user's limit. */
 import { formatNumber, parseAmount } from "../../checks/amount.ts";
 import { labelKind } from "../../checks/totals/labels.ts";
+import { checkTotals } from "../../checks/totals/table.ts";
 import { isText } from "../files.ts";
 import { GiveUp, LARGER_MODEL } from "../procedure.ts";
 import { choose } from "../questions.ts";
@@ -57,8 +58,14 @@ export const budget: Do = async (task) => {
     const money = (value: number) => `${sign}${sign.length > 1 ? " " : ""}${formatNumber(value)}`;
     const total = sumOf(items);
     if (total > 0 && total <= limit && otherSigns.length === 0) {
-      const rows = items.map(({ name, value }) => `| ${name} | ${money(value)} |`);
-      save(task, [`| | ${sign} |`, "|---|---:|", ...rows, `| **Total** | **${money(total)}** |`].join("\n"));
+      const table = (numbered: boolean) => {
+        const rows = items.map(
+          ({ name, value }, at) => `| ${numbered ? `${at + 1}. ` : ""}${name} | ${money(value)} |`,
+        );
+        return [`| | ${sign} |`, "|---|---:|", ...rows, `| **Total** | **${money(total)}** |`].join("\n");
+      };
+      // An item that happens to equal the sum of those above it would read as a subtotal.
+      save(task, table(checkTotals(table(false)).some(({ adds }) => !adds)));
       return `${items.length} items, which code added up to ${money(total)}.${note}`;
     }
     fault =
