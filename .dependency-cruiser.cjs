@@ -11,13 +11,25 @@ const layers = {
   checks: ["documents", "plan", "workspace"],
   journal: ["model", "plan", "settings"],
   records: ["checks", "journal", "model", "plan"],
+  changes: ["journal", "plan", "workspace"],
   loop: ["journal", "model", "tools", "workspace"],
   guidance: ["checks", "journal", "loop", "model", "plan", "tools"],
-  verify: ["checks", "documents", "journal", "plan", "workspace"],
+  verify: ["changes", "checks", "documents", "journal", "plan", "workspace"],
   workers: ["guidance", "journal", "loop", "model", "tools", "verify", "workspace"],
   eval: ["model", "workspace"],
 };
-const basics = ["checks", "documents", "journal", "model", "plan", "records", "settings", "tools", "workspace"];
+const basics = [
+  "changes",
+  "checks",
+  "documents",
+  "journal",
+  "model",
+  "plan",
+  "records",
+  "settings",
+  "tools",
+  "workspace",
+];
 layers.agent = [...basics, "guidance", "loop", "verify", "workers"];
 layers.runs = [...layers.agent, "agent"];
 layers.library = [...basics, "runs"];

@@ -49,13 +49,11 @@ function workerFor({ state, conversations, tools, guideFor }: RoleContext): Work
 export function createAgent(parts: AgentParts) {
   const { journal, versions, stopper, readInbox, askPerson } = parts;
   const { state } = journal;
-  const openedAtMs = Date.now();
   const contextAt = roleContextOf(parts);
   const main = contextAt(parts.site);
   const checkerIn = (context: RoleContext): Checker => ({
     ...context,
     versions,
-    openedAtMs,
     review: (request, signal) => review(context, request, signal),
   });
 

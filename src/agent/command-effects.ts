@@ -1,64 +1,31 @@
-import { isAbsolute } from "node:path";
-import { kindOf } from "../checks/kinds.ts";
+import { isFolderPath } from "../journal/changes.ts";
+import type { FoundChange } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
-import { othersRunning, type RunState, type SubtaskState, workConversation } from "../journal/state.ts";
-import { callsOf } from "../model/model.ts";
-import { overlap } from "../plan/graph.ts";
-import type { Toolbox } from "../tools/builtin.ts";
-import type { FileEffects } from "../tools/changed-files.ts";
-import { checksOf } from "../verify/due-checks.ts";
-import { changedBetween, takeStamps } from "../workspace/stamps.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { shownPath } from "../system/raw-names.ts";
+import type { ChangedFile, FileEffects } from "../tools/changed-files.ts";
 
-/** Besides the reading tools, these change no file without the journal hearing of it. */
-const ACCOUNTED_FOR = ["write_file", "edit_file", "fetch_url", "ask_user", "give_up"];
-
-/** Whether this worker is in the middle of a call that may change any file. */
-function mayBeWriting(state: RunState, { reading }: Toolbox, subtask: SubtaskState): boolean {
-  const turn = state.conversations.get(workConversation(subtask))?.turns.at(-1);
-  return callsOf(turn?.parts ?? []).some(({ id, name }) => {
-    const call = turn?.calls.get(id);
-    if (!call || call.result) return false;
-    if (name === "finish") return checksOf(state, subtask.spec).some((check) => kindOf(check)?.needs === "shell");
-    return !ACCOUNTED_FOR.includes(name) && !reading.some((tool) => tool.name === name);
-  });
-}
-
-/** Runs a conversation's command, and tells what it did to the files from what other workers did meanwhile. */
+/** Runs a subtask's command, and reads from the record of changes what it did to the files. */
 export async function withEffects<Result>(
-  { journal, workspace, tools }: { journal: Journal; workspace: Workspace; tools: Toolbox },
+  journal: Journal,
   subtask: string | undefined,
   command: () => Promise<Result>,
 ): Promise<Result & { effects: FileEffects }> {
-  const { state } = journal;
-  const outputs = subtask === undefined ? [] : (state.subtasks.get(subtask)?.spec.outputs ?? []);
-  const own = outputs.filter((path) => !isAbsolute(path));
-  const theirs = new Set<string>();
-  let crowded = false;
-  const noteOthers = () => {
-    for (const other of othersRunning(state, subtask)) {
-      for (const path of other.spec.outputs) theirs.add(path);
-      crowded ||= mayBeWriting(state, tools, other);
-    }
-  };
-
-  noteOthers();
+  const found = new Map<string, FoundChange[]>();
   const unlisten = journal.listen((entry) => {
-    if (entry.type === "file_written") theirs.add(entry.change.path);
-    if (entry.type === "call_started") noteOthers();
+    for (const change of entry.type === "files_changed" ? entry.changes : []) {
+      const isOurs = subtask === undefined || change.subtasks.includes(subtask);
+      if (isOurs && !isFolderPath(change.path)) found.set(change.path, [...(found.get(change.path) ?? []), change]);
+    }
   });
-  const before = takeStamps(workspace, own);
   const result = await command().finally(unlisten);
-  const after = takeStamps(workspace, own);
 
-  const among = (paths: string[], path: string) => paths.some((each) => overlap(each, path));
-  const others = [...theirs];
-  const seen = changedBetween(before, after).filter(({ path }) => !among(others, path));
-  const isSure = (path: string) => !crowded || among(own, path);
-  const effects = {
-    changed: seen.filter(({ path }) => isSure(path)),
-    unsure: seen.map(({ path }) => path).filter((path) => !isSure(path)),
-    partial: before.unseen.size > 0 || after.unseen.size > 0,
-  };
-  return { ...result, effects };
+  const changed: ChangedFile[] = [];
+  const unsure: string[] = [];
+  for (const [name, steps] of [...found].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    const [path, isNew, isGone] = [shownPath(name), steps[0]?.before === null, steps.at(-1)?.after === null];
+    if (isNew && isGone) continue;
+    if (steps.every(({ subtasks }) => subtasks.length > 1)) unsure.push(path);
+    else changed.push({ path, how: isNew ? "created" : isGone ? "deleted" : "changed" });
+  }
+  return { ...result, effects: { changed, unsure } };
 }

@@ -1,5 +1,10 @@
 import { readFileSync, rmSync } from "node:fs";
-import { codeOf, Refusal } from "../errors.ts";
+import { dirname, resolve } from "node:path";
+import { foldersAbove } from "../changes/inventory.ts";
+import { removeDrafts } from "../changes/on-disk.ts";
+import type { ChangeTracker } from "../changes/tracker.ts";
+import { Refusal } from "../errors.ts";
+import { changeBetween, type Version } from "../journal/changes.ts";
 import type { Journal } from "../journal/journal.ts";
 import {
   type Conversation,
@@ -11,7 +16,7 @@ import {
 } from "../journal/state.ts";
 import type { ModelInfo } from "../model/model.ts";
 import { overlap } from "../plan/graph.ts";
-import { replaceFile } from "../system/files.ts";
+import { entryAt, replaceFile } from "../system/files.ts";
 import type { Toolbox } from "../tools/builtin.ts";
 import { outputLimit, type ToolContext } from "../tools/tool.ts";
 import type { Site } from "../workspace/site.ts";
@@ -23,6 +28,8 @@ export interface CallParts {
   journal: Journal;
   versions: Versions;
   tools: Toolbox;
+  /** Absent where the journal is not stored. */
+  tracker?: ChangeTracker;
 }
 
 interface Call {
@@ -32,18 +39,25 @@ interface Call {
   signal: AbortSignal;
 }
 
-function savedVersion(versions: Versions, absolute: string): string | null {
-  try {
-    return versions.save(readFileSync(absolute));
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return null;
-    throw error;
-  }
+function savedVersion(versions: Versions, absolute: string): Version {
+  const entry = entryAt(absolute);
+  return entry ? { hash: versions.add(readFileSync(absolute)), mode: entry.mode } : { hash: null };
 }
 
 /** The journal has the change before the file does, so no write is ever unaccounted for. */
-function writeFile({ journal, versions }: CallParts, call: Call, path: WorkspacePath, bytes: Uint8Array): void {
-  const { conversation, callId } = call;
+function writeJournaled(parts: CallParts, root: string, call: Call, path: WorkspacePath, bytes: Uint8Array): void {
+  const { journal, versions } = parts;
+  const before = savedVersion(versions, path.absolute);
+  const change = changeBetween(path.relative, before, { hash: versions.save(bytes), mode: before.mode });
+  const missing = foldersAbove(path.relative).filter((folder) => !entryAt(resolve(root, folder)));
+  const made = missing.length > 0 && { folders: missing.map((folder) => `${folder}/`) };
+  journal.append({ type: "file_written", conversation: call.conversation.id, call: call.callId, change, ...made });
+  replaceFile(path.absolute, bytes);
+}
+
+function writeFile(parts: CallParts, root: string, call: Call, path: WorkspacePath, bytes: Uint8Array): void {
+  const { journal, tracker } = parts;
+  const { conversation } = call;
   const owner = othersRunning(journal.state, conversation.subtask).find(({ spec }) =>
     spec.outputs.some((output) => overlap(output, path.relative)),
   );
@@ -52,9 +66,9 @@ function writeFile({ journal, versions }: CallParts, call: Call, path: Workspace
       `${path.relative} belongs to subtask "${owner.spec.id}", which is running now. Keep to your own outputs.`,
     );
   }
-  const change = { path: path.relative, before: savedVersion(versions, path.absolute), after: versions.save(bytes) };
-  journal.append({ type: "file_written", conversation: conversation.id, call: callId, change });
-  replaceFile(path.absolute, bytes);
+  const write = () => writeJournaled(parts, root, call, path, bytes);
+  if (tracker) tracker.writing(path.relative, write);
+  else write();
 }
 
 /** Takes back the writes of calls that a crash cut short, so that repeating an edit or an append does it just once. */
@@ -64,6 +78,7 @@ export async function rollBackOpenWrites(state: RunState, workspace: Workspace, 
     const changes = state.openWrites.get(workConversation(subtask)) ?? [];
     for (const { path, before, after } of changes.toReversed()) {
       const { absolute } = workspace.resolve(path, "write");
+      removeDrafts(dirname(absolute));
       if ((await hashFile(absolute)) !== after) continue;
       if (before === null) rmSync(absolute);
       else replaceFile(absolute, versions.load(before));
@@ -72,7 +87,7 @@ export async function rollBackOpenWrites(state: RunState, workspace: Workspace, 
 }
 
 export function toolContext(parts: CallParts, { workspace, shell }: Site, call: Call): ToolContext {
-  const { journal, versions, tools } = parts;
+  const { journal, versions, tracker } = parts;
   const { state } = journal;
   const { conversation, callId, model, signal } = call;
   const { subtask } = conversation;
@@ -83,9 +98,13 @@ export function toolContext(parts: CallParts, { workspace, shell }: Site, call: 
     signal,
     seesImages: model.seesImages,
     maxOutputChars: outputLimit(model.contextTokens),
-    writeFile: (path, bytes) => writeFile(parts, call, path, bytes),
+    writeFile: (path, bytes) => writeFile(parts, workspace.root, call, path, bytes),
     runCommand,
-    runWatched: (command) => withEffects({ journal, workspace, tools }, subtask, () => runCommand(command)),
+    async runWatched(command) {
+      const result = await withEffects(journal, subtask, () => runCommand(command));
+      return { ...result, effects: { ...result.effects, unwatched: tracker?.unwatchedFolders() } };
+    },
+    watching: (action) => (tracker ? tracker.watching(subtask, action) : action()),
     noteRead(source, text) {
       const hash = text === undefined ? undefined : versions.save(Buffer.from(text));
       const known = state.sources.has(source) && state.sources.get(source) === hash;

@@ -8,6 +8,7 @@ import { addPlanCommand } from "./commands/plan.ts";
 import { addRunCommands } from "./commands/run.ts";
 import { addStatusCommands } from "./commands/status.ts";
 import { addTrustCommand } from "./commands/trust.ts";
+import { addUndoCommand } from "./commands/undo.ts";
 import { addViewCommand } from "./commands/view.ts";
 import { addEvalCommands } from "./eval/commands.ts";
 import { EXIT_CODES } from "./exit-codes.ts";
@@ -18,6 +19,7 @@ const COMMANDS = [
   addPlanCommand,
   addStatusCommands,
   addControlCommands,
+  addUndoCommand,
   addViewCommand,
   addTrustCommand,
   addDoctorCommand,

@@ -53,11 +53,23 @@ export interface CallResult {
   barrier?: boolean;
 }
 
-/** Hashes name saved versions; null stands for no file. */
+/** A folder's path ends in a slash. The hashes and modes are those of a `Version`, in changes.ts. */
 export interface FileChange {
   path: string;
   before: string | null;
   after: string | null;
+  beforeMode?: number;
+  afterMode?: number;
+}
+
+/** A change that was found by looking, after a command or a tool that writes by its own means. */
+export interface FoundChange extends FileChange {
+  /** The subtask whose call made it. Several if calls overlapped, and none for a check on the whole run. */
+  subtasks: string[];
+  /** It was found after a kill, and the user may have made it. */
+  unsure?: true;
+  /** A `.gitignore` rules the path out. */
+  ignored?: true;
 }
 
 /** The saved version of each file of the report, as it was checked. */
@@ -94,6 +106,7 @@ export type Event =
   // The user
   | { type: "user_steered"; text: string; message?: string; answers?: string }
   | { type: "user_asked"; subtask: string; call: string; question: string }
+  | { type: "user_warned"; text: string }
   // Conversations
   | {
       type: "conversation_opened";
@@ -113,9 +126,15 @@ export type Event =
   | { type: "context_shrunk"; conversation: string; hiddenBefore: number; summary?: { text: string; before: number } }
   // Files
   | { type: "source_read"; source: string; text?: string }
-  | { type: "file_written"; conversation: string; call: string; change: FileChange }
+  // `folders` are those that the write makes.
+  | { type: "file_written"; conversation: string; call: string; change: FileChange; folders?: string[] }
+  | { type: "files_changed"; changes: FoundChange[] }
+  // Only release 0.1 wrote this. Its hashes are git's.
   | { type: "snapshot_taken"; snapshot: string; changes: FileChange[]; commandsRunning: boolean }
-  | { type: "files_restored"; paths: string[] };
+  // An undo says what it will replace, and in `aside` where that goes; then which paths are as before the run.
+  | { type: "undo_started"; aside: string; changes: FileChange[] }
+  | { type: "files_restored"; paths: string[] }
+  | { type: "undo_reverted"; paths: string[] };
 
 /** An event as the journal holds it: numbered from 1, with the time at which it was written (ISO 8601, UTC). */
 export type Entry = Event & { seq: number; at: string };

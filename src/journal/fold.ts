@@ -1,5 +1,6 @@
 import { NO_USAGE } from "../model/usage.ts";
-import type { Entry, EntryOf, FileChange } from "./events.ts";
+import type { Entry, EntryOf } from "./events.ts";
+import { applyToChanges } from "./fold-changes.ts";
 import { applyToConversation } from "./fold-conversations.ts";
 import { applyToPlan, setPlan, stopSubtasks } from "./fold-plan.ts";
 import { conversationOf, type RunState } from "./state.ts";
@@ -35,16 +36,14 @@ export function initialState(first: EntryOf<"run_started">): RunState {
     sources: new Map(),
     misses: [],
     changes: new Map(),
+    changedFolders: new Map(),
     openWrites: new Map(),
     restored: [],
+    undos: [],
+    warnings: [],
   };
   if (first.plan) setPlan(state, first.plan, first.at);
   return state;
-}
-
-function noteChange(state: RunState, { path, before, after }: FileChange, from?: string, to?: string): void {
-  const original = state.changes.get(path)?.original ?? { hash: before, snapshot: from };
-  state.changes.set(path, { original, latest: { hash: after, snapshot: to } });
 }
 
 function applyToFiles(state: RunState, entry: Entry): void {
@@ -56,12 +55,7 @@ function applyToFiles(state: RunState, entry: Entry): void {
     case "source_read":
       state.sources.set(entry.source, entry.text);
       break;
-    case "file_written":
-      noteChange(state, entry.change);
-      state.openWrites.set(entry.conversation, [...(state.openWrites.get(entry.conversation) ?? []), entry.change]);
-      break;
     case "call_finished": {
-      state.openWrites.delete(entry.conversation);
       const { subtask } = conversationOf(state, entry.conversation);
       if (subtask) state.misses.push(...(entry.result.missing ?? []).map((name) => ({ name, subtask })));
       break;
@@ -72,19 +66,14 @@ function applyToFiles(state: RunState, entry: Entry): void {
       state.misses = state.misses.filter(({ name, subtask }) => subtask !== entry.answers && !said.includes(name));
       break;
     }
-    case "snapshot_taken":
-      for (const change of entry.changes) noteChange(state, change, state.openSnapshot, entry.snapshot);
-      state.openSnapshot = entry.commandsRunning ? entry.snapshot : undefined;
-      break;
-    case "files_restored":
-      for (const path of entry.paths) state.changes.delete(path);
-      state.restored.push(...entry.paths);
+    case "user_warned":
+      state.warnings.push(entry.text);
       break;
   }
 }
 
 /** Events that a command writes while no run is going, so the time before them was not worked. */
-const BETWEEN_RUNS: Entry["type"][] = ["run_resumed", "files_restored"];
+const BETWEEN_RUNS: Entry["type"][] = ["run_resumed", "undo_started", "files_restored", "undo_reverted"];
 
 /** Moves `state` on by one entry, in place. It reads nothing but its arguments. */
 export function apply(state: RunState, entry: Entry): void {
@@ -104,6 +93,7 @@ export function apply(state: RunState, entry: Entry): void {
   applyToPlan(state, entry);
   applyToConversation(state, entry);
   applyToFiles(state, entry);
+  applyToChanges(state, entry);
 }
 
 export function fold(entries: Entry[]): RunState {

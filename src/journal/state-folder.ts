@@ -8,6 +8,8 @@ export interface StateFolder {
   lock: string;
   inbox: string;
   versions: string;
+  inventory: string;
+  undone: string;
   output: string;
   home: string;
   records: string;
@@ -23,6 +25,8 @@ export function stateFolder(workspace: string, stateDir?: string): StateFolder {
     lock: join(root, "lock"),
     inbox: join(root, "inbox"),
     versions: join(root, "versions"),
+    inventory: join(root, "inventory"),
+    undone: join(root, "undone"),
     output: join(root, "output"),
     home: join(root, "home"),
     records: join(root, "records"),

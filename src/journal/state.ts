@@ -3,7 +3,8 @@ import type { AgentRole } from "../model/roles.ts";
 import type { AbsentName } from "../plan/absent.ts";
 import type { Check, Plan, Status, Subtask } from "../plan/plan.ts";
 import type { RunSettings } from "../settings/types.ts";
-import type { CallResult, CheckedFiles, CheckReport, Ending, Outcome, Round } from "./events.ts";
+import type { ChangeRecord, Undo } from "./changes.ts";
+import type { CallResult, CheckedFiles, CheckReport, Ending, FileChange, Outcome, Round } from "./events.ts";
 
 export interface Turn {
   at: string;
@@ -80,9 +81,6 @@ export interface Question {
   answer?: string;
 }
 
-/** A version of a file: in the store of saved versions, or in a snapshot of the repository. Null is no file. */
-export type Version = { hash: string | null; snapshot?: string };
-
 /** Everything known about a run. It is the fold of its journal and nothing else. */
 export interface RunState {
   seq: number;
@@ -127,12 +125,20 @@ export interface RunState {
   sources: Map<string, string | undefined>;
   /** Files that the user named and a worker reached for in vain, until the user speaks of them. */
   misses: { name: string; subtask: string }[];
-  changes: Map<string, { original: Version; latest: Version }>;
-  /** The latest snapshot, while a command runs. */
+  /** Each file or link that the run's tools and commands changed. See changes.ts. */
+  changes: Map<string, ChangeRecord>;
+  /** The same for folders, whose paths end in a slash. */
+  changedFolders: Map<string, ChangeRecord>;
+  /** In a journal of release 0.1, the latest snapshot while a command runs. */
   openSnapshot?: string;
   /** Writes of calls that have not finished, by conversation. */
-  openWrites: Map<string, { path: string; before: string | null; after: string | null }[]>;
+  openWrites: Map<string, FileChange[]>;
+  /** The files that are as before the run again. */
   restored: string[];
+  /** The undos that have not been taken back, oldest first. */
+  undos: Undo[];
+  /** What the user must know, whatever the outcome. */
+  warnings: string[];
 }
 
 export function subtaskOf(state: RunState, id: string): SubtaskState {
@@ -163,9 +169,9 @@ export function othersRunning(state: RunState, subtask: string | undefined): Sub
 }
 
 /** What holds a command of this subtask, from a tool or a check: its time, and what other workers are writing. */
-export function commandLimits(state: RunState, subtask: string | undefined): { timeoutMs: number; protect: string[] } {
+export function commandLimits(state: RunState, subtask: string | undefined) {
   const protect = othersRunning(state, subtask).flatMap(({ spec }) => spec.outputs);
-  return { timeoutMs: state.settings.commandTimeout, protect };
+  return { timeoutMs: state.settings.commandTimeout, protect, subtask };
 }
 
 export function subtasksBehind(trigger: Trigger): string[] {
@@ -195,4 +201,9 @@ export function evidenceOf(results: CheckReport[]): string {
     .filter(({ passed }) => !passed)
     .map(({ description, found }) => `- ${description}: ${found}`)
     .join("\n");
+}
+
+/** Whether an undo has taken some of the run's work away. */
+export function isUndone({ restored, undos }: RunState): boolean {
+  return restored.length > 0 || undos.length > 0;
 }

@@ -1,15 +1,23 @@
+import { howChanged, isUnsure } from "../journal/changes.ts";
 import type { RunState } from "../journal/state.ts";
 import { callsOf } from "../model/model.ts";
 import { isTestFile } from "../text/test-files.ts";
 
+const CHANGE_WORDS = { created: "added", changed: "changed", deleted: "removed" } as const;
+
+/** Sorted by path. New files that a `.gitignore` rules out, such as a build's, are left to {@link ignoredFiles}. */
 export function changedFiles(state: RunState) {
   return [...state.changes]
-    .filter(([, { original, latest }]) => original.hash !== latest.hash)
-    .map(([path, { original, latest }]) => {
-      const change = original.hash === null ? "added" : latest.hash === null ? "removed" : "changed";
-      return { path, change } as const;
+    .flatMap(([path, record]) => {
+      const how = howChanged(record);
+      if (!how || (record.ignored && how === "created")) return [];
+      return [{ path, change: CHANGE_WORDS[how], unsure: isUnsure(record) }];
     })
     .sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+export function ignoredFiles({ changes }: RunState): number {
+  return [...changes.values()].filter((record) => record.ignored && howChanged(record) === "created").length;
 }
 
 const HIDDEN = /(^|\/)\./;

@@ -4,12 +4,13 @@ import { overlap } from "../plan/graph.ts";
 import type { ReportSection } from "../plan/plan.ts";
 import { isProse, reportSections } from "../plan/revision.ts";
 import { checkedPaths } from "../plan/rules.ts";
+import { shownPath } from "../system/raw-names.ts";
 import { formatCount, formatDuration, plural } from "../text/amounts.ts";
 import { clip } from "../text/clip.ts";
 import { bullets, paragraphs } from "../text/markdown.ts";
 import { isTestFile } from "../text/test-files.ts";
 import { embed, embedCode } from "./deliverable.ts";
-import { changedFiles, unreadInputs } from "./file-lists.ts";
+import { changedFiles, ignoredFiles, unreadInputs } from "./file-lists.ts";
 import { inline, quote, record, section, table } from "./markdown.ts";
 import { headline, instructionsPart, nameOf, replansPart, TIMELINE_HEADER, timelineRow } from "./progress-record.ts";
 import { checkRow } from "./subtask-record.ts";
@@ -19,6 +20,7 @@ import { type DescribeCheck, unexplainedInWords, usageInWords } from "./summary.
 type LoadText = (hash: string) => string;
 
 const MAX_UNREAD_SHOWN = 50;
+const MAX_CHANGED_SHOWN = 2000;
 
 function answerSection(state: RunState, { title, from }: ReportSection, loadText: LoadText): string {
   const heading = `## ${inline(title)}`;
@@ -69,16 +71,24 @@ function requirementsPart(state: RunState): string {
 
 function filesPart(state: RunState): string {
   const changed = changedFiles(state);
-  const list = (tests: boolean) =>
-    bullets(
-      changed.filter(({ path }) => isTestFile(path) === tests).map(({ path, change }) => `${inline(path)} (${change})`),
-    );
+  const list = (tests: boolean) => {
+    const lines = changed
+      .filter(({ path }) => isTestFile(path) === tests)
+      .map(({ path, change, unsure }) => `${inline(shownPath(path))} (${change}${unsure ? ", perhaps by you" : ""})`);
+    const rest = lines.length - MAX_CHANGED_SHOWN;
+    return bullets([...lines.slice(0, MAX_CHANGED_SHOWN), ...(rest > 0 ? [`and ${formatCount(rest)} more`] : [])]);
+  };
+  const ignored = ignoredFiles(state);
   const unread = state.ended ? unreadInputs(state) : [];
   const more = unread.length > MAX_UNREAD_SHOWN ? [`and ${formatCount(unread.length - MAX_UNREAD_SHOWN)} more`] : [];
   return paragraphs(
-    section("### Changed files", list(false)),
+    section(
+      "### Changed files",
+      list(false),
+      ignored > 0 ? `Also added: ${plural(ignored, "file")} that git ignores.` : "",
+    ),
     section("### Changed tests", list(true)),
-    section("### Restored by undo", bullets(state.restored.map(inline))),
+    section("### Restored by undo", bullets(state.restored.map((path) => inline(shownPath(path))))),
     section(
       "### Input files that nobody read",
       bullets([...unread.slice(0, MAX_UNREAD_SHOWN).map(inline), ...more]),
@@ -111,6 +121,7 @@ export function renderReport(state: RunState, loadText: LoadText, describe: Desc
     section(
       "## Run record",
       section("### Goal", quote(clip(state.goal, 4000))),
+      section("### Warnings", bullets(state.warnings.map(inline))),
       section("### From the user", instructionsPart(state)),
       section("### Timeline", table(TIMELINE_HEADER, [...state.subtasks.values()].map(timelineRow))),
       section("### Requirements", requirementsPart(state)),

@@ -1,6 +1,6 @@
 import { isModelJudged } from "../checks/kinds.ts";
 import type { CheckReport, Outcome } from "../journal/events.ts";
-import { plannedSubtasks, type Replan, type RunState } from "../journal/state.ts";
+import { isUndone, plannedSubtasks, type Replan, type RunState } from "../journal/state.ts";
 import type { Usage } from "../model/model.ts";
 import { totalTokens } from "../model/usage.ts";
 import type { Check } from "../plan/plan.ts";
@@ -21,7 +21,7 @@ export const OUTCOME_WORDS: Record<Outcome, string> = {
 };
 
 export function outcomeWord(state: RunState): string {
-  if (state.restored.length > 0) return "Undone";
+  if (isUndone(state)) return "Undone";
   return state.ended ? OUTCOME_WORDS[state.ended.outcome] : "Not finished yet";
 }
 

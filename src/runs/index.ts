@@ -12,5 +12,5 @@ export { resumeRun } from "./resume.ts";
 export type { Finished } from "./run-to-end.ts";
 export { refuseMissingFolders } from "./site.ts";
 export { planOnly, startRun } from "./start.ts";
-export { undo } from "./undo.ts";
+export { type Undone, undo } from "./undo.ts";
 export { verify } from "./verify.ts";

@@ -9,7 +9,7 @@ import type { RunSettings, WantedSettings } from "../settings/types.ts";
 import { readingTools, workingTools } from "../tools/builtin.ts";
 import { connectMcp, type McpTools } from "../tools/mcp/connect.ts";
 import { findSkills, skillTool } from "../tools/skills.ts";
-import { outputLimit } from "../tools/tool.ts";
+import { outputLimit, watched } from "../tools/tool.ts";
 import { CLOSING_TOOLS } from "../workers/closing-tools.ts";
 import { readAgentsFile } from "../workspace/agents-file.ts";
 import { openVersions } from "../workspace/versions.ts";
@@ -45,6 +45,7 @@ export async function withResources<T>(
   const models = await openModels(wanted, options, roles);
   const stopper = new Stopper();
   const unfollow = stopper.follow(signal);
+  const versions = openVersions(folder.versions);
   let servers: McpTools | undefined;
   try {
     servers = await connectMcp(mcpServers, { cwd: root, env, signal });
@@ -53,7 +54,7 @@ export async function withResources<T>(
     const found = await findSkills([...WORKSPACE_SKILLS.map((path) => join(root, path)), ...skillFolders]);
     const skills = found.length > 0 ? [skillTool(found)] : [];
     const builtin = workingTools({ shell: site.shell.available, net: settings.allowNet });
-    const working = [...builtin, ...skills, ...servers.tools, ...(options.tools ?? [])];
+    const working = [...builtin, ...skills, ...[...servers.tools, ...(options.tools ?? [])].map(watched)];
     refuseRepeats([...CLOSING_TOOLS, RECALL, ...working.map(({ name }) => name)], "tool");
     const room = Math.min(...roles.map((role) => outputLimit(models.of(role).info.contextTokens)));
     const agentsFile = await readAgentsFile(site.workspace, room);
@@ -63,7 +64,7 @@ export async function withResources<T>(
       return {
         journal,
         site,
-        versions: openVersions(folder.versions),
+        versions,
         outputFolder: folder.output,
         model: models.of,
         tools: { reading: [...readingTools, ...skills, ...recall], working: [...working, ...recall] },
@@ -78,6 +79,7 @@ export async function withResources<T>(
     return await action({ settings, partsFor });
   } finally {
     unfollow();
+    versions.close();
     await Promise.all([models.close(), servers?.close()]);
   }
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { BUILTIN_CHECKS } from "../checks/kinds.ts";
 import { UsageError } from "../errors.ts";
 import { loadState, reopenJournal } from "../journal/journal.ts";
-import type { RunState } from "../journal/state.ts";
+import { isUndone, type RunState } from "../journal/state.ts";
 import { latestRun } from "../journal/state-folder.ts";
 import { resumedSettings } from "../settings/stored.ts";
 import { openVersions } from "../workspace/versions.ts";
@@ -23,9 +23,11 @@ export function rewriteRecords(place: Located, state: RunState, checkKinds = BUI
   return join(dir, "final_report.md");
 }
 
-export function refuseIfUndone({ restored }: RunState): void {
-  if (restored.length === 0) return;
-  throw new UsageError('This run was undone, so its finished work is gone. Start again with "milepost run".');
+export function refuseIfUndone(state: RunState): void {
+  if (!isUndone(state)) return;
+  throw new UsageError(
+    'This run was undone, so its finished work is gone. Put it back with "milepost undo --redo", or start again with "milepost run".',
+  );
 }
 
 /** Goes on with the workspace's latest run. One that has ended stays as it is, unless the user has steered it since. */

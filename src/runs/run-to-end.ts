@@ -2,11 +2,11 @@ import { join } from "node:path";
 import { type AgentParts, createAgent } from "../agent/agent.ts";
 import { DISK_FULL } from "../agent/drive.ts";
 import { rollBackOpenWrites } from "../agent/tool-context.ts";
+import { ChangeTracker } from "../changes/tracker.ts";
 import { isDiskFull } from "../errors.ts";
 import type { Event, Outcome } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
 import type { Shell } from "../workspace/shell.ts";
-import { ChangeTracker } from "./change-tracker.ts";
 import { deliverMessages } from "./inbox.ts";
 import type { EngineOptions } from "./options.ts";
 import type { Located } from "./place.ts";
@@ -21,7 +21,7 @@ export interface Finished {
   report: string;
 }
 
-/** Drives a stored run with all that surrounds it: records, inbox, snapshots and the caller's listeners. */
+/** Drives a stored run with all that surrounds it: records, inbox, the record of changes and the caller's listeners. */
 export async function runToEnd(
   parts: AgentParts,
   place: Located,
@@ -34,11 +34,12 @@ export async function runToEnd(
   const { root, folder } = place;
   const dir = recordFolder(place, state.settings.records);
   const keeper = new RecordKeeper({ state, folder, versions, checkKinds: site.checkKinds }, dir);
-  const tracker = new ChangeTracker(journal, site.workspace, (text) => options.onProgress?.({ type: "notice", text }));
+  const tracker = new ChangeTracker({ journal, run: id, workspace: site.workspace, versions, dir: folder.inventory });
   const run: Shell["run"] = (command, limits) =>
-    tracker.around(() => site.shell.run(command, limits)).finally(() => keeper.mend());
+    tracker.watching(limits.subtask, () => site.shell.run(command, limits)).finally(() => keeper.mend());
   const agent = createAgent({
     ...parts,
+    tracker,
     site: { ...site, shell: { ...site.shell, run } },
     readInbox: () => deliverMessages(folder, id, journal, stopper),
   });
@@ -51,14 +52,16 @@ export async function runToEnd(
     keeper.sync();
     const isPriced = (["planner", "worker"] as const).some((role) => parts.model(role).info.price?.output);
     options.onOpen?.({ state, root, confinement: site.shell.description, parallelism: agent.parallelism(), isPriced });
+    if (opening) tracker.recover();
     await rollBackOpenWrites(state, site.workspace, versions);
-    await tracker.catchUp();
+    if (site.shell.available) tracker.warnOfUnkept();
     const stop = await agent.drive().finally(() => keeper.sync());
     return { ...finished, ...stop };
   } catch (error) {
     if (!isDiskFull(error)) throw error;
     return { ...finished, ...DISK_FULL };
   } finally {
+    tracker.close();
     journal.close();
   }
 }

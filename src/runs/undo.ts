@@ -1,92 +1,105 @@
-import { rmSync } from "node:fs";
-import { messageOf } from "../errors.ts";
-import { reopenJournal } from "../journal/journal.ts";
-import type { Version } from "../journal/state.ts";
-import { latestRun } from "../journal/state-folder.ts";
-import { replaceFile } from "../system/files.ts";
-import { openSnapshots, type Snapshots } from "../workspace/snapshots.ts";
-import { hashFile, openVersions, type Versions } from "../workspace/versions.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { basename, join, relative, resolve, sep } from "node:path";
+import { ChangeTracker } from "../changes/tracker.ts";
+import { type Left, planUndo, type UndoChoice, type UndoPlan, type UndoSource } from "../changes/undo-plan.ts";
+import { planRedo, takeRedoSteps, takeSteps } from "../changes/undo-steps.ts";
+import { UsageError } from "../errors.ts";
+import { changeBetween } from "../journal/changes.ts";
+import { type Journal, loadState, reopenJournal, scratchJournal } from "../journal/journal.ts";
+import type { RunState } from "../journal/state.ts";
+import { latestRun, type StateFolder } from "../journal/state-folder.ts";
+import { isWithin, realPath } from "../workspace/paths.ts";
+import { openVersions } from "../workspace/versions.ts";
 import type { Place } from "./options.ts";
-import { locate, whileLocked } from "./place.ts";
+import { type Located, locate, whileLocked } from "./place.ts";
 import { rewriteRecords } from "./resume.ts";
 import { openSite } from "./site.ts";
 
-interface Undone {
-  restored: string[];
-  /** Files that the run had created. */
-  removed: string[];
-  refused: { path: string; reason: string }[];
-  /** Lock files that were restored or removed. The installed packages still follow the run's version of them. */
-  lockFiles: string[];
-  /** Whether snapshots could cover what commands changed. */
-  inRepository: boolean;
+export interface UndoOptions extends UndoChoice {
+  /** Only says what would be done. */
+  dryRun?: boolean;
+  /** Takes the last undo back. */
+  redo?: boolean;
 }
 
-const LOCK_FILE =
-  /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb?|(yarn|uv|poetry|pdm|Pipfile|Gemfile|composer|mix|pubspec|Podfile)\.lock)$/;
-
-interface Stores {
-  workspace: Workspace;
-  versions: Versions;
-  snapshots: Snapshots | undefined;
+export interface Undone extends UndoPlan {
+  /** Where what was replaced is kept. */
+  aside?: string;
 }
 
-/** A path that now leads elsewhere, through a link made since, is not the file that the run wrote. */
-function absoluteOf({ workspace }: Stores, path: string): string {
-  const { absolute, relative } = workspace.resolve(path, "write");
-  if (relative !== path) throw new Error("it is now a link to another file");
-  return absolute;
+const LOST_COMMAND: Left = {
+  path: ".",
+  reason: "an earlier release was killed during a command, and did not record what that changed",
+};
+
+/** The user's paths as the record spells them. Throws for one that the run did not change. */
+function chosenPaths({ root }: Located, state: RunState, given: string[]): string[] {
+  const changed = [...state.changes.keys(), ...state.changedFolders.keys(), ...state.restored];
+  return given.map((path) => {
+    const spellings = [resolve(root, path), resolve(realPath("."), path)].map((absolute) =>
+      isWithin(root, absolute) ? relative(root, absolute).replaceAll(sep, "/") || "." : absolute,
+    );
+    const known = spellings.find((each) => each === "." || changed.some((name) => `${name}/`.startsWith(`${each}/`)));
+    if (known === undefined)
+      throw new UsageError(`The run did not change ${path}. "undo --dry-run" shows what it did.`);
+    return known;
+  });
 }
 
-function snapshotsOf({ snapshots }: Stores): Snapshots {
-  if (!snapshots) throw new Error("a command changed it, and the repository's snapshots cannot be opened");
-  return snapshots;
+function makeAsideFolder({ undone }: StateFolder): string {
+  const taken = existsSync(undone) ? readdirSync(undone).map((name) => Number(name) || 0) : [];
+  const aside = join(undone, String(Math.max(0, ...taken) + 1));
+  mkdirSync(aside, { recursive: true, mode: 0o700 });
+  return aside;
 }
 
-async function isAt(stores: Stores, path: string, { hash, snapshot }: Version): Promise<boolean> {
-  return hash === (snapshot ? await snapshotsOf(stores).idOf(path) : await hashFile(absoluteOf(stores, path)));
+async function takeBack(place: Located, journal: Journal, source: UndoSource, options: UndoOptions): Promise<Undone> {
+  const plan = await planUndo(source, { ...options, paths: chosenPaths(place, journal.state, options.paths ?? []) });
+  if (journal.state.openSnapshot !== undefined) plan.left.push(LOST_COMMAND);
+  if (options.dryRun || plan.steps.length === 0) return plan;
+  const aside = makeAsideFolder(place.folder);
+  const changes = plan.steps.map(({ path, from, to }) => changeBetween(path, from, to));
+  journal.append({ type: "undo_started", aside: basename(aside), changes });
+  const { steps, left } = await takeSteps(source, plan.steps, aside);
+  journal.append({ type: "files_restored", paths: steps.filter(({ whole }) => whole).map(({ path }) => path) });
+  return { steps, left: [...plan.left, ...left], aside };
 }
 
-async function restore(stores: Stores, path: string, { hash, snapshot }: Version): Promise<void> {
-  if (snapshot) await snapshotsOf(stores).restore(path, snapshot);
-  else if (hash === null) rmSync(absoluteOf(stores, path), { force: true });
-  else replaceFile(absoluteOf(stores, path), stores.versions.load(hash));
+async function redo(place: Located, journal: Journal, { workspace }: UndoSource, dryRun = false): Promise<Undone> {
+  const last = journal.state.undos.at(-1);
+  if (!last) throw new UsageError("The latest run has no undo to take back.");
+  const aside = join(place.folder.undone, String(Number(last.aside)));
+  const plan = await planRedo(workspace, last, aside);
+  if (dryRun) return plan;
+  const { steps, left: failed } = await takeRedoSteps(workspace, plan.steps, aside);
+  const left = [...plan.left, ...failed];
+  const paths = [...last.steps.keys()].filter((path) => !left.some((each) => each.path === path));
+  journal.append({ type: "undo_reverted", paths });
+  return { steps, left };
 }
 
-/** Puts back what the latest run changed, file by file. A file that is no longer as the run left it is not touched. */
-export async function undo(where: Place): Promise<Undone> {
+/** Takes back what the latest run certainly changed. Whatever stays is in `left`, with the reason. */
+export async function undo(where: Place, options: UndoOptions = {}): Promise<Undone> {
   const place = locate(where);
-  latestRun(place.folder);
+  const { folder } = place;
+  const { dryRun } = options;
+  latestRun(folder);
   return whileLocked(place, async () => {
-    const journal = reopenJournal(place.folder.journalOf(latestRun(place.folder)));
+    const run = latestRun(folder);
+    const journal = dryRun ? scratchJournal(loadState(folder.journalOf(run))) : reopenJournal(folder.journalOf(run));
+    const { state } = journal;
+    const { workspace } = openSite(place, state.settings, { env: {} });
+    const source = { state, workspace, versions: openVersions(folder.versions) };
+    const tracker = new ChangeTracker({ ...source, journal, run, dir: folder.inventory });
     try {
-      const { state } = journal;
-      const { workspace } = openSite(place, state.settings, { env: {} });
-      const snapshots = await openSnapshots(workspace);
-      const stores = { workspace, versions: openVersions(place.folder.versions), snapshots };
-      const undone: Pick<Undone, "restored" | "removed" | "refused"> = { restored: [], removed: [], refused: [] };
-      // Removals go first, in case a new file stands where an old folder was.
-      const changes = [...state.changes].sort(
-        ([, a], [, b]) => Number(a.original.hash !== null) - Number(b.original.hash !== null),
-      );
-      for (const [path, { original, latest }] of changes) {
-        try {
-          if (await isAt(stores, path, original)) continue;
-          if (!(await isAt(stores, path, latest))) throw new Error("it has been edited since the run wrote it");
-          await restore(stores, path, original);
-          (original.hash === null ? undone.removed : undone.restored).push(path);
-        } catch (error) {
-          undone.refused.push({ path, reason: messageOf(error) });
-        }
-      }
-      const paths = [...undone.restored, ...undone.removed];
-      if (paths.length > 0) journal.append({ type: "files_restored", paths });
-      rewriteRecords(place, state);
-      const lockFiles = paths.filter((path) => LOCK_FILE.test(path));
-      return { ...undone, lockFiles, inRepository: snapshots !== undefined };
+      tracker.recover({ dryRun });
+      const undone = await (options.redo
+        ? redo(place, journal, source, dryRun)
+        : takeBack(place, journal, source, options));
+      if (!dryRun) rewriteRecords(place, state);
+      return undone;
     } finally {
-      journal.close();
+      for (const held of [tracker, source.versions, journal]) held.close();
     }
   });
 }

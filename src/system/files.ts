@@ -3,11 +3,12 @@ import fs from "node:fs";
 import { open, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { codeOf } from "../errors.ts";
+import { rawPath } from "./raw-names.ts";
 
 /** What is at a path, without following a last link. Undefined if nothing is, or if we may not look. */
 export function entryAt(path: string): fs.Stats | undefined {
   try {
-    return fs.lstatSync(path, { throwIfNoEntry: false });
+    return fs.lstatSync(rawPath(path), { throwIfNoEntry: false });
   } catch {
     return undefined;
   }
@@ -72,6 +73,13 @@ export function writeWhole(path: string, content: string | AsyncIterable<string>
   return writeThroughDraft(path, (draft) => writeFile(draft, content, { flush: true }));
 }
 
+/** The name under which a file is written before it gets its own. A kill can leave one behind. */
+export const DRAFT = /^\.milepost-[0-9a-f]{12}\.tmp$/;
+
+export function draftIn(folder: string): string {
+  return join(folder, `.milepost-${randomBytes(6).toString("hex")}.tmp`);
+}
+
 /**
  * After a crash the file is whole, old or new. It keeps its mode unless one is given, and missing folders are made.
  * A link at `absolute` is replaced, never followed.
@@ -81,7 +89,7 @@ export function replaceFile(absolute: string, content: Uint8Array | string, mode
   const firstMade = fs.mkdirSync(folder, { recursive: true });
   const entry = entryAt(absolute);
   const old = entry?.isFile() ? entry : undefined;
-  const draft = join(folder, `.milepost-${randomBytes(6).toString("hex")}.tmp`);
+  const draft = draftIn(folder);
   const fd = fs.openSync(draft, "wx");
   try {
     if (old && process.getuid?.() === 0) keepOwner(fd, old);
@@ -108,7 +116,7 @@ export function replaceUnsynced(absolute: string, text: string, draft: string): 
   fs.renameSync(draft, absolute);
 }
 
-function keepOwner(fd: number, owner: { uid: number; gid: number }): void {
+export function keepOwner(fd: number, owner: { uid: number; gid: number }): void {
   try {
     fs.fchownSync(fd, owner.uid, owner.gid);
   } catch {
@@ -117,10 +125,10 @@ function keepOwner(fd: number, owner: { uid: number; gid: number }): void {
 }
 
 /** Makes a rename durable, where the file system can. */
-function syncFolder(folder: string): void {
+export function syncFolder(folder: string): void {
   let fd: number | undefined;
   try {
-    fd = fs.openSync(folder, "r");
+    fd = fs.openSync(rawPath(folder), "r");
     fs.fsyncSync(fd);
   } catch (error) {
     if (!["EINVAL", "ENOTSUP", "EPERM", "EISDIR", "EACCES"].includes(codeOf(error) ?? "")) throw error;

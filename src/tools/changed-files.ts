@@ -1,17 +1,22 @@
-import { firstFew, formatCount } from "../text/amounts.ts";
+import { firstFew } from "../text/amounts.ts";
 import { brief } from "../text/clip.ts";
-import { type ChangedFile, MAX_STAMPS } from "../workspace/stamps.ts";
 
 const MAX_NAMED = 8;
 const MAX_NAME_CHARS = 120;
+
+export interface ChangedFile {
+  /** Relative to the workspace. */
+  path: string;
+  how: "created" | "changed" | "deleted";
+}
 
 /** What became of the workspace's files while a command ran. */
 export interface FileEffects {
   changed: ChangedFile[];
   /** These changed too, but another worker's command or tool was running and may have done it. */
   unsure: string[];
-  /** The workspace is too big to look at all of it. */
-  partial: boolean;
+  /** Folders that hold too many files to look into. */
+  unwatched?: string[];
 }
 
 function some(paths: string[]): string {
@@ -20,13 +25,13 @@ function some(paths: string[]): string {
 }
 
 /** The closing line of a shell result, such as `[Files: created a.txt; deleted b.txt.]` or `[Files: none changed.]`. */
-export function changesLine({ changed, unsure, partial }: FileEffects): string {
+export function changesLine({ changed, unsure, unwatched = [] }: FileEffects): string {
   const clauses = (["created", "changed", "deleted"] as const).flatMap((how) => {
     const paths = changed.filter((file) => file.how === how).map(({ path }) => path);
     return paths.length > 0 ? [`${how} ${some(paths)}`] : [];
   });
   if (unsure.length > 0) clauses.push(`cannot tell whether this command or another worker changed ${some(unsure)}`);
-  if (partial) clauses.push(`cannot tell for all folders, since only ${formatCount(MAX_STAMPS)} files are watched`);
+  if (unwatched.length > 0) clauses.push(`cannot tell for what is in ${some(unwatched)}`);
   return `[Files: ${clauses.join("; ") || "none changed"}.]`;
 }
 

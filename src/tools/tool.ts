@@ -3,9 +3,8 @@ import { Refusal } from "../errors.ts";
 import type { Image, JsonSchema, ToolSpec } from "../model/model.ts";
 import { isObject, type Json } from "../text/json.ts";
 import type { CommandResult } from "../workspace/shell.ts";
-import type { ChangedFile } from "../workspace/stamps.ts";
 import type { Workspace, WorkspacePath } from "../workspace/workspace.ts";
-import type { FileEffects } from "./changed-files.ts";
+import type { ChangedFile, FileEffects } from "./changed-files.ts";
 
 /** `End` is what a tool may end its conversation with. Most tools end none. */
 export interface ToolResult<End = never> {
@@ -36,8 +35,10 @@ export interface ToolContext {
   /** Saves the earlier version, then replaces the file. Throws a `Refusal` where the worker may not write. */
   writeFile(path: WorkspacePath, bytes: Uint8Array): void;
   runCommand(command: string): Promise<CommandResult>;
-  /** The same, at the price of a look at the workspace before and after. */
+  /** The same, with what it did to the files. */
   runWatched(command: string): Promise<CommandResult & { effects: FileEffects }>;
+  /** Runs a call that may change files by its own means, so that the record of changes has them. */
+  watching<T>(call: () => Promise<T>): Promise<T>;
   /** Notes that a file (by its relative path) or a URL (with the text it gave) was read. */
   noteRead(source: string, text?: string): void;
 }
@@ -96,4 +97,9 @@ export function defineTool<Input, End = never>(definition: ToolDefinition<Input,
       return definition.run(parsed.data, context);
     },
   };
+}
+
+/** For a tool that is not Milepost's own, which may write any file. */
+export function watched(tool: Tool): Tool {
+  return { ...tool, run: (input, context) => context.watching(() => tool.run(input, context)) };
 }

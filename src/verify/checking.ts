@@ -28,8 +28,6 @@ export interface Checker extends CheckSite {
   state: RunState;
   versions: Versions;
   review(request: ReviewRequest, signal: AbortSignal): Promise<Verdict>;
-  /** When this process took the run up. */
-  openedAtMs: number;
 }
 
 interface Checked {
@@ -71,12 +69,12 @@ const STALE: CheckResult = {
 
 /** With `fresh`, the outputs must have been written by this run. */
 async function resultsFor(checker: Checker, subtask: Subtask, fresh: boolean, signal: AbortSignal) {
-  const { state, workspace, openedAtMs } = checker;
+  const { state, workspace } = checker;
   const { id, outputs } = subtask;
   const results: CheckReport[] = [];
   for (const path of outputs) {
     const result = await checkOutput(path, contextFor(checker, id, signal));
-    const stale = result.passed && fresh && !(await isOutputWritten(state, workspace, path, openedAtMs));
+    const stale = result.passed && fresh && !(await isOutputWritten(state, workspace, path));
     results.push({ subtask: id, kind: "output", description: `${path} is written`, ...(stale ? STALE : result) });
   }
   const checks = checksOf(state, subtask);

@@ -109,6 +109,11 @@ function noteFiles(history: History, state: RunState, entry: Entry): void {
   } else if (entry.type === "subtask_checked" || entry.type === "run_checked") {
     const subtask = "subtask" in entry ? entry.subtask : undefined;
     for (const [path, hash] of Object.entries(entry.files)) noteWritten(history, subtask, path, hash);
+  } else if (entry.type === "files_changed") {
+    for (const { path, after, subtasks, ignored } of entry.changes) {
+      const isShown = subtasks.length === 1 && !ignored && !path.endsWith("/");
+      noteWritten(history, isShown ? subtasks[0] : undefined, path, after);
+    }
   } else if (entry.type === "snapshot_taken") {
     // A snapshot does not say whose command changed a file, so it counts only for a subtask that ran alone.
     const [subtask] = history.working.size === 1 ? history.working.keys() : [];

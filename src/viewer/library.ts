@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { bytesOfVersion } from "../changes/earlier.ts";
 import { BUILTIN_CHECKS } from "../checks/kinds.ts";
 import { describeCheck } from "../checks/run.ts";
 import { messageOf } from "../errors.ts";
@@ -7,7 +8,6 @@ import type { RunState } from "../journal/state.ts";
 import { listRuns, type StateFolder } from "../journal/state-folder.ts";
 import { RECORD_MARK } from "../records/markdown.ts";
 import { renderReport } from "../records/report-record.ts";
-import { openStore, storeFolder } from "../workspace/git/store.ts";
 import { openVersions, type Versions } from "../workspace/versions.ts";
 import type { Documents, Html, Kind, RunIndex, RunSummary } from "./documents.ts";
 import { followJournal, type Reading, stampOf } from "./follow.ts";
@@ -40,11 +40,8 @@ export function openLibrary(workspace: string, folder: StateFolder) {
   const followers = new Map<string, () => Reading>();
   const earlier = new Map<string, { stamp: string; summary: RunSummary }>();
 
-  /** What a command wrote in a repository is named by its git blob id, and lies in the snapshots. */
-  async function loadVersion(hash: string): Promise<Buffer> {
-    const snapshots = /^[0-9a-f]{40}$/.test(hash) ? openStore(workspace, storeFolder(folder.root)) : undefined;
-    return snapshots ? snapshots(["cat-file", "blob", hash]) : versions.load(hash);
-  }
+  const source = { workspace: { root: workspace, stateDir: folder.root }, versions };
+  const loadVersion = (hash: string) => bytesOfVersion(source, hash);
 
   function read(run: string): Reading {
     const follow = followers.get(run) ?? followJournal(folder.journalOf(run));

@@ -3,9 +3,10 @@ import { entryAt } from "../system/files.ts";
 import { endsInName, fileNamesIn } from "../text/file-names.ts";
 import { folded } from "../text/plain.ts";
 import { readable } from "./list.ts";
-import { takeStamps } from "./stamps.ts";
+import { Tree } from "./tree.ts";
 import type { Workspace } from "./workspace.ts";
 
+const MAX_SEARCHED = 10_000;
 const SUBTASK_RECORD = /^subtask_\w+\.md$/;
 
 /** Whether there is a file or folder at exactly this path, where tools may read it. */
@@ -43,7 +44,10 @@ export function absentNames(text: string, workspace: Workspace, inputs: string[]
     .filter((name) => !namesRecord(workspace, name) && !exists(workspace, name) && !isElsewhere(name))
     .filter(notAmong(inputs));
   if (unknown.length === 0) return [];
-  const { files, unseen } = takeStamps(workspace);
+  const tree = new Tree({ ...workspace, allowWrite: [] }, undefined, MAX_SEARCHED);
+  tree.scan();
+  const entries = [...tree.stamps];
   // In a workspace too large to look through, a name may be anywhere.
-  return unseen.size > 0 ? [] : unknown.filter(notAmong([...files.keys()]));
+  if (entries.some(([, { closed }]) => closed === "too many files")) return [];
+  return unknown.filter(notAmong(entries.filter(([, { kind }]) => kind !== "folder").map(([path]) => path)));
 }

@@ -44,3 +44,11 @@ function gitDirsBelow(folder: string): string[] {
   if (entryAt(join(folder, "HEAD"))) return [folder];
   return readdirSync(folder).flatMap((name) => gitDirsBelow(join(folder, name)));
 }
+
+/** The modification time that marks a placeholder as Milepost's own. Any write takes the mark away. */
+export const PLACEHOLDER_MS = 123_456_000;
+
+/** Whether this only holds a guarded name while commands run. */
+export function isPlaceholder({ mtimeMs, size }: { mtimeMs: number; size: number }): boolean {
+  return mtimeMs === PLACEHOLDER_MS && size <= 4096;
+}

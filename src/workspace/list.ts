@@ -6,7 +6,7 @@ import { gitignoreUnder, type IsIgnored } from "./gitignore.ts";
 import { isWithin } from "./paths.ts";
 
 /** Never the work itself, so that they are left out goes without saying. */
-const BOOKKEEPING = [".git", ".hg", ".svn", ".milepost"];
+export const BOOKKEEPING = [".git", ".hg", ".svn", ".milepost"];
 
 /** Folders that tools make and nobody wants listed or searched. */
 export const NOISE = [

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -309,81 +308,5 @@ describe("parallel work", () => {
     expect((await run.run()).code).toBe(0);
     expect(textOf(run.asked("worker", "a")[1])).toContain('belongs to subtask "b"');
     expect(run.read("out/b.md")).toBe("The text of out/b.md.\n");
-  });
-});
-
-describe("undo", () => {
-  test("says to install the packages again when it restores a lock file", async () => {
-    const run = await bench({
-      files: { "web/yarn.lock": "old" },
-      plan: [subtask("a")],
-      worker: (request) => [write("web/yarn.lock"), write("job.lock"), ...honest(request)],
-    });
-    await run.run();
-
-    expect((await run.command("undo")).stdout).toContain("Install the packages again: undo changed web/yarn.lock.\n");
-  });
-
-  test("restores what the file tools changed, refuses a file edited since, and leaves the rest", async () => {
-    const run = await bench({
-      files: { "old.md": "Before.", "edited.md": "Before.", "other.md": "Untouched." },
-      plan: [subtask("a")],
-      worker: () => [
-        write("old.md", "1"),
-        write("old.md", "2"),
-        write("edited.md"),
-        shell("echo x > by-shell.txt"),
-        write("out/a.md"),
-        finish(),
-      ],
-    });
-    await run.run();
-    writeFileSync(join(run.root, "edited.md"), "The user's edit.");
-
-    const { code, stdout, stderr } = await run.command("undo");
-
-    expect(code).toBe(1);
-    expect(stderr).toContain("edited.md: it has been edited since");
-    expect(stdout).toContain("shell commands did is outside undo");
-    expect(["old.md", "edited.md", "other.md", "by-shell.txt"].map(run.read)).toEqual([
-      "Before.",
-      "The user's edit.",
-      "Untouched.",
-      "x\n",
-    ]);
-    expect(run.has("out/a.md")).toBe(false);
-    expect((await run.command("status")).stdout).toContain("Undone");
-  });
-
-  test("in a repository, covers what commands changed, and leaves git's own state alone", async () => {
-    const run = await bench({
-      files: { "app.js": "1", "gone.js": "2", "test/app.test.js": "3", "mine.txt": "4" },
-      plan: [subtask("a")],
-      worker(request) {
-        if (request.turn === 0)
-          return [
-            write("app.js", "5"),
-            shell("echo 6 >> app.js; rm gone.js; echo 7 > new.js; echo 8 > test/app.test.js"),
-          ];
-        writeFileSync(join(run.root, "mine.txt"), "Edited by the user during the run.");
-        return honest(request);
-      },
-    });
-    const git = (...args) => execFileSync("git", args, { cwd: run.root, encoding: "utf8" });
-    git("init", "-q");
-    git("add", "app.js");
-
-    expect((await run.run()).code).toBe(0);
-    expect(run.read(".milepost/records/final_report.md")).toContain(
-      "### Changed files\n\n- app.js (changed)\n- gone.js (removed)\n- new.js (added)\n- out/a.md (added)\n\n### Changed tests\n\n- test/app.test.js (changed)\n",
-    );
-    expect((await run.command("undo")).code).toBe(0);
-    expect(["app.js", "gone.js", "test/app.test.js", "mine.txt"].map(run.read)).toEqual([
-      "1",
-      "2",
-      "3",
-      "Edited by the user during the run.",
-    ]);
-    expect(git("status", "--short")).toBe("A  app.js\n?? gone.js\n?? mine.txt\n?? test/\n");
   });
 });

@@ -35,7 +35,7 @@ export function toolContext(workspace, overrides = {}) {
     runCommand: (command) => shellIn(workspace).run(command, { timeoutMs: 60_000 }),
     runWatched: async (command) => ({
       ...(await shellIn(workspace).run(command, { timeoutMs: 60_000 })),
-      effects: { changed: [], unsure: [], partial: false },
+      effects: { changed: [], unsure: [] },
     }),
     noteRead: (...read) => reads.push(read),
     reads,

@@ -3,7 +3,7 @@ import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileS
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { replaceFile } from "../../src/system/files.ts";
-import { hashFile, openVersions } from "../../src/workspace/versions.ts";
+import { openVersions } from "../../src/workspace/versions.ts";
 import { confine } from "../../src/workspace/workspace.ts";
 import { folderWith } from "../support/folders.ts";
 import { workspaceAt, workspaceWith } from "../support/workspace.ts";
@@ -141,8 +141,7 @@ describe("versions", () => {
     const dir = join(folderWith(), "versions");
     const hash = openVersions(dir).save(Buffer.from("old"));
     expect(openVersions(dir).load(hash).toString()).toBe("old");
-    expect([await hashFile(join(dir, hash)), await hashFile(join(dir, "none"))]).toEqual([hash, null]);
-    writeFileSync(join(dir, hash), "ol");
+    writeFileSync(join(dir, "pack"), "ol");
     expect(() => openVersions(dir).load(hash)).toThrow("damaged");
   });
 

@@ -1,11 +1,10 @@
 import type { Command } from "commander";
 import { outcomeWord, tally } from "../../records/summary.ts";
-import { cancel, pause, steer, undo } from "../../runs/index.ts";
+import { cancel, pause, steer } from "../../runs/index.ts";
 import { brief } from "../../text/clip.ts";
-import { oneLine } from "../../text/plain.ts";
 import { placeFlags } from "../display/outcome.ts";
 import { withPlace } from "../flags.ts";
-import { print, say } from "../print.ts";
+import { print } from "../print.ts";
 import { type Flags, loadSettings } from "../settings/load.ts";
 
 async function sendInstruction(words: string[], flags: Flags & { to?: string }): Promise<void> {
@@ -31,22 +30,6 @@ async function cancelRun(flags: Flags): Promise<void> {
   print(`${late}${outcomeWord(state)}: ${tally(state)}. Its files stay; "milepost undo" takes them back.`);
 }
 
-async function undoRun(flags: Flags): Promise<void> {
-  const { place } = await loadSettings(flags, process.env);
-  const { restored, removed, refused, lockFiles, inRepository } = await undo(place);
-  for (const path of restored) print(`restored ${oneLine(path)}`);
-  for (const path of removed) print(`removed  ${oneLine(path)}`);
-  for (const { path, reason } of refused) say(`refused  ${oneLine(path)}: ${reason}`);
-  if (restored.length + removed.length + refused.length === 0) print("There is nothing to undo.");
-  print(
-    inRepository
-      ? "Shell commands' changes to files that git ignores, and their other effects, are outside undo."
-      : "What shell commands did is outside undo, because this is not a git repository.",
-  );
-  if (lockFiles.length > 0) print(`Install the packages again: undo changed ${oneLine(lockFiles.join(", "))}.`);
-  process.exitCode = refused.length > 0 ? 1 : 0;
-}
-
 export function addControlCommands(program: Command): void {
   withPlace(program.command("steer").description("add an instruction to a live or stopped run, or answer its question"))
     .argument("<text...>")
@@ -54,5 +37,4 @@ export function addControlCommands(program: Command): void {
     .action(sendInstruction);
   withPlace(program.command("pause").description("stop a live run so that it can be resumed")).action(pauseRun);
   withPlace(program.command("cancel").description("end a run for good")).action(cancelRun);
-  withPlace(program.command("undo").description("put back the files that the latest run changed")).action(undoRun);
 }

@@ -89,6 +89,8 @@ export function lineFor(entry: Entry, state: RunState): { text: string; routine?
       return { routine: true, text: `[${entry.subtask}] asks: ${brief(entry.question, 1000)}` };
     case "user_steered":
       return { text: `From you: ${brief(entry.text)}` };
+    case "user_warned":
+      return { text: `Warning: ${brief(entry.text, 2000)}` };
     default:
       return undefined;
   }

@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import type { Outcome } from "../../journal/events.ts";
-import { openQuestions, type RunState } from "../../journal/state.ts";
+import { isUndone, openQuestions, type RunState } from "../../journal/state.ts";
 import { OUTCOME_WORDS, unexplainedInWords } from "../../records/summary.ts";
 import type { Finished } from "../../runs/index.ts";
 import { oneLine, quotedForShell } from "../../text/plain.ts";
@@ -20,7 +20,7 @@ export function placeFlags({ workspace, stateDir }: { workspace: string; stateDi
 }
 
 export function nextStep(outcome: Outcome, state: RunState, flags: string): string | undefined {
-  if (outcome === "done" || outcome === "cancelled" || state.restored.length > 0) return undefined;
+  if (outcome === "done" || outcome === "cancelled" || isUndone(state)) return undefined;
   const resume = `milepost resume${flags}`;
   if (openQuestions(state).length > 0) return `To answer: milepost steer${flags} "…", then ${resume}`;
   return outcome === "unfinished"

@@ -28,7 +28,7 @@ export function examineSandbox(wanted: boolean, env: Env, root: string): Finding
 }
 
 export async function examineGit(root: string): Promise<Finding> {
-  const cure = "Install it, so that in a repository the report and undo cover what commands change.";
+  const cure = "Install it, if jobs are to use it. The report and undo do without.";
   const git = findProgram("git", process.env, root);
   if (!git) return warning("git", `It is not on the PATH. ${cure}`);
   return promisify(execFile)(git, ["--version"]).then(

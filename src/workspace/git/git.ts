@@ -28,12 +28,3 @@ export function gitIn(root: string, variables: Environment = {}): Git | undefine
       child.stdin?.on("error", () => {}).end(input);
     });
 }
-
-/** The fields of output that was asked for with `-z`. */
-export function fieldsOf(output: Buffer): string[] {
-  return output.toString().split("\0").slice(0, -1);
-}
-
-export function lineOf(output: Buffer): string {
-  return output.toString().replace(/\n$/, "");
-}

@@ -30,6 +30,8 @@ export interface CommandOptions {
   signal?: AbortSignal;
   /** Workspace-relative paths that this command may not change. */
   protect?: string[];
+  /** Whose command it is, for the record of changes. */
+  subtask?: string;
 }
 
 /** Runs a command line that sends its own errors to standard output, which leaves standard error to the sandbox. */
