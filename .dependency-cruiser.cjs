@@ -13,7 +13,7 @@ const layers = {
   records: ["checks", "journal", "model", "plan"],
   changes: ["journal", "plan", "workspace"],
   loop: ["journal", "model", "tools", "workspace"],
-  guidance: ["checks", "journal", "loop", "model", "plan", "tools"],
+  guidance: ["checks", "journal", "loop", "model", "plan", "tools", "verify"],
   verify: ["changes", "checks", "documents", "journal", "plan", "workspace"],
   workers: ["guidance", "journal", "loop", "model", "tools", "verify", "workspace"],
   eval: ["model", "workspace"],

@@ -46,6 +46,17 @@ function workerReplies(files: File[]): Call[][] {
   return replies;
 }
 
+/** A finding for each part, with a quotation for code to verify. */
+function auditOf({ parts }: Job): Call {
+  const findings = parts.map(({ id, files: [file] }) => ({
+    requirement: id,
+    met: true,
+    path: file?.path,
+    quote: file?.content.slice(0, 40),
+  }));
+  return { name: "audit", input: { findings } };
+}
+
 export const MILEPOST: Contender = {
   name: "Milepost",
   async harness({ parallel }) {
@@ -56,7 +67,7 @@ export const MILEPOST: Contender = {
   },
   script: (job) =>
     new Map([
-      ["", [[{ name: "submit_plan", input: planFor(job) }]]],
+      ["", [[{ name: "submit_plan", input: planFor(job) }], [auditOf(job)]]],
       ...job.parts.map(({ id, files }): [string, Call[][]] => [id, workerReplies(files)]),
     ]),
   works: true,

@@ -2,17 +2,23 @@
 
 import type { CheckSite } from "../checks/check.ts";
 import type { guideIn } from "../guidance/guide.ts";
-import type { SubtaskState } from "../journal/state.ts";
+import { plannedSubtasks, type SubtaskState, startOf } from "../journal/state.ts";
 import type { AgentRole } from "../model/roles.ts";
+import type { Check } from "../plan/plan.ts";
 import { takeBaseline } from "../verify/baseline.ts";
-import { type Checker, checkAgain, checkFinally } from "../verify/checking.ts";
+import { allPassed, type Checker, checkAgain, checkFinally } from "../verify/checking.ts";
+import { findDoubts } from "../verify/doubts.ts";
+import { allChecks } from "../verify/due-checks.ts";
+import { type Submission, submissionOf } from "../verify/submission.ts";
+import { tryChecks } from "../verify/trials.ts";
 import { builtInWorker } from "../workers/built-in.ts";
 import type { Worker } from "../workers/worker.ts";
 import type { Site } from "../workspace/site.ts";
 import { supervise } from "./attempts.ts";
 import { type ConversationParts, openConversations } from "./conversations.ts";
 import { drive } from "./drive.ts";
-import { reopenedBy } from "./retries.ts";
+import { isMendedAfter, reopenedBy } from "./retries.ts";
+import { audit } from "./roles/auditor.ts";
 import { workerBrief } from "./roles/briefs.ts";
 import type { RoleContext } from "./roles/context.ts";
 import { situationOf } from "./roles/guidance.ts";
@@ -64,21 +70,37 @@ export function createAgent(parts: AgentParts) {
     await supervise(journal, checkerIn(context), workerFor(context), assignment, signal);
   }
 
+  async function tryOut(checks: Check[]): Promise<void> {
+    const trials = await tryChecks(checkerIn(main), checks, stopper.signal);
+    if (trials.length > 0) journal.append({ type: "checks_tried", trials });
+  }
+
   const steps: Steps = {
     parallelism: () => state.settings.parallel ?? main.conversations.modelOf("worker").parallel,
-    plan: () => makePlan(main, stopper.signal),
+    async tryChecks() {
+      if (!plannedSubtasks(state).some(startOf)) await tryOut(allChecks(state));
+    },
+    plan: () => makePlan(main, tryOut, stopper.signal),
     takeBaseline: () => takeBaseline(journal, main.workspace),
     work: (subtask, signal) => work(subtask, parts.site, signal),
-    replan: (trigger) => replan(main, trigger, stopper.signal),
+    replan: (trigger) => replan(main, trigger, tryOut, stopper.signal),
     askPerson,
     async checkFinally() {
       const checked = await checkFinally(checkerIn(main), stopper.signal);
-      journal.append({ type: "run_checked", ...checked, reopens: reopenedBy(state, checked.results) });
+      const holds = allPassed(checked.results) && plannedSubtasks(state).every(({ status }) => status === "done");
+      const doubts = holds ? await findDoubts(checkerIn(main), stopper.signal) : [];
+      journal.append({ type: "run_checked", ...checked, reopens: reopenedBy(state, checked.results), doubts });
+    },
+    async audit() {
+      const held = await audit(main, submissionOf(checkerIn(main)), stopper.signal);
+      journal.append({ type: "run_audited", audit: held, replans: isMendedAfter(state, held) });
     },
   };
   return {
     parallelism: steps.parallelism,
-    plan: steps.plan,
+    /** A plan to read, of which nothing is run, not even a check. */
+    plan: () => makePlan(main, async () => {}, stopper.signal),
+    audit: (submission: Submission) => audit(main, submission, stopper.signal),
     drive: () => drive({ journal, stopper, steps, readInbox }),
     /** Every check of the plan, on the files as they are now. It journals nothing but reviews. */
     checkAll: () => checkAgain(checkerIn(main), state.plan.subtasks, stopper.signal),

@@ -1,7 +1,7 @@
 /** What stands above any worker: a subtask's attempts at its checks, its questions, its deadline and its ending. */
-import type { WorkReport } from "../journal/events.ts";
+import type { Failure, WorkReport } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
-import { evidenceOf, type SubtaskState } from "../journal/state.ts";
+import { evidenceOf, hasPassed, type SubtaskState } from "../journal/state.ts";
 import { gaveUp } from "../loop/give-up.ts";
 import { Halt } from "../loop/host.ts";
 import { deadline } from "../system/timers.ts";
@@ -12,6 +12,7 @@ import { describeLack, lackingInputs } from "../verify/inputs.ts";
 import type { Assignment, Ruling, Supervisor, Worker } from "../workers/worker.ts";
 
 function rulingOn({ attempts, results }: SubtaskState, report: WorkReport, allowed: number): Ruling {
+  if (report.notDone) return { output: "Noted. What you did not do goes to the replanner.", ending: report };
   if (allPassed(results)) return { output: "All checks passed.", ending: report };
   const evidence = evidenceOf(results);
   const left = allowed - attempts.length;
@@ -85,6 +86,27 @@ async function inTime(ms: number, signal: AbortSignal, work: (signal: AbortSigna
   }
 }
 
+function failed({ results }: SubtaskState, failure: string) {
+  const evidence = evidenceOf(results);
+  const note = failure.includes(evidence) ? failure : `${failure}\nAt the last attempt:\n${evidence}`;
+  return { status: "failed" as const, note };
+}
+
+function outcomeOf(subtask: SubtaskState, ending: WorkReport | Failure) {
+  if ("failure" in ending) return failed(subtask, ending.failure);
+  const { summary, replan, notDone, assumptions } = ending;
+  if (notDone) {
+    const account = [
+      `Its worker did not do: ${notDone.join("; ")}`,
+      `Its summary: ${summary}`,
+      replan && `It says: ${replan}`,
+    ];
+    return { ...failed(subtask, account.filter(Boolean).join("\n")), notDone, assumptions };
+  }
+  if (!hasPassed(subtask)) return failed(subtask, "The worker ended without passing the checks.");
+  return { status: "done" as const, note: summary, replan: replan || undefined, assumptions };
+}
+
 /** Has a subtask worked on until it is done or has failed. Throws a `Halt` if it has to stop or wait before that. */
 export async function supervise(
   journal: Journal,
@@ -103,12 +125,5 @@ export async function supervise(
   );
   if (subtask.superseded || subtask.generation !== generation) return;
 
-  if ("summary" in ending && subtask.attempts.length > 0 && allPassed(subtask.results)) {
-    const replan = ending.replan || undefined;
-    return journal.append({ type: "subtask_ended", subtask: id, status: "done", note: ending.summary, replan });
-  }
-  const evidence = evidenceOf(subtask.results);
-  const failure = "failure" in ending ? ending.failure : "The worker ended without passing the checks.";
-  const note = failure.includes(evidence) ? failure : `${failure}\nAt the last attempt:\n${evidence}`;
-  journal.append({ type: "subtask_ended", subtask: id, status: "failed", note });
+  journal.append({ type: "subtask_ended", subtask: id, ...outcomeOf(subtask, ending) });
 }

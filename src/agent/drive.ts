@@ -1,4 +1,5 @@
 import { isDiskFull, messageOf } from "../errors.ts";
+import { currentAudit, describeUnmet, standingAudit, unmetIn } from "../journal/audits.ts";
 import { openQuestions, plannedSubtasks, type RunState } from "../journal/state.ts";
 import { Halt } from "../loop/host.ts";
 import { deadline } from "../system/timers.ts";
@@ -12,22 +13,34 @@ const INBOX_POLL_MS = 100;
 
 export const DISK_FULL: Stop = { outcome: "paused", reason: "The disk is full. Free some space, then resume." };
 
-function verdict(state: RunState): Stop {
+const unfinished = (reason: string): Stop => ({ outcome: "unfinished", reason });
+
+function failedChecks(state: RunState): Stop | undefined {
   const undone = plannedSubtasks(state).filter(({ status }) => status !== "done");
   const failed = undone.filter(({ status }) => status === "failed").map(({ spec }) => spec.id);
   const checks = state.finalChecks.results.filter(({ passed }) => !passed);
-  if (undone.length > 0) return { outcome: "unfinished", reason: `Failed: ${clip(failed.join(", "), 300)}.` };
-  if (checks.length > 0) return { outcome: "unfinished", reason: `${plural(checks.length, "final check")} failed.` };
+  if (undone.length > 0) return unfinished(`Failed: ${clip(failed.join(", "), 300)}.`);
+  return checks.length > 0 ? unfinished(`${plural(checks.length, "final check")} failed.`) : undefined;
+}
+
+/** For a run whose checks have passed. With the audit off, a doubt is named and stops nothing. */
+function verdict(state: RunState): Stop {
+  const audit = standingAudit(state);
+  const unmet = unmetIn(audit).map(describeUnmet);
+  if (unmet.length > 0) return unfinished(`The audit found missing: ${clip(unmet.join("; "), 1000)}`);
+  if (audit?.noVerdict !== undefined && state.doubts.length > 0)
+    return unfinished(`No audit has cleared this doubt: ${clip(state.doubts.join(" "), 1000)}`);
   return { outcome: "done", reason: "Every check passed." };
 }
 
-/** goal → plan → work, with its replans → final checks, which may reopen the work. */
+/** goal → plan → work, with its replans → final checks → audit. Either of the last two may reopen the work. */
 async function reachAnEnd(schedule: Schedule): Promise<Stop> {
   const { journal, stopper, steps, readInbox } = schedule;
   const { state } = journal;
   readInbox();
+  await steps.tryChecks();
   const noPlan = state.plan.subtasks.length === 0 ? await steps.plan() : undefined;
-  if (noPlan !== undefined) return { outcome: "unfinished", reason: noPlan };
+  if (noPlan !== undefined) return unfinished(noPlan);
 
   for (;;) {
     await workThroughPlan(schedule);
@@ -36,8 +49,9 @@ async function reachAnEnd(schedule: Schedule): Promise<Stop> {
     const [question] = openQuestions(state);
     if (state.triggers.length > 0 || ready(state, [], 1).length > 0) continue;
     if (question) return { outcome: "paused", reason: `Subtask "${question.subtask}" asks: ${question.text}` };
-    if (state.finalChecks.current) return verdict(state);
-    await steps.checkFinally();
+    if (!state.finalChecks.current) await steps.checkFinally();
+    else if (state.settings.audit && !failedChecks(state) && !currentAudit(state)) await steps.audit();
+    else return failedChecks(state) ?? verdict(state);
   }
 }
 

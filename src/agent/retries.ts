@@ -1,6 +1,15 @@
 /** What is tried again. Each decision goes into the journal, so a change here leaves old journals' meaning as it is. */
-import type { CheckReport } from "../journal/events.ts";
-import { plannedSubtasks, type RunState, subtasksBehind, type Trigger } from "../journal/state.ts";
+
+import { unmetIn } from "../journal/audits.ts";
+import type { Audit, CheckReport } from "../journal/events.ts";
+import {
+  hasPassed,
+  plannedSubtasks,
+  type RunState,
+  subtaskOf,
+  subtasksBehind,
+  type Trigger,
+} from "../journal/state.ts";
 import type { Revision } from "../plan/revision.ts";
 
 function dueAnotherTry(state: RunState, trigger: Trigger, isRevised: boolean): string[] {
@@ -16,13 +25,25 @@ function dueAnotherTry(state: RunState, trigger: Trigger, isRevised: boolean): s
     case "final_checks":
       return isRevised ? [] : trigger.subtasks;
     case "finding":
+    case "audit":
       return [];
   }
 }
 
+/** A subtask that passed its checks but left something undone is finished once the replanner adds others for the rest. */
+export function handedOverBy(state: RunState, trigger: Trigger, revision: Revision): string[] {
+  if (trigger.kind !== "failure") return [];
+  const subtask = subtaskOf(state, trigger.subtask);
+  const ids = [...revision.drop, ...revision.subtasks.map(({ id }) => id)];
+  const isTakenOver = !ids.includes(trigger.subtask) && ids.some((id) => !state.subtasks.has(id));
+  return subtask.notDone.length > 0 && hasPassed(subtask) && isTakenOver ? [trigger.subtask] : [];
+}
+
 /** The subtasks that start afresh after a replan, besides those that its revision writes. */
 export function retriesAfter(state: RunState, trigger: Trigger, revision?: Revision): string[] {
-  const isDealtWith = (id: string) => revision?.drop.includes(id) || revision?.subtasks.some((each) => each.id === id);
+  const handedOver = revision ? handedOverBy(state, trigger, revision) : [];
+  const isDealtWith = (id: string) =>
+    handedOver.includes(id) || revision?.drop.includes(id) || revision?.subtasks.some((each) => each.id === id);
   const isPlanned = (id: string) => state.plan.subtasks.some((each) => each.id === id);
   return dueAnotherTry(state, trigger, revision !== undefined).filter((id) => isPlanned(id) && !isDealtWith(id));
 }
@@ -36,4 +57,12 @@ export function reopenedBy(state: RunState, results: CheckReport[]): string[] {
   const broken = subtasks.filter(({ spec }) => blamed.has(spec.id));
   // A check on the whole run belongs to no subtask, so the last one answers for it.
   return (broken.length > 0 ? broken : subtasks.slice(-1)).map(({ spec }) => spec.id);
+}
+
+/** How often work that an audit refused is mended and audited again. */
+const AUDIT_ROUNDS = 2;
+
+/** If the user has spoken meanwhile, the work is about to be replanned and audited afresh anyway. */
+export function isMendedAfter(state: RunState, audit: Audit): boolean {
+  return unmetIn(audit).length > 0 && state.audits.length < AUDIT_ROUNDS && state.triggers.length === 0;
 }

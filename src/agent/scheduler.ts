@@ -19,6 +19,8 @@ export type AskPerson = (question: string, signal: AbortSignal) => Promise<strin
 /** What a run is made of. Each step journals what it did, and throws a `Halt` if it has to stop before its end. */
 export interface Steps {
   parallelism(): number;
+  /** Tries the checks that the user gave, unless work has begun. */
+  tryChecks(): Promise<void>;
   /** Returns why there is no plan, if there is none. */
   plan(): Promise<string | undefined>;
   takeBaseline(): Promise<void>;
@@ -26,6 +28,7 @@ export interface Steps {
   replan(trigger: Trigger): Promise<void>;
   askPerson: AskPerson | undefined;
   checkFinally(): Promise<void>;
+  audit(): Promise<void>;
 }
 
 export interface Schedule {

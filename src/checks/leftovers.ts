@@ -1,3 +1,4 @@
+import { folded } from "../text/plain.ts";
 import { proseLines } from "./markdown.ts";
 import { bodyOf, isStub, outline } from "./outline.ts";
 import { quoted } from "./result.ts";
@@ -22,14 +23,28 @@ const LEFTOVERS = [
   /lorem ipsum dolor|^\W*lorem ipsum\W*$/i,
 ];
 
-/** The first unfilled piece of a template, in words for the writer. Code and formulas are not looked at. */
-export function findLeftover(markdown: string): string | undefined {
+const wordsIn = (text: string) => ` ${(folded(text).match(/[\p{L}\p{N}]+/gu) ?? []).join(" ")} `;
+
+/** The user wrote this placeholder, or another of its form and this one's name. */
+function isAskedFor(placeholder: string, pattern: RegExp, asked: string): boolean {
+  return pattern.test(asked) && wordsIn(asked).includes(wordsIn(placeholder));
+}
+
+/**
+ * The first unfilled piece of a template, in words for the writer. Code and formulas are not looked at, nor what the
+ * user has `asked` for.
+ */
+export function findLeftover(markdown: string, asked = ""): string | undefined {
   const lines = proseLines(markdown);
   const linkNames = new Set(lines.flatMap((line) => /^(\[[^\]]+\]): \S+$/.exec(line)?.[1]?.toLowerCase() ?? []));
   for (const [at, line] of lines.entries()) {
     const prose = line.replace(/(`+)[^`]+\1|\$[^$\s\d][^$]*\$/g, " ");
-    const found = LEFTOVERS.map((pattern) => pattern.exec(prose)?.[0]).find(Boolean);
-    if (found && !linkNames.has(found.toLowerCase())) return `the placeholder ${quoted(found)} on line ${at + 1}`;
+    const [found] = LEFTOVERS.flatMap((pattern) =>
+      (prose.match(new RegExp(pattern, `${pattern.flags}g`)) ?? []).filter(
+        (each) => !linkNames.has(each.toLowerCase()) && !isAskedFor(each, pattern, asked),
+      ),
+    );
+    if (found) return `the placeholder ${quoted(found)} on line ${at + 1}`;
   }
   const body = bodyOf(markdown);
   if (isStub(body)) return `only ${quoted(body)}`;

@@ -24,24 +24,26 @@ async function holdsFile(folder: string): Promise<boolean> {
   return false;
 }
 
-function proseProblem(text: string, path: string): string | undefined {
+function proseProblem(text: string, path: string, asked: string): string | undefined {
   if (bodyOf(text) === "") return "has no text besides headings.";
   // Placeholders are what a template is for.
-  const leftover = /template/i.test(basename(path)) ? undefined : findLeftover(text);
+  const leftover = /template/i.test(basename(path)) ? undefined : findLeftover(text, asked);
   if (leftover)
     return `still has ${leftover}. Write the real content. (A placeholder that must stay goes in backticks.)`;
   const repetition = findRepetition(text);
   return repetition && `repeats ${repetition}. Say each thing once.`;
 }
 
-function textProblem(text: string, path: string): string | undefined {
+function textProblem(text: string, path: string, asked: string): string | undefined {
   if (text.trim() === "") return "is empty but for white space.";
-  if (/\.(md|markdown)$/i.test(path)) return proseProblem(text, path);
+  if (/\.(md|markdown)$/i.test(path)) return proseProblem(text, path, asked);
   if (!/\.(txt|text|rst|adoc)$/i.test(path)) return undefined;
   // A text file of a word or two on each line is a list of values, which may repeat.
   const lines = text.trim().split(/\n\s*/).length;
   // In plain text, indentation marks no code and "#" no heading.
-  return lines > 3 && countWords(text) < lines * 3 ? undefined : proseProblem(text.replace(/^[ \t#]+/gm, ""), path);
+  return lines > 3 && countWords(text) < lines * 3
+    ? undefined
+    : proseProblem(text.replace(/^[ \t#]+/gm, ""), path, asked);
 }
 
 const CONTAINERS: Record<string, string> = {
@@ -56,7 +58,7 @@ const CONTAINERS: Record<string, string> = {
 };
 const KINDS: Record<string, string> = { pdf: "pdf", docx: "word", xlsx: "workbook" };
 
-async function documentProblem(absolute: string): Promise<string | undefined> {
+async function documentProblem(absolute: string, asked: string): Promise<string | undefined> {
   const wanted = formatByName(absolute) ?? "";
   const fake = `is not a real ${extname(absolute).toLowerCase()} file. Make it with a program that writes that format.`;
   const { size, format } = await inspect(absolute);
@@ -67,27 +69,27 @@ async function documentProblem(absolute: string): Promise<string | undefined> {
   if (!KINDS[wanted]) return format.kind === (CONTAINERS[wanted] ?? "text") ? undefined : fake;
   const document = await openDocument(absolute);
   if (document.kind !== KINDS[wanted]) return fake;
-  return document.kind === "word" ? proseProblem(document.text, absolute) : undefined;
+  return document.kind === "word" ? proseProblem(document.text, absolute, asked) : undefined;
 }
 
 /** What is wrong with an output, to follow its name in a sentence. */
-async function problemOf(absolute: string): Promise<string | undefined> {
+async function problemOf(absolute: string, asked: string): Promise<string | undefined> {
   const stats = await stat(absolute);
   if (stats.isDirectory()) return (await holdsFile(absolute)) ? undefined : "is a folder with no file in it.";
   if (stats.size === 0) return "is empty.";
-  if (formatByName(absolute)) return documentProblem(absolute);
+  if (formatByName(absolute)) return documentProblem(absolute, asked);
   if (stats.size > LARGEST_PROSE) return undefined;
   // Of a binary file, nothing more can be asked.
   const decoded = await readText(absolute).catch((error) =>
     error instanceof Refusal ? undefined : Promise.reject(error),
   );
-  return decoded && textProblem(decoded.text, absolute);
+  return decoded && textProblem(decoded.text, absolute, asked);
 }
 
-/** The rule for every declared output: it exists, it is not empty, and its prose is finished. */
-export async function checkOutput(path: string, context: CheckContext): Promise<CheckResult> {
+/** The rule for every declared output: it exists, it is not empty, and its prose is finished. `asked` is what the user said. */
+export async function checkOutput(path: string, context: CheckContext, asked = ""): Promise<CheckResult> {
   try {
-    const problem = await readIn(context, path, problemOf);
+    const problem = await readIn(context, path, (absolute) => problemOf(absolute, asked));
     return problem ? fail(`${path} ${problem}`) : pass();
   } catch (error) {
     if (error instanceof Refusal) return fail(error.message);

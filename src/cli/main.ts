@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { isDiskFull, messageOf, Refusal, UsageError } from "../errors.ts";
 import { DISK_FULL } from "../runs/index.ts";
+import { addAuditCommand } from "./commands/audit.ts";
 import { addControlCommands } from "./commands/control.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addPlanCommand } from "./commands/plan.ts";
@@ -17,6 +18,7 @@ import { say } from "./print.ts";
 const COMMANDS = [
   addRunCommands,
   addPlanCommand,
+  addAuditCommand,
   addStatusCommands,
   addControlCommands,
   addUndoCommand,

@@ -9,10 +9,14 @@ export type RequestFlags = { file?: string; plan?: string; check?: string[]; ses
 
 const LIST_FLAGS = ["check", ...SETTING_LIST.filter(({ list }) => list).map(({ name }) => name)];
 
-export function withRequest(command: Command): Command {
+export function withGoal(command: Command): Command {
   return command
     .argument("[goal]", "what you want, or - to read it from standard input")
-    .option("-f, --file <file>", "read the goal from a file")
+    .option("-f, --file <file>", "read the goal from a file");
+}
+
+export function withRequest(command: Command): Command {
+  return withGoal(command)
     .option("--check <command...>", "commands that must pass at the end")
     .option("--session <id>", "make this the next round of an earlier conversation");
 }

@@ -1,6 +1,8 @@
 import type { SubtaskState, Trigger } from "../journal/state.ts";
 import type { Composer } from "../loop/host.ts";
 import type { Check } from "../plan/plan.ts";
+import type { Submission } from "../verify/submission.ts";
+import { audit } from "./audit/auditor.ts";
 import { makePlan } from "./plan/planner.ts";
 import { revisePlan } from "./plan/replanner.ts";
 import { composer } from "./procedure.ts";
@@ -19,6 +21,7 @@ export interface Guide {
   worker(subtask: SubtaskState, checks: Check[]): Composer;
   replanner(trigger: Trigger): Composer;
   reviewer(text: string, criteria: string): Composer;
+  auditor(submission: Submission): Composer;
 }
 
 export function guideIn(situation: Situation): Guide {
@@ -28,5 +31,6 @@ export function guideIn(situation: Situation): Guide {
     worker: (subtask, checks) => composer(state, (session) => work(session, situation, subtask, checks)),
     replanner: (trigger) => composer(state, (session) => revisePlan(session, situation, trigger)),
     reviewer: (text, criteria) => composer(state, (session) => review(session, text, criteria)),
+    auditor: (submission) => composer(state, (session) => audit(session, situation, submission)),
   };
 }

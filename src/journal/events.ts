@@ -29,15 +29,39 @@ export interface CheckReport {
   found?: string;
 }
 
+/** A check, tried before the work that it is for. `notFound`: its command's program is not there. */
+export interface Trial {
+  check: Check;
+  description: string;
+  passed: boolean;
+  notFound?: boolean;
+}
+
+/** What an auditor makes of one demand of the user's. If it is `met`, code has verified the quotation or the command. */
+export interface Finding {
+  requirement: string;
+  met: boolean;
+  note: string;
+  path?: string;
+  quote?: string;
+  command?: string;
+}
+
+/** `noVerdict` says why there are no findings. */
+export type Audit = Findings & { model: string; noVerdict?: string };
+
 /** Why a conversation came to nothing. */
 export type Failure = { failure: string };
+/** What a worker left undone, and what it chose where the goal was silent. Each is absent if empty. */
+export type Caveats = { notDone?: string[]; assumptions?: string[] };
 /** A worker's account of its subtask. `replan` is what it found that bears on the rest of the plan, if anything. */
-export type WorkReport = { summary: string; replan: string };
+export type WorkReport = { summary: string; replan: string } & Caveats;
+export type Findings = { findings: Finding[] };
 export type Verdict = { passed: boolean; reason: string };
 /** A plan or a revision was accepted; its own event holds it. */
 export type Accepted = { failure?: undefined };
 
-export type Ending = Failure | WorkReport | Verdict | Accepted;
+export type Ending = Failure | WorkReport | Verdict | Findings | Accepted;
 
 export interface CallResult {
   output: string;
@@ -95,14 +119,18 @@ export type Event =
   // The plan and its subtasks
   | { type: "plan_set"; plan: Plan; absent?: AbsentName[] }
   // `retries` are the subtasks that start afresh though the replan left them as they were.
-  | { type: "plan_revised"; revision: Revision; retries?: string[] }
+  // `handedOver` have passed their checks, and count as done now that added subtasks take over what they left undone.
+  | { type: "plan_revised"; revision: Revision; retries?: string[]; handedOver?: string[] }
   | { type: "plan_kept"; reason: string; retries?: string[] }
   | { type: "baseline_taken"; outputs: Record<string, string | null>; patterns: Record<string, Record<string, string>> }
+  | { type: "checks_tried"; trials: Trial[] }
   | { type: "subtask_started"; subtask: string }
   | { type: "subtask_checked"; subtask: string; call: string; results: CheckReport[]; files: CheckedFiles }
-  | { type: "subtask_ended"; subtask: string; status: "done" | "failed"; note: string; replan?: string }
+  | ({ type: "subtask_ended"; subtask: string; status: "done" | "failed"; note: string; replan?: string } & Caveats)
   // After a failure, `reopens` are the subtasks to replan for. With none, those whose checks failed are no longer done.
-  | { type: "run_checked"; results: CheckReport[]; files: CheckedFiles; reopens?: string[] }
+  | { type: "run_checked"; results: CheckReport[]; files: CheckedFiles; reopens?: string[]; doubts?: string[] }
+  // With `replans`, the unmet findings go to the replanner.
+  | { type: "run_audited"; audit: Audit; replans: boolean }
   // The user
   | { type: "user_steered"; text: string; message?: string; answers?: string }
   | { type: "user_asked"; subtask: string; call: string; question: string }

@@ -1,6 +1,8 @@
 import { descendants } from "../plan/graph.ts";
 import type { Plan, Status, Subtask } from "../plan/plan.ts";
-import { missingChecks, revise } from "../plan/revision.ts";
+import { missingChecks, type Revision, retiredChecks, revise } from "../plan/revision.ts";
+import { bullets } from "../text/markdown.ts";
+import { describeUnmet, unmetIn } from "./audits.ts";
 import type { Entry, EntryOf, Outcome } from "./events.ts";
 import { impliedReopening, impliedRetries } from "./implied.ts";
 import {
@@ -24,7 +26,7 @@ function setStatus(subtask: SubtaskState, status: Status, at: string, note = "")
 function addSubtask(state: RunState, spec: Subtask, depth: number, at: string, setback?: string): void {
   const number = state.subtasks.size + 1;
   const history = [{ status: "pending" as const, at }];
-  const fresh = { note: "", generation: 1, attempts: [], results: [], superseded: false };
+  const fresh = { note: "", notDone: [], assumptions: [], generation: 1, attempts: [], results: [], superseded: false };
   state.subtasks.set(spec.id, { spec, number, status: "pending", history, depth, setback, ...fresh });
 }
 
@@ -74,7 +76,8 @@ export function depthAfter(state: RunState, trigger: Trigger): number {
 function takeTrigger(state: RunState, reason: string, at: string): Replan {
   const trigger = state.triggers.shift();
   if (!trigger) throw new Error("The journal has a replan that nothing called for.");
-  const replan = { at, trigger, reason, added: [], replaced: [], dropped: [], droppedRequirements: [] };
+  const subtasks = { added: [], replaced: [], dropped: [], retired: [], overruled: [] };
+  const replan = { at, trigger, reason, ...subtasks, droppedRequirements: [], reworded: [] };
   state.replans.push(replan);
   return replan;
 }
@@ -88,6 +91,22 @@ function retry(state: RunState, ids: string[], { trigger, at }: Replan, setback:
   }
 }
 
+/** Notes what a revision takes away, while the state is still as it was before it. */
+function noteLosses(state: RunState, replan: Replan, revision: Revision, revised: Plan): void {
+  const isRewritten = (id: string) => revision.drop.includes(id) || revision.subtasks.some((each) => each.id === id);
+  for (const { spec, status, results } of plannedSubtasks(state)) {
+    const isFailing = status === "failed" || results.some(({ passed }) => !passed) || replan.trigger.kind === "audit";
+    if (isFailing && isRewritten(spec.id))
+      replan.overruled.push({ outputs: spec.outputs, checks: spec.checks, results });
+    replan.retired.push(...retiredChecks(spec, revision).map((check) => ({ id: spec.id, check })));
+  }
+  for (const { id, text: before } of state.plan.requirements) {
+    const after = revised.requirements.find((each) => each.id === id)?.text;
+    if (after === undefined) replan.droppedRequirements.push(before);
+    else if (after !== before) replan.reworded.push({ before, after });
+  }
+}
+
 function applyRevision(state: RunState, entry: EntryOf<"plan_revised">): void {
   const { revision, at, retries = impliedRetries(state, revision) } = entry;
   const replan = takeTrigger(state, revision.reason, at);
@@ -95,7 +114,9 @@ function applyRevision(state: RunState, entry: EntryOf<"plan_revised">): void {
   const depth = depthAfter(state, trigger);
   const setback = `${trigger.detail}\nThe plan was revised: ${revision.reason}`;
   const before = state.plan;
-  state.plan = revise(before, revision);
+  const revised = revise(before, revision);
+  noteLosses(state, replan, revision, revised);
+  state.plan = revised;
   state.finalChecks.current = false;
 
   for (const spec of state.plan.subtasks) {
@@ -119,8 +140,10 @@ function applyRevision(state: RunState, entry: EntryOf<"plan_revised">): void {
     setStatus(subtask, "cancelled", at, `Superseded: ${revision.reason}`);
     replan.dropped.push(id);
   }
-  const kept = new Set(state.plan.requirements.map(({ id }) => id));
-  replan.droppedRequirements = before.requirements.filter(({ id }) => !kept.has(id)).map(({ text }) => text);
+  for (const subtask of (entry.handedOver ?? []).map((id) => subtaskOf(state, id))) {
+    setStatus(subtask, "done", at, `${subtask.note}\nThe rest went to ${replan.added.join(", ")}.`);
+    subtask.notDone = [];
+  }
   retry(state, retries, replan, setback, depth);
   // A failure that this revision has already dealt with needs no replan of its own.
   state.triggers = state.triggers.filter(
@@ -141,7 +164,8 @@ function applyFinalChecks(state: RunState, entry: EntryOf<"run_checked">): void 
   const { results, at, reopens = impliedReopening(state, results) } = entry;
   const failed = results.filter(({ passed }) => !passed);
   const failures = state.finalChecks.failures + (failed.length > 0 ? 1 : 0);
-  state.finalChecks = { results, current: true, failures };
+  state.finalChecks = { results, current: true, failures, count: state.finalChecks.count + 1 };
+  state.doubts = entry.doubts ?? [];
   const done = plannedSubtasks(state).filter(({ status }) => status === "done");
   for (const subtask of done) subtask.results = results.filter((result) => result.subtask === subtask.spec.id);
   if (reopens.length > 0) {
@@ -167,6 +191,27 @@ function applySteering(state: RunState, { text, message, answers, at }: EntryOf<
   state.finalChecks.failures = 0;
   state.finalChecks.current = false;
   state.turnLog = [];
+  state.audits = [];
+}
+
+function applyAudit(state: RunState, { audit, replans }: EntryOf<"run_audited">): void {
+  state.audits.push({ ...audit, after: state.finalChecks.count });
+  const detail = `An independent audit found that the work falls short:\n${bullets(unmetIn(audit).map(describeUnmet))}`;
+  if (replans) state.triggers.push({ kind: "audit", detail });
+}
+
+function applyEnding(state: RunState, entry: EntryOf<"subtask_ended">): void {
+  const { subtask: id, status, note, replan, notDone, assumptions, at } = entry;
+  const subtask = subtaskOf(state, id);
+  setStatus(subtask, status, at, note);
+  subtask.notDone = notDone ?? (status === "done" ? [] : subtask.notDone);
+  subtask.assumptions = [...new Set([...subtask.assumptions, ...(assumptions ?? [])])];
+  if (status === "failed") {
+    state.triggers.push({ kind: "failure", subtask: id, detail: `Subtask "${id}" failed. ${note}` });
+    settleBlocked(state, at);
+  } else if (replan) {
+    state.triggers.push({ kind: "finding", subtask: id, detail: `Subtask "${id}" found: ${replan}` });
+  }
 }
 
 export function applyToPlan(state: RunState, entry: Entry): void {
@@ -196,17 +241,15 @@ export function applyToPlan(state: RunState, entry: Entry): void {
       Object.assign(state.checkedFiles, entry.files);
       break;
     }
-    case "subtask_ended": {
-      const { subtask, status, note, replan } = entry;
-      setStatus(subtaskOf(state, subtask), status, at, note);
-      if (status === "failed") {
-        state.triggers.push({ kind: "failure", subtask, detail: `Subtask "${subtask}" failed. ${note}` });
-        settleBlocked(state, at);
-      } else if (replan) {
-        state.triggers.push({ kind: "finding", subtask, detail: `Subtask "${subtask}" found: ${replan}` });
-      }
+    case "subtask_ended":
+      applyEnding(state, entry);
       break;
-    }
+    case "checks_tried":
+      for (const trial of entry.trials) state.trials.set(JSON.stringify(trial.check), trial);
+      break;
+    case "run_audited":
+      applyAudit(state, entry);
+      break;
     case "run_checked":
       Object.assign(state.checkedFiles, entry.files);
       applyFinalChecks(state, entry);

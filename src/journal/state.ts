@@ -4,7 +4,17 @@ import type { AbsentName } from "../plan/absent.ts";
 import type { Check, Plan, Status, Subtask } from "../plan/plan.ts";
 import type { RunSettings } from "../settings/types.ts";
 import type { ChangeRecord, Undo } from "./changes.ts";
-import type { CallResult, CheckedFiles, CheckReport, Ending, FileChange, Outcome, Round } from "./events.ts";
+import type {
+  Audit,
+  CallResult,
+  CheckedFiles,
+  CheckReport,
+  Ending,
+  FileChange,
+  Outcome,
+  Round,
+  Trial,
+} from "./events.ts";
 
 export interface Turn {
   at: string;
@@ -41,6 +51,9 @@ export interface SubtaskState {
   status: Status;
   history: { status: Status; at: string }[];
   note: string;
+  /** What its last worker said that it had not done. It stays until one finishes without saying so. */
+  notDone: string[];
+  assumptions: string[];
   /** Counts its fresh starts: a replan or a failed final check gives it a new conversation. */
   generation: number;
   /** How many replans lie behind it. */
@@ -59,7 +72,8 @@ export interface SubtaskState {
 export type Trigger =
   | { kind: "failure" | "finding"; subtask: string; detail: string }
   | { kind: "instruction"; index: number; detail: string }
-  | { kind: "final_checks"; subtasks: string[]; detail: string };
+  | { kind: "final_checks"; subtasks: string[]; detail: string }
+  | { kind: "audit"; detail: string };
 
 export interface Replan {
   at: string;
@@ -70,6 +84,11 @@ export interface Replan {
   replaced: { id: string; lostChecks: Check[]; lostOutputs: string[] }[];
   dropped: string[];
   droppedRequirements: string[];
+  reworded: { before: string; after: string }[];
+  /** Checks that the user's instruction overruled. */
+  retired: { id: string; check: Check }[];
+  /** What held the failing subtasks that it replaced or dropped: their outputs and checks, and their last results. */
+  overruled: { outputs: string[]; checks: Check[]; results: CheckReport[] }[];
 }
 
 export interface Question {
@@ -107,7 +126,13 @@ export interface RunState {
   triggers: Trigger[];
   replans: Replan[];
   /** `current` is false once work has gone on since. */
-  finalChecks: { results: CheckReport[]; current: boolean; failures: number };
+  finalChecks: { results: CheckReport[]; current: boolean; failures: number; count: number };
+  /** By the check as JSON. */
+  trials: Map<string, Trial>;
+  /** Why the latest final checks may have passed for the wrong reason. */
+  doubts: string[];
+  /** Those since the user last gave an instruction. `after` is the `count` of the final checks that each followed. */
+  audits: (Audit & { after: number })[];
   checkedFiles: CheckedFiles;
 
   instructions: { at: string; text: string; message?: string }[];
@@ -175,7 +200,7 @@ export function commandLimits(state: RunState, subtask: string | undefined) {
 }
 
 export function subtasksBehind(trigger: Trigger): string[] {
-  if (trigger.kind === "instruction") return [];
+  if (trigger.kind === "instruction" || trigger.kind === "audit") return [];
   return trigger.kind === "final_checks" ? trigger.subtasks : [trigger.subtask];
 }
 
@@ -206,4 +231,14 @@ export function evidenceOf(results: CheckReport[]): string {
 /** Whether an undo has taken some of the run's work away. */
 export function isUndone({ restored, undos }: RunState): boolean {
   return restored.length > 0 || undos.length > 0;
+}
+
+/** Whether each check that was tried before its work passed then. */
+export function trialsByDescription({ trials }: RunState): Map<string, boolean> {
+  return new Map([...trials.values()].map(({ description, passed }) => [description, passed]));
+}
+
+/** Whether its present worker has handed in work that passed the checks. */
+export function hasPassed({ attempts, results }: SubtaskState): boolean {
+  return attempts.length > 0 && results.every(({ passed }) => passed);
 }

@@ -1,4 +1,5 @@
 import { openQuestions, plannedSubtasks } from "../journal/state.ts";
+import { proofOf } from "../records/audit-record.ts";
 import { type Finished, locate, refuseIfBusy, resumeRun, startRun, steer } from "../runs/index.ts";
 import { withEngineOptions } from "./engine-options.ts";
 import type { ResumeOptions, RunOptions } from "./options.ts";
@@ -11,7 +12,7 @@ function resultOf({ outcome, reason, state, report }: Finished): RunResult {
   });
   const checks = state.finalChecks.results.filter(({ subtask }) => subtask === undefined);
   const questions = openQuestions(state).map(({ subtask, text }) => ({ subtask, question: text }));
-  return { outcome, reason, subtasks, checks, questions, report, usage: state.usage };
+  return { outcome, reason, subtasks, checks, ...proofOf(state), questions, report, usage: state.usage };
 }
 
 /**

@@ -132,6 +132,8 @@ export interface ModelInfo {
   parameters?: number;
   /** How many requests it is worth sending at once. */
   parallel: number;
+  /** Its replies come from a script, which knows only the roles and fields that it was written for. */
+  scripted?: boolean;
 }
 
 export interface Model {

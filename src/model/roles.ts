@@ -3,7 +3,8 @@ export const ROLE_MODELS = {
   planner: { help: "a model for planning and replanning" },
   worker: { help: "a model for the subtasks" },
   replanner: { help: "a model for replanning alone", standIn: "planner" },
-  reviewer: { help: "a model for review checks" },
+  reviewer: { help: "a model for review checks and the audit" },
+  auditor: { help: "a model for the audit of the finished work", standIn: "reviewer" },
 } as const;
 
 export type AgentRole = keyof typeof ROLE_MODELS;

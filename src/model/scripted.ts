@@ -23,7 +23,14 @@ const ABORTED: ModelFailure = { kind: "aborted", message: "The request was stopp
  * script throws rejects the call, so that a failed assertion in a script reaches the test.
  */
 export function scriptedModel(script: Script, info: Partial<ModelInfo> = {}): Model {
-  const fullInfo = { id: "scripted:script", ...UNKNOWN_MODEL, contextTokens: 200_000, price: FREE, ...info };
+  const fullInfo = {
+    id: "scripted:script",
+    ...UNKNOWN_MODEL,
+    contextTokens: 200_000,
+    price: FREE,
+    scripted: true,
+    ...info,
+  };
   return {
     info: fullInfo,
     async respond(request, { signal, onText } = {}) {

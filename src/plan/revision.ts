@@ -6,9 +6,20 @@ import { isChecked } from "./rules.ts";
 /** `subtasks` adds, or replaces by id. `drop` lists the ids of subtasks, or of requirements that the user withdrew. */
 export const REVISION_SHAPE = { reason: "text", subtasks: PLAN_SHAPE.subtasks as SubtaskList, drop: ["text"] } as const;
 
+/** What only the user's instruction allows: `requirements` rewords them by id, and `retire` names checks by {@link checkLabel}. */
+export const OVERRULING_SHAPE = { requirements: [{ id: "text", text: "text" }], retire: ["text"] } as const;
+
 type SubtaskList = typeof PLAN_SHAPE.subtasks;
 
-export type Revision = ValueOf<typeof REVISION_SHAPE>;
+export type Revision = ValueOf<typeof REVISION_SHAPE> & Partial<ValueOf<typeof OVERRULING_SHAPE>>;
+
+export function checkLabel({ id }: Subtask, index: number): string {
+  return `${id}#${index + 1}`;
+}
+
+export function retiredChecks(subtask: Subtask, { retire = [] }: Revision): Check[] {
+  return subtask.checks.filter((_, index) => retire.includes(checkLabel(subtask, index)));
+}
 
 export function missingChecks(wanted: Check[], present: Check[]): Check[] {
   return wanted.filter((check) => !present.some((other) => isDeepStrictEqual(check, other)));
@@ -40,7 +51,9 @@ function revisedList(plan: Plan, revision: Revision, added: Subtask[]): Subtask[
   const firstDropped = plan.subtasks.find(({ id }) => revision.drop.includes(id));
   const kept = plan.subtasks.flatMap((subtask) => {
     if (revision.drop.includes(subtask.id)) return subtask === firstDropped ? added : [];
-    return [revision.subtasks.find(({ id }) => id === subtask.id) ?? subtask];
+    const retired = retiredChecks(subtask, revision);
+    const rest = retired.length > 0 ? { ...subtask, checks: missingChecks(subtask.checks, retired) } : subtask;
+    return [revision.subtasks.find(({ id }) => id === subtask.id) ?? rest];
   });
   return firstDropped ? kept : [...kept, ...added];
 }
@@ -70,9 +83,10 @@ export function revise(plan: Plan, revision: Revision): Plan {
   }
 
   const withdrawn = (id: string) => dropped(id) && !earlier.has(id);
+  const requirements = new Map([...plan.requirements, ...(revision.requirements ?? [])].map((each) => [each.id, each]));
   const newSections = sectionsFor(revision.subtasks).filter(({ from }) => !isChecked(plan.subtasks, from));
   return {
-    requirements: plan.requirements.filter(({ id }) => !withdrawn(id)),
+    requirements: [...requirements.values()].filter(({ id }) => !withdrawn(id)),
     subtasks: subtasks.map((subtask) => ({ ...subtask, covers: subtask.covers.filter((id) => !withdrawn(id)) })),
     report:
       plan.report.length > 0 ? [...plan.report.filter(({ from }) => isChecked(subtasks, from)), ...newSections] : [],

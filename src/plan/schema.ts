@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { statementSchema } from "./absent.ts";
 import { PLAN_SHAPE, type Plan, type Shape, type ValueOf } from "./plan.ts";
-import { REVISION_SHAPE } from "./revision.ts";
+import { OVERRULING_SHAPE, REVISION_SHAPE } from "./revision.ts";
 
 export const MAX_SUBTASKS = 2000;
 const MAX_PROBLEMS_SHOWN = 20;
@@ -58,7 +58,7 @@ const planSchema = z.strictObject(
   { error: ({ code }) => (code === "invalid_type" ? 'A plan is a mapping with a list under "subtasks".' : undefined) },
 );
 
-export const revisionSchema = schemaOf(REVISION_SHAPE);
+export const revisionSchema = schemaOf({ ...REVISION_SHAPE, ...OVERRULING_SHAPE });
 
 export type Parsed<T> = { ok: true; value: T } | { ok: false; problems: string[] };
 

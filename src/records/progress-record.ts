@@ -1,12 +1,13 @@
 import { endOf, type RunState, type SubtaskState, startOf } from "../journal/state.ts";
 import { clip } from "../text/clip.ts";
 import { bullets, paragraphs } from "../text/markdown.ts";
+import { auditInWords, isEndedByAudit } from "./audit-record.ts";
 import { inline, quote, record, section, table, time } from "./markdown.ts";
 import { changesOf, type DescribeCheck, outcomeWord, tally } from "./summary.ts";
 
 export function headline(state: RunState): string {
-  const reason = state.ended && state.ended.outcome !== "done" ? ` ${inline(state.ended.reason)}` : "";
-  return `**${outcomeWord(state)}: ${tally(state)}.**${reason}`;
+  const reason = state.ended && state.ended.outcome !== "done" && !isEndedByAudit(state) ? state.ended.reason : "";
+  return `**${outcomeWord(state)}: ${tally(state)}.** ${inline(`${reason} ${auditInWords(state)}`)}`.trimEnd();
 }
 
 export function nameOf({ spec }: SubtaskState): string {

@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { plannedSubtasks, type RunState } from "../journal/state.ts";
+import { plannedSubtasks, type RunState, trialsByDescription } from "../journal/state.ts";
 import { overlap } from "../plan/graph.ts";
 import type { ReportSection } from "../plan/plan.ts";
 import { isProse, reportSections } from "../plan/revision.ts";
@@ -9,6 +9,7 @@ import { formatCount, formatDuration, plural } from "../text/amounts.ts";
 import { clip } from "../text/clip.ts";
 import { bullets, paragraphs } from "../text/markdown.ts";
 import { isTestFile } from "../text/test-files.ts";
+import { auditPart, caveatsPart } from "./audit-record.ts";
 import { embed, embedCode } from "./deliverable.ts";
 import { changedFiles, ignoredFiles, unreadInputs } from "./file-lists.ts";
 import { inline, quote, record, section, table } from "./markdown.ts";
@@ -46,9 +47,9 @@ function unfinishedPart(state: RunState): string {
 }
 
 /** With no document to show, what the workers said of their checked work is the answer. */
-function summariesPart(state: RunState): string {
+function summariesPart(state: RunState, heading: string): string {
   const done = plannedSubtasks(state).filter(({ status }) => status === "done");
-  return section("## What was done", bullets(done.map((subtask) => `**${nameOf(subtask)}**: ${inline(subtask.note)}`)));
+  return section(heading, bullets(done.map((subtask) => `**${nameOf(subtask)}**: ${inline(subtask.note)}`)));
 }
 
 function checksPart(state: RunState): string {
@@ -56,8 +57,19 @@ function checksPart(state: RunState): string {
     ...plannedSubtasks(state).flatMap((subtask) => subtask.results),
     ...state.finalChecks.results.filter(({ subtask }) => subtask === undefined),
   ];
-  const rows = results.map((result) => [result.subtask ?? "the whole run", ...checkRow(result)]);
-  return table(["Subtask", "Check", "Result", "Found"], rows);
+  const tried = trialsByDescription(state);
+  const before = (description: string) =>
+    tried.has(description) ? (tried.get(description) ? "passed" : "failed") : "";
+  const rows = results.map((result) => [
+    result.subtask ?? "the whole run",
+    ...checkRow(result),
+    before(result.description),
+  ]);
+  return paragraphs(
+    table(["Subtask", "Check", "Result", "Found", "Before the work"], rows),
+    results.some(({ description }) => tried.get(description)) &&
+      "A check that already passed before the work guards against damage, and proves nothing new.",
+  );
 }
 
 function requirementsPart(state: RunState): string {
@@ -115,8 +127,11 @@ export function renderReport(state: RunState, loadText: LoadText, describe: Desc
     "# Final report",
     headline(state),
     inline(unexplainedInWords(state) ?? ""),
+    ...caveatsPart(state),
     section("## Unfinished", unfinishedPart(state)),
-    ...(sections.length > 0 ? sections.map((each) => answerSection(state, each, loadText)) : [summariesPart(state)]),
+    ...(sections.length > 0
+      ? sections.map((each) => answerSection(state, each, loadText))
+      : [summariesPart(state, "## What was done")]),
     "---",
     section(
       "## Run record",
@@ -124,6 +139,8 @@ export function renderReport(state: RunState, loadText: LoadText, describe: Desc
       section("### Warnings", bullets(state.warnings.map(inline))),
       section("### From the user", instructionsPart(state)),
       section("### Timeline", table(TIMELINE_HEADER, [...state.subtasks.values()].map(timelineRow))),
+      sections.length > 0 ? summariesPart(state, "### What the workers said") : "",
+      auditPart(state),
       section("### Requirements", requirementsPart(state)),
       section("### Checks", checksPart(state)),
       section("### Replans", replansPart(state, describe)),

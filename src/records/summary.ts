@@ -43,7 +43,7 @@ export function verdictOf(result: CheckReport): string {
 
 /** What a replan changed, a sentence for each change. */
 export function changesOf(replan: Replan, describe: DescribeCheck): string[] {
-  const { added, replaced, dropped, droppedRequirements } = replan;
+  const { added, replaced, dropped, droppedRequirements, reworded, retired } = replan;
   const changes = [
     ...(added.length > 0 ? [`Added ${added.join(", ")}.`] : []),
     ...replaced.flatMap(({ id, lostChecks, lostOutputs }) => [
@@ -53,6 +53,8 @@ export function changesOf(replan: Replan, describe: DescribeCheck): string[] {
     ]),
     ...(dropped.length > 0 ? [`Dropped ${dropped.join(", ")}.`] : []),
     ...droppedRequirements.map((text) => `Dropped a requirement at the user's word: ${text}`),
+    ...reworded.map(({ before, after }) => `Reworded a requirement at the user's word: "${before}" is now "${after}"`),
+    ...retired.map(({ id, check }) => `Retired a check of ${id}, which the user's word overrules: ${describe(check)}`),
   ];
   return changes.length > 0 ? changes : ["The plan stayed as it was."];
 }

@@ -3,6 +3,7 @@
 export type { Activity } from "../agent/conversations.ts";
 export { DISK_FULL } from "../agent/drive.ts";
 export type { AskPerson } from "../agent/scheduler.ts";
+export { auditWork } from "./audit.ts";
 export { cancel, type LatestRun, pause, readLatestRun, steer } from "./control.ts";
 export { openModels } from "./models.ts";
 export type { EngineOptions, OpenRun, Place, RunRequest } from "./options.ts";

@@ -25,6 +25,7 @@ const CHANGES_ANY: Entry["type"][] = [
   "plan_revised",
   "plan_kept",
   "run_checked",
+  "run_audited",
   "user_steered",
 ];
 

@@ -4,7 +4,7 @@ import { Stopper } from "../agent/stopper.ts";
 import type { CheckSite } from "../checks/check.ts";
 import type { Journal } from "../journal/journal.ts";
 import { type ModelInfo, needsGuidance } from "../model/model.ts";
-import { type AgentRole, ROLES } from "../model/roles.ts";
+import { type AgentRole, modelOwner, ROLES } from "../model/roles.ts";
 import type { RunSettings, WantedSettings } from "../settings/types.ts";
 import { readingTools, workingTools } from "../tools/builtin.ts";
 import { connectMcp, type McpTools } from "../tools/mcp/connect.ts";
@@ -26,6 +26,12 @@ function isGuided(info: ModelInfo, { guided, unguided }: WantedSettings): boolea
   return !unguided && (needsGuidance(info) || (info.takesGrammar && guided));
 }
 
+/** A script knows only the roles that it was written for, so it audits only if it was given for that. */
+function isScripted({ ownModels = {}, settings: { models = {} } }: EngineOptions): boolean {
+  const owner = modelOwner("auditor", (role) => (ownModels[role] ?? models[role]) !== undefined);
+  return owner !== "auditor" && ownModels[owner ?? "main"]?.info.scripted === true;
+}
+
 interface Resources {
   /** The settings, with the models that were really opened. */
   settings: RunSettings;
@@ -41,7 +47,9 @@ export async function withResources<T>(
   options: EngineOptions & { roles?: AgentRole[] },
   action: (resources: Resources) => Promise<T>,
 ): Promise<T> {
-  const { roles = ROLES, mcpServers = {}, skillFolders = [], env, signal, askPerson, onActivity } = options;
+  const audit = wanted.audit ?? !isScripted(options);
+  const { roles = ROLES.filter((role) => audit || role !== "auditor") } = options;
+  const { mcpServers = {}, skillFolders = [], env, signal, askPerson, onActivity } = options;
   const models = await openModels(wanted, options, roles);
   const stopper = new Stopper();
   const unfollow = stopper.follow(signal);
@@ -50,7 +58,7 @@ export async function withResources<T>(
   try {
     servers = await connectMcp(mcpServers, { cwd: root, env, signal });
     const guidedRoles = roles.filter((role) => isGuided(models.of(role).info, wanted));
-    const settings = { ...wanted, ...models.names, guidedRoles };
+    const settings = { ...wanted, ...models.names, guidedRoles, audit };
     const found = await findSkills([...WORKSPACE_SKILLS.map((path) => join(root, path)), ...skillFolders]);
     const skills = found.length > 0 ? [skillTool(found)] : [];
     const builtin = workingTools({ shell: site.shell.available, net: settings.allowNet });

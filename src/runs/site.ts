@@ -4,6 +4,7 @@ import type { CheckSite } from "../checks/check.ts";
 import { BUILTIN_CHECKS } from "../checks/kinds.ts";
 import { UsageError } from "../errors.ts";
 import type { WantedSettings } from "../settings/types.ts";
+import { protecting } from "../workspace/protect.ts";
 import { openShell } from "../workspace/shell.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
 import type { EngineOptions } from "./options.ts";
@@ -33,7 +34,8 @@ export function openSite(
   const checkKinds = [...BUILTIN_CHECKS, ...(options.checkKinds ?? [])];
   const names = checkKinds.map(({ kind }) => kind);
   refuseRepeats(names, "check kind");
-  return { workspace, shell, checkKinds };
+  const site = { workspace, shell };
+  return { ...(settings.protect?.length ? protecting(site, settings.protect) : site), checkKinds };
 }
 
 export function refuseMissingFolders({ allowRead, allowWrite }: WantedSettings): void {

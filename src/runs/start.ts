@@ -14,11 +14,12 @@ import { type AbsentName, borneOut, meaningsOf } from "../plan/absent.ts";
 import type { Check, Plan } from "../plan/plan.ts";
 import { listProblems } from "../plan/schema.ts";
 import { newSettings } from "../settings/stored.ts";
-import type { RunSettings } from "../settings/types.ts";
+import type { RunSettings, WantedSettings } from "../settings/types.ts";
 import { formatCount } from "../text/amounts.ts";
 import { NO_SHELL, vetPlan } from "../verify/vetting.ts";
 import { absentNames } from "../workspace/absent-names.ts";
 import { realPath } from "../workspace/paths.ts";
+import { protectedPaths } from "../workspace/protect.ts";
 import type { EngineOptions, RunRequest } from "./options.ts";
 import { ensureWritable, type Located, locate, refuseIfBusy, whileLocked } from "./place.ts";
 import { chooseRecordFolder, filesInPlaceOfRecords, moveAside, recordFolder } from "./record-folder.ts";
@@ -50,15 +51,23 @@ function absentUnder(plan: Plan, request: RunRequest, { workspace }: CheckSite, 
   return meaningsOf(names, Object(request.plan?.data).absent).map((each) => borneOut(each, plan, names));
 }
 
-/** Everything that can be refused without opening a model or writing a file. */
-function prepare(request: RunRequest, options: EngineOptions) {
-  if (request.goal.trim() === "")
-    throw new UsageError('The goal is empty. Say what you want, as in: milepost run "Write…"');
-  if (request.goal.length > MAX_GOAL_CHARS) {
+function unmatchedGlobs({ workspace }: CheckSite, { protect }: WantedSettings): string | undefined {
+  const globs = protect.filter((glob) => protectedPaths(workspace, glob).length === 0);
+  return globs.length > 0 ? `--protect matches no file yet: ${globs.join(", ")}` : undefined;
+}
+
+export function refuseBadGoal(goal: string): void {
+  if (goal.trim() === "") throw new UsageError('The goal is empty. Say what you want, as in: milepost run "Write…"');
+  if (goal.length > MAX_GOAL_CHARS) {
     throw new UsageError(
       `The goal is over ${formatCount(MAX_GOAL_CHARS)} characters. Put its material in files, and name them.`,
     );
   }
+}
+
+/** Everything that can be refused without opening a model or writing a file. */
+function prepare(request: RunRequest, options: EngineOptions) {
+  refuseBadGoal(request.goal);
   const place = locate(options);
   const { records, notice } = chooseRecordFolder(place, options.settings.records);
   const wanted = newSettings(options.settings, records);
@@ -67,7 +76,7 @@ function prepare(request: RunRequest, options: EngineOptions) {
   return { place, notice, wanted, site, checks: userChecks(request, site), plan: userPlan(request, site) };
 }
 
-async function startEvent(
+export async function startEvent(
   request: RunRequest,
   { root, folder }: Located,
   { workspace }: CheckSite,
@@ -95,7 +104,8 @@ export async function startRun(request: RunRequest, options: EngineOptions): Pro
       ensureWritable(records, "the records' folder", "--records");
       const event = await startEvent(request, place, site, settings, checks);
       moveAside(records, filesInPlaceOfRecords(records), folder.archiveOf(listRuns(folder).at(-1) ?? "earlier"));
-      if (notice) options.onProgress?.({ type: "notice", text: notice });
+      for (const text of [notice, unmatchedGlobs(site, wanted)])
+        if (text) options.onProgress?.({ type: "notice", text });
 
       const id = nextRun(folder);
       const absent = plan && absentUnder(plan, request, site, event.inputs);

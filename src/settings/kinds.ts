@@ -42,6 +42,7 @@ export function countFrom(least: number): Kind<number> {
 export const KINDS: { [Name in keyof KindValues]: Kind<KindValues[Name]> } = {
   model: text("<model>"),
   url: text("<url>"),
+  glob: text("<glob>"),
   count: countFrom(1),
   folder: {
     placeholder: "<dir>",

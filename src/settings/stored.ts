@@ -27,8 +27,8 @@ export function sameProvider(a: string, b: string): boolean {
 
 /** A resumed run's settings. What described the earlier model does not pass to another one. */
 export function resumedSettings(remembered: RunSettings, { records: _, ...changes }: Settings): RunSettings {
-  // An earlier release did not store the settings that have come since.
-  const base = { ...DEFAULTS, ...remembered };
+  // An earlier release did not store the settings that have come since, and its runs have no audit.
+  const base = { ...DEFAULTS, audit: false, ...remembered };
   if (changes.model !== undefined && changes.model !== remembered.model) {
     Object.assign(base, defaultsOf(SETTING_LIST.filter(({ ofModel }) => ofModel)), { unguided: undefined });
     if (!sameProvider(changes.model, remembered.model)) base.baseUrl = undefined;

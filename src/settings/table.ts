@@ -21,6 +21,12 @@ export const SETTINGS = {
   seed: { kind: "count", least: 0, help: "the sampling seed" },
   parallel: { kind: "count", help: "subtasks at once (default: 4, or 1 on a local model)" },
   attempts: { kind: "count", default: "3", help: "tries at a subtask's checks before a replan" },
+  audit: {
+    kind: "toggle",
+    help: "have a fresh model audit the finished work (default)",
+    offHelp: "end without the audit",
+  },
+  protect: { kind: "glob", list: true, help: "paths that no tool or command may change" },
   maxTokens: { kind: "count", default: "20M", help: "pause after this many tokens" },
   maxCost: {
     kind: "dollars",

@@ -8,6 +8,7 @@ export interface KindValues {
   model: string;
   url: string;
   folder: string;
+  glob: string;
   toggle: boolean;
   count: number;
   duration: number;

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import type { CheckContext, CheckResult, CheckSite } from "../checks/check.ts";
 import { isModelJudged } from "../checks/kinds.ts";
 import { checkOutput } from "../checks/output.ts";
+import { listed } from "../checks/result.ts";
 import { describeCheck, runCheck } from "../checks/run.ts";
 import { readText } from "../documents/text.ts";
 import type { CheckedFiles, CheckReport, Verdict } from "../journal/events.ts";
@@ -9,8 +10,10 @@ import { commandLimits, plannedSubtasks, type RunState } from "../journal/state.
 import type { Check, Subtask } from "../plan/plan.ts";
 import { reportSections } from "../plan/revision.ts";
 import { isChecked } from "../plan/rules.ts";
+import { protectedBy } from "../workspace/protect.ts";
 import type { Versions } from "../workspace/versions.ts";
 import { isOutputWritten, madeByThisRun } from "./authorship.ts";
+import { changesOf } from "./changes.ts";
 import { checksOf, runWideChecks } from "./due-checks.ts";
 
 /** A larger file is named in the report, not copied into it. */
@@ -35,7 +38,7 @@ interface Checked {
   files: CheckedFiles;
 }
 
-function contextFor(checker: Checker, subtask: string | undefined, signal: AbortSignal): CheckContext {
+export function contextFor(checker: Checker, subtask: string | undefined, signal: AbortSignal): CheckContext {
   const { state, workspace, shell, versions } = checker;
   return {
     workspace,
@@ -67,15 +70,25 @@ const STALE: CheckResult = {
   found: "It is the file that was there before this run. Write it; if a command gives the same bytes, delete it first.",
 };
 
+function usersWords({ rounds, goal, instructions }: RunState): string {
+  return [
+    ...rounds.flatMap((round) => [round.goal, ...round.said]),
+    goal,
+    ...instructions.map(({ text }) => text),
+  ].join("\n");
+}
+
+export const describeOutput = (path: string) => `${path} is written`;
+
 /** With `fresh`, the outputs must have been written by this run. */
 async function resultsFor(checker: Checker, subtask: Subtask, fresh: boolean, signal: AbortSignal) {
   const { state, workspace } = checker;
   const { id, outputs } = subtask;
   const results: CheckReport[] = [];
   for (const path of outputs) {
-    const result = await checkOutput(path, contextFor(checker, id, signal));
+    const result = await checkOutput(path, contextFor(checker, id, signal), usersWords(state));
     const stale = result.passed && fresh && !(await isOutputWritten(state, workspace, path));
-    results.push({ subtask: id, kind: "output", description: `${path} is written`, ...(stale ? STALE : result) });
+    results.push({ subtask: id, kind: "output", description: describeOutput(path), ...(stale ? STALE : result) });
   }
   const checks = checksOf(state, subtask);
   const byCode = checks.filter((check) => !isModelJudged(check));
@@ -113,6 +126,15 @@ export async function checkSubtask(checker: Checker, subtask: Subtask, signal: A
   return { results, files: allPassed(results) ? await saveSections(checker, [subtask]) : {} };
 }
 
+/** A sandbox can guard only the files that exist, and there may be no sandbox. */
+function brokenProtection(checker: Checker): CheckReport[] {
+  const isProtected = protectedBy(checker.workspace, checker.state.settings.protect);
+  const changed = changesOf(checker).filter(({ path }) => isProtected(path));
+  if (changed.length === 0) return [];
+  const found = `${listed(changed.map(({ path, how }) => `${path} was ${how}`))}. Take that back.`;
+  return [{ kind: "protect", description: "the files under --protect are as they were", passed: false, found }];
+}
+
 /** The checks of `subtasks` and of the whole run, on the files as they are now. */
 export async function checkAgain(checker: Checker, subtasks: Subtask[], signal: AbortSignal): Promise<CheckReport[]> {
   const results: CheckReport[] = [];
@@ -120,7 +142,8 @@ export async function checkAgain(checker: Checker, subtasks: Subtask[], signal: 
     const passedBefore = checker.state.subtasks.get(subtask.id)?.status === "done";
     results.push(...(await resultsFor(checker, subtask, !passedBefore, signal)));
   }
-  return [...results, ...(await runChecks(checker, runWideChecks(checker.state), undefined, signal))];
+  const runWide = await runChecks(checker, runWideChecks(checker.state), undefined, signal);
+  return [...results, ...runWide, ...brokenProtection(checker)];
 }
 
 /** A later subtask can break an earlier one, so everything that is done is checked once more. */

@@ -2,6 +2,7 @@ import { BUILTIN_CHECKS, isModelJudged } from "../checks/kinds.ts";
 import { describeCheck } from "../checks/run.ts";
 import type { CheckReport, Entry } from "../journal/events.ts";
 import { type RunState, subtaskOf } from "../journal/state.ts";
+import { verdictInWords } from "../records/audit-record.ts";
 import { changesOf } from "../records/summary.ts";
 import { formatDuration, plural } from "../text/amounts.ts";
 import { clip } from "../text/clip.ts";
@@ -86,6 +87,8 @@ function milestoneOf(
     const lines = [`Resumed after ${pause}, which the timeline leaves out.`];
     return { kind: "resume", mark: "P", title: "Pause", lines };
   }
+  if (entry.type === "run_audited")
+    return { kind: "final_checks", mark: "A", title: "Audit", lines: [verdictInWords(entry.audit)] };
   if (entry.type === "run_checked") {
     const passed = entry.results.filter((result) => result.passed).length;
     const judged = entry.results.filter((result) => result.passed && isModelJudged(result)).length;

@@ -6,6 +6,11 @@ import type { Supervisor } from "./worker.ts";
 
 export const CLOSING_TOOLS = ["finish", "ask_user", GIVE_UP.name];
 
+/** A lone remark needs no list, and a blank one says nothing. */
+const remarks = z
+  .preprocess((value) => [value].flat().filter((each) => String(each).trim() !== ""), z.array(z.string()))
+  .optional();
+
 /** The supervisor, as tools for a model. */
 export function closingTools(supervisor: Supervisor): Tool<WorkReport | Failure>[] {
   return [
@@ -14,11 +19,18 @@ export function closingTools(supervisor: Supervisor): Tool<WorkReport | Failure>
       description: "Run the checks and end the subtask.",
       input: z.object({
         summary: z.string().describe("what later subtasks and the user should know"),
+        not_done: remarks.describe("each part of the subtask that you did not do; leave it out if you did all"),
+        assumptions: remarks.describe("what you chose where the goal was silent"),
         replan: z.string().optional().describe("only if you found something that changes the rest of the plan"),
       }),
       repeatable: true,
-      run: ({ summary, replan = "" }, { callId, signal }) =>
-        supervisor.finish(callId, { summary, replan: replan.trim() }, signal),
+      run({ summary, not_done = [], assumptions = [], replan = "" }, { callId, signal }) {
+        const caveats = {
+          ...(not_done.length > 0 && { notDone: not_done }),
+          ...(assumptions.length > 0 && { assumptions }),
+        };
+        return supervisor.finish(callId, { summary, replan: replan.trim(), ...caveats }, signal);
+      },
     }),
     defineTool({
       name: "ask_user",

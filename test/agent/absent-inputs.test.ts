@@ -80,7 +80,7 @@ describe("the planner", () => {
   });
 
   test.for([undefined, "output"])("is asked again when its plan does not bear out: %s", async (is) => {
-    const { run, told } = job(SUMMARISE, { info: { id: "own:model" }, planner: [planned(is), planned("input")] });
+    const { run, told } = job(SUMMARISE, { info: { scripted: false }, planner: [planned(is), planned("input")] });
     expect((await run()).reason).toContain("The goal needs notes.txt");
     expect(told("planner")).toMatch(/Refused.*\n- notes.txt is /);
   });

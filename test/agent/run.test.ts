@@ -39,7 +39,9 @@ describe("a run", () => {
     expect(run.read("progress.md")).toMatch(
       /Part survey \(survey\) \| done \| 20\S+Z \| 20\S+Z \| pending → running → done \| Wrote survey/,
     );
-    expect(run.read("final_report.md")).toContain(`**Done: 2 of 2 subtasks checked.**\n\n## Costs\n\n${BUDGET}`);
+    expect(run.read("final_report.md")).toContain(
+      `**Done: 2 of 2 subtasks checked.** The work was not audited: The model gave up: It cannot be done.\n\n## Costs\n\n${BUDGET}`,
+    );
     expect(stdout).toContain("Report: final_report.md");
     expect(stderr).toMatch(/^Model +compatible:scripted.*\nLimits +20,000,000 tokens.*\nPermissions +writes in/);
     expect(run.read(".milepost/.gitignore")).toBe("*\n");
@@ -58,11 +60,11 @@ describe("a run", () => {
     expect(new Set(run.asked("worker").map(({ body }) => JSON.stringify([body.messages[0], body.tools]))).size).toBe(1);
   });
 
-  test("does a one-step goal in two small requests", async () => {
+  test("does a one-step goal in two small requests and an audit", async () => {
     const run = await bench({ plan: [subtask("a")] });
     await run.run();
 
-    expect(run.server.requests.map(({ role }) => role)).toEqual(["planner", "worker"]);
+    expect(run.server.requests.map(({ role }) => role)).toEqual(["planner", "worker", "auditor"]);
     const { messages, tools } = run.asked("worker")[0].body;
     expect(estimateRequestTokens({ system: "", messages, tools })).toBeLessThan(1200);
   });
@@ -134,7 +136,7 @@ describe("a run", () => {
   test("uses each role's own model", async () => {
     const run = await bench({ plan: [subtask("a")] });
     await run.run(["--planner-model", "compatible:strong"]);
-    expect(run.server.requests.map(({ body }) => body.model)).toEqual(["strong", "scripted"]);
+    expect(run.server.requests.map(({ body }) => body.model)).toEqual(["strong", "scripted", "scripted"]);
   });
 
   test("follows AGENTS.md, offers skills, and lists the inputs that nobody read", async () => {

@@ -15,8 +15,8 @@ function historyTokens(job) {
   return sizes.reduce((total, size, index) => total + size * (sizes.length - index), 0);
 }
 
-test("a one-step goal takes at most 2 requests", async () => {
-  expect(requests(await run(ONE_STEP))).toBeLessThanOrEqual(2);
+test("a one-step goal takes at most 3 requests, with its audit", async () => {
+  expect(requests(await run(ONE_STEP))).toBeLessThanOrEqual(3);
 });
 
 describe.each(Object.entries({ independent: INDEPENDENT, chained: CHAINED }))("with %s subtasks", (_, jobs) => {

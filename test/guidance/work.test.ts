@@ -266,7 +266,7 @@ test("a repair that never passes leaves the code as it was", async () => {
 test("a test that passes before any change proves no repair", async () => {
   const run = await repair(dividing(2), { code: CODE.replace("3", "2") });
   expect(run.outcome).toBe("unfinished");
-  expect(run.notes).toContain("passes already");
+  expect(run.reason).toContain("already pass before any work");
 });
 
 const DATES = "Rehearsals\n05.11. hall\n12.11. hall\n26.11. school\n03.12. church\n";

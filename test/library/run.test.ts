@@ -32,6 +32,11 @@ describe("run", () => {
     expect(result).toEqual({
       outcome: "done",
       reason: "Every check passed.",
+      audit: "none",
+      findings: [],
+      doubts: [],
+      notDone: [],
+      assumptions: [],
       subtasks: [
         {
           id: "a",
@@ -55,7 +60,7 @@ describe("run", () => {
     const server = await modelServer(honest);
     const planner = scriptedModel(() => [call("submit_plan", { subtasks: [subtask("b")] })]);
     const named = { model: "compatible:m", baseUrl: server.url, env: { MILEPOST_API_KEY: "given" } };
-    const result = await run(job({ ...named, plan: undefined, models: { planner } }));
+    const result = await run(job({ ...named, plan: undefined, models: { planner }, audit: false }));
     expect(result.outcome).toBe("done");
     expect(server.requests).toMatchObject([{ role: "worker", headers: { authorization: "Bearer given" } }]);
   });

@@ -87,7 +87,7 @@ describe("steer", () => {
     await run.command("steer", "I mean a.");
 
     expect((await run.command("resume")).code).toBe(0);
-    expect(run.server.requests.map(({ role }) => role)).toEqual(["planner", "planner", "worker"]);
+    expect(run.server.requests.map(({ role }) => role)).toEqual(["planner", "planner", "worker", "auditor"]);
   });
 
   test("has a finished run checked again before it is called done again", async () => {

@@ -27,7 +27,7 @@ describe("the budget", () => {
     expect((await run.command("resume")).code).toBe(3);
     expect(run.server.requests).toHaveLength(2);
     expect((await run.command("resume", ...high)).code).toBe(0);
-    expect(run.server.requests).toHaveLength(4);
+    expect(run.server.requests).toHaveLength(5);
   });
 
   test("of time ends a request that is under way", async () => {

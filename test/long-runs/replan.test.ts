@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { audit, lastResult, met, QUOTED } from "../proof/support.ts";
 import { bench, call, finish, giveUp, honest, subtask, textOf, write } from "../support/milepost.ts";
 
 const revise = (reason, subtasks = [], drop = []) => [call("revise_plan", { reason, subtasks, drop })];
-const lastResult = (request) => request.body.messages.at(-1).content;
 
 test("a subtask that uses up its attempts is split, and what waited for it waits for the parts", async () => {
   const run = await bench({
@@ -53,10 +53,11 @@ test("what a worker did before it disputed a check reaches the replanner and the
   }
 });
 
-test("a replan may change the model's own check, and the report says so", async () => {
+test("a replan may change the model's own check if the auditor agrees, and the report says so", async () => {
   const run = await bench({
     plan: [subtask("a", { checks: [{ kind: "contains", path: "out/a.md", text: "zebra" }] })],
     replanner: () => revise("No zebra was asked for.", [subtask("a")]),
+    auditor: () => audit(met(QUOTED)),
   });
 
   const { code, stderr } = await run.run();

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { audit, met, revise, unmet } from "../proof/support.ts";
 import { sampled } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { bench, call, finish, giveUp, honest, milepost, subtask, textOf, until, write } from "../support/milepost.ts";
@@ -15,7 +16,7 @@ const faulty = (env) => ({
 const append = (content) => call("write_file", { path: "out/a.md", content, append: true });
 const count = call("shell", { command: "echo ran >> ran.log" });
 
-/** Two subtasks side by side, with appends, an edit, a command and a failed check; one fails and is split. */
+/** Two subtasks side by side, with appends, an edit, a command and a failed check; one fails and is split, and the first audit wants more. */
 function eventfulRun(seed) {
   const delays = fc.sample(fc.nat(8), { seed, numRuns: 50 });
   const turns = {
@@ -35,7 +36,14 @@ function eventfulRun(seed) {
       await sleep(delays.pop());
       return turns[request.subtask]?.[request.turn] ?? honest(request);
     },
-    replanner: () => [call("revise_plan", { reason: "Split.", subtasks: [subtask("b1"), subtask("b2")], drop: ["b"] })],
+    replanner: (request) =>
+      textOf(request).includes("An independent audit")
+        ? revise({ subtasks: [subtask("d")] })
+        : revise({ subtasks: [subtask("b1"), subtask("b2")], drop: ["b"] }),
+    auditor: (request) =>
+      request.turn === 0
+        ? [count]
+        : audit(textOf(request).includes("An earlier audit") ? met({ command: "test -s out/d.md" }) : unmet("Part d")),
   });
 }
 
@@ -50,11 +58,20 @@ function outcomeOf(run) {
     ),
     statuses: [run.statuses(), run.statuses("subtasks/superseded")],
     answer: run.read("final_report.md").split("\n---\n")[0],
-    events: ["model_replied", "subtask_checked", "subtask_ended", "plan_set", "plan_revised", "run_checked"].map(tally),
+    events: [
+      "model_replied",
+      "subtask_checked",
+      "subtask_ended",
+      "plan_set",
+      "plan_revised",
+      "run_checked",
+      "run_audited",
+    ].map(tally),
   };
 }
 
-const turnOf = ({ role, subtask: id, turn }) => `${role} ${id ?? ""} ${turn}`;
+/** A conversation is known by its brief, since a role may have several. */
+const turnOf = (brief, turn) => `${turn} ${brief}`;
 
 /** The requests whose replies a journal holds. */
 function answered(journal) {
@@ -62,7 +79,7 @@ function answered(journal) {
   return opened.flatMap((start) =>
     journal
       .filter(({ type, conversation }) => type === "model_replied" && conversation === start.conversation)
-      .map((_, turn) => turnOf({ ...start, turn })),
+      .map((_, turn) => turnOf(start.brief, turn)),
   );
 }
 
@@ -86,7 +103,7 @@ test("a process killed at any journal event resumes with nothing lost and nothin
     expect(outcomeOf(run), `event ${event}`).toEqual(expected);
     const again = run.server.requests.filter(({ headers }) => headers.authorization?.includes("resumed"));
     expect(
-      again.map(turnOf).filter((turn) => paid.includes(turn)),
+      again.map(({ body, turn }) => turnOf(body.messages[1].content, turn)).filter((turn) => paid.includes(turn)),
       `event ${event}`,
     ).toEqual([]);
     const reported = JSON.stringify(run.journal()).includes("was interrupted");

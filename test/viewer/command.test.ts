@@ -82,7 +82,7 @@ describe("in a browser", () => {
     held.open();
     expect((await job.command("resume", ...elsewhere)).code).toBe(0);
     await page.getByRole("status").getByText("Done").waitFor();
-    expect(await page.locator(".milestones strong").allTextContents()).toEqual(["Pause", "Final checks"]);
+    expect(await page.locator(".milestones strong").allTextContents()).toEqual(["Pause", "Final checks", "Audit"]);
   });
 
   test("an export shows a retry, a review, parallel work, a replan and an earlier run, with the workspace gone", async () => {

@@ -70,7 +70,7 @@ export async function judgeAbsent(
     return { stop: `${await describeLack(workspace, lacking)} Add it, or say what to use instead.` };
   if (!plan || composed) return { problems: [], absent: [] };
   // A script that knows nothing of `absent` cannot think again, and an extra turn would put its replies out of step.
-  const scripted = stated === undefined && conversations.modelOf("planner").id.startsWith("scripted:");
+  const scripted = stated === undefined && conversations.modelOf("planner").scripted;
   return {
     problems: doubted || scripted ? [] : meanings.flatMap((each) => doubtAbout(each, plan, names) ?? []),
     absent: meanings.map((each) => borneOut(each, plan, names)),

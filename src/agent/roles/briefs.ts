@@ -8,7 +8,7 @@ import { plannedSubtasks, type RunState, type SubtaskState, subtaskOf, type Trig
 import type { ModelInfo } from "../../model/model.ts";
 import { ancestors } from "../../plan/graph.ts";
 import type { Check, Subtask } from "../../plan/plan.ts";
-import { reportSections } from "../../plan/revision.ts";
+import { checkLabel, reportSections } from "../../plan/revision.ts";
 import { clip, headAndTail } from "../../text/clip.ts";
 import { bullets, paragraphs } from "../../text/markdown.ts";
 import { outputLimit } from "../../tools/tool.ts";
@@ -34,7 +34,7 @@ const MAX_CHARS_FOR_REVIEWER = 4000;
 
 const ABSENT = "Named by the user, but not in the workspace";
 
-function part(heading: string, body: string | string[] | undefined): string {
+export function part(heading: string, body: string | string[] | undefined): string {
   const text = Array.isArray(body) ? bullets(body) : body;
   return text ? `# ${heading}\n${text}` : "";
 }
@@ -45,7 +45,7 @@ function describeRound({ goal, said, work }: Round, index: number): string {
   return [...lines, `What came of round ${index + 1}:`, done].join("\n");
 }
 
-function instructionsPart({ instructions }: RunState): string {
+export function instructionsPart({ instructions }: RunState): string {
   return part(
     "The user has since added (this overrides the goal)",
     instructions.map(({ text }) => text),
@@ -59,6 +59,7 @@ function background({ state, agentsFile }: Briefing): string {
     part("Earlier in this conversation", state.rounds.map(describeRound).join("\n\n")),
     part(`Goal (given on ${state.startedAt.slice(0, 10)})`, state.goal.trim()),
     instructionsPart(state),
+    part("Protected by the user, and read-only", state.settings.protect?.join(", ")),
   );
 }
 
@@ -186,7 +187,9 @@ export async function workerBrief(
 const ASKS: Record<Trigger["kind"], string> = {
   failure: "Replace or split that subtask, so that the next try differs where it must.",
   finding: "Change the rest of the plan to fit.",
-  instruction: "Running and later workers are told this too. Change the plan only if it does not cover it.",
+  instruction:
+    "Running and later workers are told this too. Change the plan only if it does not cover it. If it overrules a requirement, reword that in requirements, under its id; if it overrules a check, of finished work too, list that in retire.",
+  audit: "Add a subtask that mends this, with the files to change as its outputs. If it cannot be mended, give_up.",
   final_checks: "Add a subtask that mends this, or replace the broken one. If you change nothing, it is run again.",
 };
 
@@ -195,7 +198,12 @@ export function replannerBrief(briefing: Briefing, trigger: Trigger): string {
   const broken = trigger.kind === "final_checks" ? trigger.subtasks : [];
   const subtasks = plannedSubtasks(briefing.state).map((subtask) => {
     const { spec, status } = subtask;
-    if (status === "done" && !broken.includes(spec.id)) return `${spec.id} (done) ${describeWork(subtask, 400)}`;
+    if (status === "done" && !broken.includes(spec.id)) {
+      const checks = describeAll(briefing, spec.checks).map(
+        (check, index) => `\n  ${checkLabel(spec, index)}: ${check}`,
+      );
+      return `${spec.id} (done) ${describeWork(subtask, 400)}${checks.join("")}`;
+    }
     const filled = Object.entries(spec).filter(([, value]) => value.length > 0);
     return `${spec.id} (${status}) ${JSON.stringify(Object.fromEntries(filled))}`;
   });

@@ -3,7 +3,7 @@ import type { CheckKind, CheckSite } from "../../checks/check.ts";
 import type { Accepted, Failure } from "../../journal/events.ts";
 import type { Conversation } from "../../journal/state.ts";
 import { callsOf, type JsonSchema, type ModelInfo } from "../../model/model.ts";
-import { PLAN_SHAPE, type Shape } from "../../plan/plan.ts";
+import { type Check, PLAN_SHAPE, type Shape } from "../../plan/plan.ts";
 import { listProblems } from "../../plan/schema.ts";
 import { simpleSchema, type ToolResult } from "../../tools/tool.ts";
 import { offeredChecks } from "./prompts.ts";
@@ -11,7 +11,11 @@ import { offeredChecks } from "./prompts.ts";
 const TEXT = { type: "string" };
 
 /** By field name, for the few that a model cannot guess. */
-const HINTS: Record<string, string> = { covers: "requirement ids", from: "an output's path" };
+const HINTS: Record<string, string> = {
+  covers: "requirement ids",
+  from: "an output's path",
+  retire: "checks that the instruction overrules, each as ID#N: that subtask's Nth check",
+};
 
 function objectOf(properties: Record<string, JsonSchema>, required: string[]): JsonSchema {
   return { type: "object", properties, required };
@@ -75,3 +79,6 @@ export function sendBack({ turns }: Conversation, tool: string, problems: string
     ending: { failure: `The model's plan was refused ${MAX_SUBMISSIONS} times:\n${listProblems(problems)}` },
   };
 }
+
+/** Tries checks on the workspace as it is, and journals how they did. */
+export type TryOut = (checks: Check[]) => Promise<void>;

@@ -4,15 +4,16 @@ import type { RoleScript } from "../../loop/conversations.ts";
 import { giveUpTool } from "../../loop/give-up.ts";
 import { PLAN_SHAPE } from "../../plan/plan.ts";
 import type { Tool } from "../../tools/tool.ts";
+import { unprovable } from "../../verify/trials.ts";
 import { vetPlan } from "../../verify/vetting.ts";
 import { mendPlan } from "../mending/mend.ts";
 import { ABSENT_PARAMETER, judgeAbsent, namesToExplain } from "./absent.ts";
 import { plannerBrief } from "./briefs.ts";
 import type { RoleContext } from "./context.ts";
-import { accept, propertiesOf, sendBack } from "./plan-tools.ts";
+import { accept, propertiesOf, sendBack, type TryOut } from "./plan-tools.ts";
 import { plannerPrompt } from "./prompts.ts";
 
-function submitPlan(context: RoleContext, id: string): Tool<Accepted | Failure> {
+function submitPlan(context: RoleContext, id: string, tryOut: TryOut): Tool<Accepted | Failure> {
   const { state, journal, workspace, conversations } = context;
   // It comes first, so that a model that writes in order has settled it before it plans.
   const asked = namesToExplain(state, workspace).length > 0 ? { absent: ABSENT_PARAMETER } : {};
@@ -32,19 +33,22 @@ function submitPlan(context: RoleContext, id: string): Tool<Accepted | Failure> 
       const { problems, absent } = judgement;
       if (!plan.ok || problems.length > 0)
         return sendBack(conversation, "submit_plan", plan.ok ? problems : plan.problems);
+      await tryOut(plan.value.subtasks.flatMap(({ checks }) => checks));
+      const idle = unprovable(state, plan.value.subtasks);
+      if (idle.length > 0) return sendBack(conversation, "submit_plan", idle);
       journal.append({ type: "plan_set", plan: plan.value, ...(absent.length > 0 && { absent }) });
       return accept(notes);
     },
   };
 }
 
-function script(context: RoleContext, id: string): RoleScript<Accepted> {
+function script(context: RoleContext, id: string, tryOut: TryOut): RoleScript<Accepted> {
   return {
     id,
     role: "planner",
     system: plannerPrompt(context),
     brief: () => plannerBrief(context),
-    tools: [...context.tools.reading, submitPlan(context, id), giveUpTool],
+    tools: [...context.tools.reading, submitPlan(context, id, tryOut), giveUpTool],
     nudge: "There is no plan until you call submit_plan.",
     composer: context.guideFor("planner")?.planner(),
   };
@@ -54,11 +58,11 @@ function script(context: RoleContext, id: string): RoleScript<Accepted> {
  * Has the model plan the run. Returns why there is no plan, if there is none. A planner that came to nothing is
  * followed by a fresh one if the user has spoken since.
  */
-export async function makePlan(context: RoleContext, signal: AbortSignal): Promise<string | undefined> {
+export async function makePlan(context: RoleContext, tryOut: TryOut, signal: AbortSignal): Promise<string | undefined> {
   const { state, conversations } = context;
   for (let round = 1; ; round++) {
     const id = round === 1 ? "plan" : `plan/${round}`;
-    const ending = await conversations.hold(script(context, id), context, signal);
+    const ending = await conversations.hold(script(context, id, tryOut), context, signal);
     if (ending.failure === undefined) return undefined;
     if (conversationOf(state, id).heard === state.instructions.length) return ending.failure;
   }

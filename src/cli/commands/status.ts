@@ -2,12 +2,13 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { stopSubtasks } from "../../journal/fold-plan.ts";
 import { endOf, openQuestions, plannedSubtasks, startOf } from "../../journal/state.ts";
+import { isEndedByAudit, proofOf } from "../../records/audit-record.ts";
 import { outcomeWord, verdictOf } from "../../records/summary.ts";
 import { type LatestRun, readLatestRun, verify } from "../../runs/index.ts";
 import { plural } from "../../text/amounts.ts";
 import { brief } from "../../text/clip.ts";
-import { planRows, totals } from "../display/board.ts";
-import { nextStep, placeFlags, shortPath } from "../display/outcome.ts";
+import { planRows } from "../display/board.ts";
+import { closingLine, nextStep, placeFlags, remarks, shortPath } from "../display/outcome.ts";
 import { withEngineOptions } from "../engine-options.ts";
 import { withPlace, withSettings } from "../flags.ts";
 import { print, printJson } from "../print.ts";
@@ -32,6 +33,7 @@ function statusOf({ id, state, live, records, waiting }: LatestRun) {
       const times = { start: startOf(subtask) ?? null, end: endOf(subtask) ?? null };
       return { id: spec.id, title: spec.title, status, ...times, note, outputs: spec.outputs, checks: results };
     }),
+    ...proofOf(state),
     undone: state.restored,
     questions: openQuestions(state).map(({ subtask, text }) => ({ subtask, question: text })),
     waitingInstructions: waiting.map(({ text }) => text),
@@ -49,8 +51,9 @@ async function showStatus(flags: Flags): Promise<void> {
   const lines = [
     `Goal: ${brief(state.goal, 100)}`,
     ...planRows(state, Date.now()).map(({ text }) => text),
-    `${state.ended ? outcomeWord(state) : running ? "Running" : "Interrupted"}: ${totals(state)}.`,
-    !running && status.status !== "done" && brief(status.reason ?? "", 500),
+    ...remarks(state),
+    closingLine(state.ended ? outcomeWord(state) : running ? "Running" : "Interrupted", state),
+    !running && status.status !== "done" && !isEndedByAudit(state) && brief(status.reason ?? "", 500),
     ...status.questions.map(({ subtask, question }) => `Question from ${subtask}: ${brief(question, 1000)}`),
     ...status.waitingInstructions.map((text) => `Not delivered yet: ${brief(text)}`),
     `Report: ${shortPath(status.report)}`,

@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import { BUILTIN_CHECKS } from "../../checks/kinds.ts";
 import { describeCheck } from "../../checks/run.ts";
-import type { Entry } from "../../journal/events.ts";
+import type { Entry, Trial } from "../../journal/events.ts";
 import { conversationOf, evidenceOf, type RunState } from "../../journal/state.ts";
 import { callsOf, type ToolCall } from "../../model/model.ts";
+import { verdictInWords } from "../../records/audit-record.ts";
 import { changesOf, guidanceInWords } from "../../records/summary.ts";
 import type { OpenRun } from "../../runs/index.ts";
 import { DEFAULT_MAX_COST } from "../../settings/table.ts";
@@ -26,6 +28,7 @@ export function banner({ state, root, confinement, parallelism, isPriced }: Open
   const permissions = [
     `writes in ${[root, ...settings.allowWrite].join(", ")}`,
     settings.allowRead.length > 0 && `reads ${settings.allowRead.join(", ")}`,
+    settings.protect?.length && `protects ${settings.protect.join(", ")}`,
     confinement,
   ];
   return [
@@ -85,6 +88,18 @@ export function lineFor(entry: Entry, state: RunState): { text: string; routine?
         ? { text: `Final checks failed ${brief(evidence)}` }
         : { routine: true, text: "Final checks passed" };
     }
+    case "checks_tried": {
+      const isUsers = ({ check }: Trial) => state.userChecks.some((each) => isDeepStrictEqual(each.check, check));
+      const lacking = entry.trials
+        .filter((trial) => trial.notFound && isUsers(trial))
+        .map(({ description }) => brief(description));
+      const text = `A program was not found for your check that ${lacking.join(", and that ")}. The run goes on, in case the job installs it.`;
+      return lacking.length > 0 ? { text } : undefined;
+    }
+    case "conversation_opened":
+      return entry.role === "auditor" ? { text: "Auditing the work" } : undefined;
+    case "run_audited":
+      return entry.replans ? { text: brief(verdictInWords(entry.audit), 600) } : undefined;
     case "user_asked":
       return { routine: true, text: `[${entry.subtask}] asks: ${brief(entry.question, 1000)}` };
     case "user_steered":

@@ -1,6 +1,8 @@
+import { lastUnmet } from "../../journal/audits.ts";
 import { plannedSubtasks, type SubtaskState, subtaskOf, type Trigger } from "../../journal/state.ts";
 import type { Subtask } from "../../plan/plan.ts";
 import type { Revision } from "../../plan/revision.ts";
+import { METHOD_STEPS } from "../methods.ts";
 import { GiveUp, LARGER_MODEL, type Session } from "../procedure.ts";
 import { choose } from "../questions.ts";
 import { type Situation, withPlainPaths } from "../situation.ts";
@@ -60,6 +62,20 @@ function afterFailure({ spec, depth, attempts }: SubtaskState, { state }: Situat
   return { reason: `"${spec.title}" failed its checks, so it is done once more.`, subtasks: [spec], drop: [] };
 }
 
+/** The work on each file that the audit faulted is done once more, with the findings. A command is never run twice. */
+function afterAudit(situation: Situation): Revision {
+  const { state } = situation;
+  const faulted = lastUnmet(state).map(({ path }) =>
+    plannedSubtasks(state).filter(({ spec }) => spec.outputs.includes(path ?? "")),
+  );
+  const isMendable = (authors: SubtaskState[]) =>
+    authors.length === 1 && !authors[0]?.spec.steps.includes(METHOD_STEPS.run);
+  if (state.audits.length > 1 || !faulted.every(isMendable))
+    throw new GiveUp(`Guidance has no other way to do this. ${LARGER_MODEL}`);
+  const subtasks = redone(situation, [...new Set(faulted.flat())]);
+  return { reason: "The work that the audit faulted is done once more.", subtasks, drop: [] };
+}
+
 async function revisionFor(session: Session, situation: Situation, trigger: Trigger): Promise<Revision> {
   const { state } = situation;
   switch (trigger.kind) {
@@ -69,6 +85,8 @@ async function revisionFor(session: Session, situation: Situation, trigger: Trig
       return afterInstruction(session, situation, withPlainPaths(state.instructions[trigger.index]?.text ?? ""));
     case "final_checks":
       return kept("The work that failed the final checks is done again, with their evidence.");
+    case "audit":
+      return afterAudit(situation);
     case "finding":
       return kept("A small model cannot weigh this finding, so the plan stands.");
   }

@@ -1,6 +1,6 @@
-import type { RunState, SubtaskState } from "../../journal/state.ts";
-import { openQuestions, plannedSubtasks } from "../../journal/state.ts";
+import { openQuestions, plannedSubtasks, type RunState, type SubtaskState } from "../../journal/state.ts";
 import { totalTokens } from "../../model/usage.ts";
+import { auditInWords } from "../../records/audit-record.ts";
 import { unreadInputs } from "../../records/file-lists.ts";
 import { guidanceInWords, OUTCOME_WORDS, tally, usageInWords } from "../../records/summary.ts";
 import { formatCount } from "../../text/amounts.ts";
@@ -19,7 +19,11 @@ function standing({ state, damage }: Reading, live: boolean): Pick<RunSummary, "
   if (!state || damage) return { phase: "damaged", phaseWord: "Damaged", reason: damage };
   if (state.ended) {
     const { outcome, reason } = state.ended;
-    return { phase: outcome, phaseWord: OUTCOME_WORDS[outcome], reason: outcome === "done" ? undefined : reason };
+    return {
+      phase: outcome,
+      phaseWord: OUTCOME_WORDS[outcome],
+      reason: outcome === "done" ? auditInWords(state) : reason,
+    };
   }
   if (live) return { phase: "running", phaseWord: "Running" };
   return { phase: "interrupted", phaseWord: OUTCOME_WORDS.interrupted, reason: KILLED };

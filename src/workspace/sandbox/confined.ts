@@ -30,6 +30,8 @@ export interface CommandOptions {
   signal?: AbortSignal;
   /** Workspace-relative paths that this command may not change. */
   protect?: string[];
+  /** The same, and the folders above them cannot be moved either. */
+  fixed?: string[];
   /** Whose command it is, for the record of changes. */
   subtask?: string;
 }
@@ -43,7 +45,10 @@ export function confinedRunner(sandbox: Sandbox, confinement: Confinement): Runn
   let running = 0;
 
   return async (argv, limits) => {
-    const guarded = guardedPaths(confinement.workspace);
+    const guarded = [
+      ...guardedPaths(confinement.workspace),
+      ...(limits.fixed ?? []).map((path) => resolve(root, path)),
+    ];
     const absent = guarded.filter((path) => !entryAt(path) && lasting.writable.some((dir) => isWithin(dir, path)));
     const readOnly = [...guarded, ...(limits.protect ?? []).map((path) => resolve(root, path))];
     running++;

@@ -1,0 +1,96 @@
+/** What an auditor is told: the user's own words and the work itself. Never a worker's summary or the planner's list. */
+import { documentText } from "../../documents/read.ts";
+import { readText } from "../../documents/text.ts";
+import { describeUnmet, lastUnmet } from "../../journal/audits.ts";
+import type { ModelInfo } from "../../model/model.ts";
+import { clip } from "../../text/clip.ts";
+import { unifiedDiff } from "../../text/diff.ts";
+import { decodeLines } from "../../text/encoding.ts";
+import { fileNamesIn } from "../../text/file-names.ts";
+import { fenced, paragraphs } from "../../text/markdown.ts";
+import type { Change } from "../../verify/changes.ts";
+import { unexpectedlyAbsent } from "../../verify/inputs.ts";
+import type { Submission } from "../../verify/submission.ts";
+import { readable } from "../../workspace/list.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { type Briefing, instructionsPart, part } from "./briefs.ts";
+
+const MAX_SHOWN_CHARS = 60_000;
+const MAX_LISTED = 200;
+/** A larger file is not opened for the brief. A document's text is far shorter than its bytes. */
+const MAX_FILE_BYTES = 2_000_000;
+
+function listed(items: string[]): string[] {
+  return items.length > MAX_LISTED ? [...items.slice(0, MAX_LISTED), `and ${items.length - MAX_LISTED} more`] : items;
+}
+
+async function textOf(workspace: Workspace, path: string): Promise<string | undefined> {
+  const entry = readable(workspace, path);
+  if (!entry?.isFile() || entry.size > MAX_FILE_BYTES) return undefined;
+  const { absolute } = workspace.resolve(path, "read");
+  const text = readText(absolute).then((decoded) => decoded.text);
+  return text.catch(() => documentText(absolute)).catch(() => undefined);
+}
+
+async function diffOf(workspace: Workspace, { path, how, before }: Change): Promise<string | undefined> {
+  const bytes = await before();
+  const old = bytes && bytes.length <= MAX_FILE_BYTES ? await decodeLines(bytes).catch(() => undefined) : undefined;
+  const now = how === "removed" ? undefined : await textOf(workspace, path);
+  if (old === undefined || (now === undefined && how !== "removed")) return undefined;
+  return (await unifiedDiff(path, old, now?.replace(/\r\n?/g, "\n"))) || `${path}: its lines are the same.\n`;
+}
+
+/** The changes first, since only the brief can show those. Then whole files, which saves the requests to read them. */
+async function workShown({ workspace, state }: Briefing, { changes = [], deliverables }: Submission, limit: number) {
+  let room = limit;
+  const diffs: string[] = [];
+  const altered = changes.filter(({ how }) => how !== "added").slice(0, MAX_LISTED);
+  for (const [index, change] of altered.entries()) {
+    const diff = (await diffOf(workspace, change)) ?? `${change.path}: no diff can be shown.\n`;
+    const share = Math.floor((room - limit / 3) / Math.min(altered.length - index, 10));
+    diffs.push(
+      diff.length <= share ? diff : `${clip(diff, Math.max(share, 100))}\n(The rest of this diff is left out.)\n`,
+    );
+    room -= diffs.at(-1)?.length ?? 0;
+  }
+  const added = changes.filter(({ how }) => how === "added").map(({ path }) => path);
+  const files: string[] = [];
+  for (const path of [...new Set([...deliverables, ...added, ...fileNamesIn(state.goal)])].slice(0, MAX_LISTED)) {
+    const text = await textOf(workspace, path);
+    if (text === undefined || text.length > room) continue;
+    files.push(`<file path="${path}">\n${text.trimEnd()}\n</file>`);
+    room -= text.length;
+  }
+  return paragraphs(
+    part("What changed in files that were there before", diffs.length > 0 ? fenced(diffs.join(""), "diff") : ""),
+    part("Whole files, as they are now (read any others yourself)", files.join("\n")),
+  );
+}
+
+function changesPart({ changes }: Submission): string {
+  if (!changes) return part("Changes", "It is not known which files the work made or changed.");
+  return part("Changes", changes.length > 0 ? listed(changes.map(({ path, how }) => `${path} (${how})`)) : "None.");
+}
+
+export async function auditorBrief(briefing: Briefing, submission: Submission, model: ModelInfo): Promise<string> {
+  const { state, workspace, agentsFile } = briefing;
+  const { checks, doubts, deliverables } = submission;
+  const earlier = state.rounds.flatMap(({ goal, said }) => [goal.trim(), ...said]);
+  const proved = checks.map(
+    ({ description, already }) => `${description}${already ? " (it passed before the work too)" : ""}`,
+  );
+  return paragraphs(
+    part("The workspace's rules (AGENTS.md)", agentsFile),
+    part("What the user asked in earlier rounds (context: audit only the goal below)", earlier.join("\n\n")),
+    part(`Goal (given on ${state.startedAt.slice(0, 10)})`, state.goal.trim()),
+    instructionsPart(state),
+    part("Named by the user, but not in the workspace", unexpectedlyAbsent(state, workspace).join(", ")),
+    part(submission.changes ? "Files at the start" : "Files", listed(state.inputs).join(", ") || "None."),
+    part("Deliverables", listed(deliverables)),
+    changesPart(submission),
+    await workShown(briefing, submission, Math.min(MAX_SHOWN_CHARS, model.contextTokens)),
+    part("Checks that code has run, and that pass", listed(proved)),
+    part("An earlier audit found this unmet, and the work has gone on since", lastUnmet(state).map(describeUnmet)),
+    part("Doubts (give a finding for each: it is met only if the user would agree with what was done)", doubts),
+  );
+}

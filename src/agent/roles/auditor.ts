@@ -1,0 +1,86 @@
+import { z } from "zod";
+import type { Audit, Failure, Finding, Findings } from "../../journal/events.ts";
+import { type Conversation, conversationOf } from "../../journal/state.ts";
+import type { RoleScript } from "../../loop/conversations.ts";
+import { giveUpTool } from "../../loop/give-up.ts";
+import { callsOf } from "../../model/model.ts";
+import { bullets } from "../../text/markdown.ts";
+import { readingTools } from "../../tools/builtin.ts";
+import { shellTool } from "../../tools/shell.ts";
+import { defineTool, type Tool } from "../../tools/tool.ts";
+import { evidenceProblems, siteForAudit } from "../../verify/evidence.ts";
+import type { Submission } from "../../verify/submission.ts";
+import { auditorBrief } from "./audit-brief.ts";
+import type { RoleContext } from "./context.ts";
+import { auditorPrompt } from "./prompts.ts";
+
+const MAX_SUBMISSIONS = 3;
+
+/** Models fill a field that they do not need with null or nothing. */
+const optional = (description: string) =>
+  z.preprocess((value) => value || undefined, z.string().optional()).describe(description);
+
+const finding = z.object({
+  requirement: z.string().trim().min(1).describe("one thing that the user asked for"),
+  met: z.boolean(),
+  note: z.string().default("").describe("what you saw"),
+  path: optional("the file that quote is from"),
+  quote: optional("a short passage, copied exactly"),
+  command: optional("exits 0 only if it is met"),
+});
+
+const input = z.object({ findings: z.array(finding).min(1) });
+
+/** The findings of each call of `audit` so far. */
+function submitted({ turns }: Conversation): Finding[][] {
+  const calls = turns.flatMap(({ parts }) => callsOf(parts)).filter(({ name }) => name === "audit");
+  return calls.map((call) => input.safeParse(call.arguments).data?.findings ?? []);
+}
+
+function auditTool(context: RoleContext, id: string): Tool<Findings | Failure> {
+  const { state } = context;
+  return defineTool<z.infer<typeof input>, Findings | Failure>({
+    name: "audit",
+    description: "End the audit with all of your findings.",
+    input,
+    repeatable: true,
+    async run({ findings }, { signal }) {
+      const found = await evidenceProblems(context, findings, { timeoutMs: state.settings.commandTimeout, signal });
+      const problems = found.flatMap((problem, at) => (problem ? `"${findings[at]?.requirement}": ${problem}.` : []));
+      const all = submitted(conversationOf(state, id));
+      // Leaving out the finding that lacked evidence must not be a way to pass.
+      if (findings.every(({ met }) => met) && all.some(({ length }) => length > findings.length))
+        problems.push("There are fewer findings than before. Give them all again.");
+      if (problems.length === 0) return { output: "Noted.", ending: { findings } };
+      const output = `Not counted as met. Call audit again with all findings, each with evidence that holds (a path and quote, or a command) or with met: false.\n${bullets(problems)}`;
+      const failure = `The auditor's evidence did not hold: ${problems.join(" ")}`;
+      return { output, failed: true, ...(all.length >= MAX_SUBMISSIONS && { ending: { failure } }) };
+    },
+  });
+}
+
+/** Has a fresh context hold the work against the user's words. Throws a `Halt` if the run stops first. */
+export async function audit(given: RoleContext, submission: Submission, signal: AbortSignal): Promise<Audit> {
+  const context = { ...given, ...siteForAudit(given) };
+  const { state, conversations } = context;
+  const model = conversations.modelOf("auditor");
+  const id = `audit/${state.finalChecks.count}`;
+  const shell = { ...shellTool, description: "Run bash. What it changes is thrown away.", repeatable: true };
+  const script: RoleScript<Findings> = {
+    id,
+    role: "auditor",
+    system: auditorPrompt(context, submission.hasRecords),
+    brief: () => auditorBrief(context, submission, model),
+    tools: [...readingTools, ...(context.shell.available ? [shell] : []), auditTool(context, id), giveUpTool],
+    nudge: "There is no verdict until you call audit.",
+    composer: context.guideFor("auditor")?.auditor(submission),
+  };
+  const ending = await conversations.hold(script, context, signal);
+  if ("findings" in ending) return { model: model.id, findings: ending.findings };
+  // What it found unmet needs no evidence, and stands though the rest came to nothing.
+  const unmet =
+    submitted(conversationOf(state, id))
+      .at(-1)
+      ?.filter(({ met }) => !met) ?? [];
+  return { model: model.id, findings: unmet, ...(unmet.length === 0 && { noVerdict: ending.failure }) };
+}

@@ -1,0 +1,37 @@
+/** What a run's state says of its audit. */
+import type { Audit, Finding } from "./events.ts";
+import type { RunState } from "./state.ts";
+
+export type AuditStatus = "passed" | "failed" | "none";
+
+export function unmetIn(audit: Audit | undefined): Finding[] {
+  return audit?.findings.filter(({ met }) => !met) ?? [];
+}
+
+export function statusOfAudit(audit: Audit | undefined): AuditStatus {
+  if (!audit || audit.noVerdict !== undefined) return "none";
+  return unmetIn(audit).length > 0 ? "failed" : "passed";
+}
+
+/** The audit of the work as it is now. */
+export function currentAudit({ audits, finalChecks }: RunState): Audit | undefined {
+  const last = audits.at(-1);
+  return finalChecks.current && last?.after === finalChecks.count ? last : undefined;
+}
+
+/** What the last audit with a verdict found unmet. */
+export function lastUnmet({ audits }: RunState): Finding[] {
+  return unmetIn(audits.findLast(({ noVerdict }) => noVerdict === undefined));
+}
+
+/** An audit that failed stands until another has a verdict. One that passed holds only for the work that it saw. */
+export function standingAudit(state: RunState): Audit | undefined {
+  if (!state.settings.audit) return undefined;
+  return lastUnmet(state).length > 0
+    ? state.audits.findLast((audit) => unmetIn(audit).length > 0)
+    : currentAudit(state);
+}
+
+export function describeUnmet({ requirement, note }: Finding): string {
+  return note ? `${requirement} (${note})` : requirement;
+}
