@@ -7,7 +7,7 @@ const forNode = {
   dts: false,
   // What a hosted run loads before its first request is bundled: that halves the time to start.
   deps: {
-    alwaysBundle: [/^@ai-sdk\//, /^eventsource-parser/, /^zod/, "commander"],
+    alwaysBundle: [/^@ai-sdk\/(?!amazon-bedrock)/, /^eventsource-parser/, /^zod/, "commander"],
     onlyBundle: false,
   },
 } satisfies UserConfig;

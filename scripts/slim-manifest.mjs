@@ -1,5 +1,12 @@
-/** What only `local:` models and `--queue` load. */
-const LEFT_OUT = ["node-llama-cpp", "bullmq", "ioredis"];
+/** What only `local:` models, `--queue`, Bedrock and a cloud's stored credentials load. */
+const LEFT_OUT = [
+  "@ai-sdk/amazon-bedrock",
+  "@aws-sdk/credential-provider-ini",
+  "google-auth-library",
+  "node-llama-cpp",
+  "bullmq",
+  "ioredis",
+];
 
 /**
  * The manifest of the slim package. It makes these optional peers, which no package manager installs unasked.

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { type Conversation, conversationOf, type RunState } from "../journal/state.ts";
 import type { Conversations } from "../loop/conversations.ts";
 import { converse } from "../loop/converse.ts";
-import { Halt, type Host, type Prompt } from "../loop/host.ts";
+import { Halt, type Host, type Prompt, Refused } from "../loop/host.ts";
 import type { Message, Model, ModelFailure, Work } from "../model/model.ts";
 import type { AgentRole } from "../model/roles.ts";
+import { effortOf } from "../settings/stored.ts";
 import { digest } from "../system/hash.ts";
 import type { Site } from "../workspace/site.ts";
 import { overBudget } from "./budget.ts";
@@ -54,15 +55,31 @@ async function send(parts: ConversationParts, conversation: Conversation, prompt
   throwIfStopping(parts, signal);
   const { journal, stopper, onActivity } = parts;
   const { id, role, subtask } = conversation;
-  const { seed, allowNet } = journal.state.settings;
+  const { settings } = journal.state;
+  const { seed, allowNet, maxOutput } = settings;
   const webSearch = allowNet && role === "worker" && prompt.tools.length > 0;
+  const effort = effortOf(settings, role);
+  const cap = maxOutput && {
+    maxOutputTokens: Math.min(prompt.maxOutputTokens ?? maxOutput, maxOutput),
+    outputIsCapped: true,
+  };
   const result = await parts.model(role).respond(
-    { seed, webSearch, fixedMessages: 0, ...prompt, role, subtask: role === "worker" ? subtask : undefined },
+    {
+      seed,
+      webSearch,
+      effort,
+      fixedMessages: 0,
+      ...prompt,
+      ...cap,
+      role,
+      subtask: role === "worker" ? subtask : undefined,
+    },
     {
       signal,
       onText: (piece) => onActivity?.({ type: "text", conversation: id, subtask, piece }),
       onWork: (work) => onActivity?.({ ...work, conversation: id, subtask }),
       onRetry: (reason, waitMs) => onActivity?.({ type: "retry", conversation: id, subtask, reason, waitMs }),
+      onConcession: (reason, remedy) => journal.append({ type: "request_refused", conversation: id, reason, remedy }),
     },
   );
   if (result.ok) return result.reply;
@@ -71,6 +88,7 @@ async function send(parts: ConversationParts, conversation: Conversation, prompt
   if (usage) journal.append({ type: "model_failed", conversation: id, message, usage });
   signal.throwIfAborted();
   if (kind === "overflow") return kind;
+  if (result.failure.refusal !== undefined) throw new Refused(result.failure);
   stopper.drain(stopFor(journal.state, result.failure));
   throw new Halt(message);
 }
@@ -112,7 +130,10 @@ export function openConversations(parts: ConversationParts): Conversations {
           journal.append({ type: "conversation_opened", conversation: id, role, subtask, brief: text, heard });
       }
       const conversation = conversationOf(state, id);
-      return converse(conversation, script, hostFor(parts, conversation, site, signal));
+      return converse(conversation, script, hostFor(parts, conversation, site, signal)).catch((error: unknown) => {
+        if (error instanceof Refused) parts.stopper.drain(stopFor(state, error.failure));
+        throw error;
+      });
     },
   };
 }

@@ -99,6 +99,14 @@ export interface FoundChange extends FileChange {
 /** The saved version of each file of the report, as it was checked. */
 export type CheckedFiles = Record<string, string>;
 
+/** Something that a server refused in the turns from `from` up to `to`, and that is no longer sent. */
+export interface Omission {
+  /** `output`: long texts are shortened. `results`: a note stands in for each. */
+  what: "reasoning" | "images" | "output" | "results";
+  from: number;
+  to: number;
+}
+
 export type Event =
   // The run
   | {
@@ -152,6 +160,7 @@ export type Event =
   | { type: "call_finished"; conversation: string; call: string; result: CallResult }
   | { type: "model_told"; conversation: string; text: string; instruction: boolean }
   | { type: "context_shrunk"; conversation: string; hiddenBefore: number; summary?: { text: string; before: number } }
+  | { type: "request_refused"; conversation: string; reason: string; remedy: string; omissions?: Omission[] }
   // Files
   | { type: "source_read"; source: string; text?: string }
   // `folders` are those that the write makes.

@@ -54,6 +54,9 @@ export function applyToConversation(state: RunState, entry: Entry): void {
       conversation.notes.push({ beforeTurn: turns.length, text: entry.text, instruction: entry.instruction });
       if (entry.instruction) conversation.heard += 1;
       break;
+    case "request_refused":
+      conversation.omissions = [...(conversation.omissions ?? []), ...(entry.omissions ?? [])];
+      break;
     case "context_shrunk":
       conversation.hiddenBefore = entry.hiddenBefore;
       conversation.summary = entry.summary ?? conversation.summary;

@@ -11,6 +11,7 @@ import type {
   CheckReport,
   Ending,
   FileChange,
+  Omission,
   Outcome,
   Round,
   Trial,
@@ -40,6 +41,7 @@ export interface Conversation {
   /** Turns before this index are sent with their long texts left out. */
   hiddenBefore: number;
   summary?: { text: string; before: number };
+  omissions?: Omission[];
   ending?: Ending;
   usage: Usage;
 }

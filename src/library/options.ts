@@ -18,9 +18,10 @@ interface PlanInput extends Partial<Omit<Plan, "subtasks">> {
   subtasks: (Pick<Subtask, "id" | "title" | "objective"> & Partial<Subtask>)[];
 }
 
-type McpServer =
+type McpServer = { includeTools?: string[]; excludeTools?: string[] } & (
   | { command: string; args?: string[]; env?: Record<string, string>; cwd?: string }
-  | { url: string; type?: "http" | "sse"; headers?: Record<string, string> };
+  | { url: string; type?: "http" | "sse"; headers?: Record<string, string> }
+);
 
 /** Each setting is an option, with its flag's meaning and default. Times are milliseconds, or text such as `30m`. */
 export interface CommonOptions extends Omit<SettingOptions, "records"> {

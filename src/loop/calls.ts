@@ -3,8 +3,12 @@ import type { CallResult, Ending } from "../journal/events.ts";
 import type { Conversation, Turn } from "../journal/state.ts";
 import { callsOf, type ToolCall } from "../model/model.ts";
 import { headAndTail } from "../text/clip.ts";
+import { isObject } from "../text/json.ts";
+import { fitImages } from "../tools/images.ts";
 import type { Tool } from "../tools/tool.ts";
 import { Halt, type Host } from "./host.ts";
+
+const MAX_READS_AT_ONCE = 8;
 
 const failure = (output: string): CallResult => ({ output, failed: true });
 
@@ -35,8 +39,9 @@ async function execute(call: ToolCall, tool: Tool<Ending>, host: Host): Promise<
     const { output, closingLine, failed = false, ...rest } = await tool.run(call.arguments, context);
     // What a call returns while it is being aborted is not its real result.
     if (rest.ending === undefined) host.signal.throwIfAborted();
-    const shown = fitted(output, context.maxOutputChars, host);
-    return { output: closingLine ? `${shown}\n${closingLine}` : shown, failed, ...rest };
+    const { images, notes } = await fitImages(rest.images ?? []);
+    const lines = [fitted(output, context.maxOutputChars, host), ...notes, ...(closingLine ? [closingLine] : [])];
+    return { output: lines.join("\n"), failed, ...rest, ...(rest.images && { images }) };
   } catch (error) {
     host.signal.throwIfAborted();
     if (error instanceof Halt || isDiskFull(error)) throw error;
@@ -44,15 +49,34 @@ async function execute(call: ToolCall, tool: Tool<Ending>, host: Host): Promise<
   }
 }
 
-/** Runs those calls of a turn that have no result yet, in order, until one ends the conversation. */
+const pathOf = ({ arguments: input }: ToolCall) => (isObject(input) ? input.path : undefined);
+
+/** The calls in order, with reads that follow each other in one batch. */
+function batchesOf(calls: ToolCall[], isRead: (call: ToolCall) => boolean): ToolCall[][] {
+  const batches: ToolCall[][] = [];
+  for (const call of calls) {
+    const last = batches.at(-1);
+    // A document that is read twice is parsed once, but only if one read follows the other.
+    const joins = (other: ToolCall) => isRead(other) && (pathOf(call) === undefined || pathOf(other) !== pathOf(call));
+    if (last && last.length < MAX_READS_AT_ONCE && isRead(call) && last.every(joins)) last.push(call);
+    else batches.push([call]);
+  }
+  return batches;
+}
+
+/**
+ * Runs those calls of a turn that have no result yet, until one ends the conversation. Reads that follow each other run
+ * together, and every other call runs alone, in its place.
+ */
 export async function runCalls(
   conversation: Conversation,
   turn: Turn,
   tools: Tool<Ending>[],
   host: Host,
 ): Promise<void> {
+  const toolOf = (call: ToolCall) => tools.find(({ name }) => name === call.name);
   const resultOf = async (call: ToolCall): Promise<CallResult> => {
-    const tool = tools.find(({ name }) => name === call.name);
+    const tool = toolOf(call);
     if ([...turn.calls.values()].some(({ result }) => result?.barrier)) {
       return failure("Not run: read the result above first, then call this again if it is still right.");
     }
@@ -65,11 +89,16 @@ export async function runCalls(
     return execute(call, tool, host);
   };
 
-  for (const call of callsOf(turn.parts)) {
+  const due = callsOf(turn.parts).filter(({ id }) => !turn.calls.get(id)?.result);
+  for (const batch of batchesOf(due, (call) => toolOf(call)?.readsOnly === true)) {
     if (conversation.ending !== undefined) return;
-    if (turn.calls.get(call.id)?.result) continue;
     host.signal.throwIfAborted();
-    const result = await resultOf(call);
-    host.journal.append({ type: "call_finished", conversation: conversation.id, call: call.id, result });
+    const outcomes = await Promise.allSettled(
+      batch.map(async (call) => {
+        const result = await resultOf(call);
+        host.journal.append({ type: "call_finished", conversation: conversation.id, call: call.id, result });
+      }),
+    );
+    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
   }
 }

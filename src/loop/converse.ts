@@ -9,6 +9,7 @@ import { runCalls } from "./calls.ts";
 import { fitContext } from "./context.ts";
 import type { Composer, Host } from "./host.ts";
 import { messagesOf } from "./messages.ts";
+import { sendHistory } from "./refusals.ts";
 import { findRepeat, type Repeat } from "./repeats.ts";
 
 export interface Script<End extends Ending = Ending> {
@@ -102,8 +103,7 @@ export async function converse<End extends Ending>(
       continue;
     }
     const fitted = await fitContext(conversation, frame, contextTokens, host);
-    const prompt = { ...frame, messages: messagesOf(conversation) };
-    const reply = await host.send(prompt);
+    const reply = await sendHistory(conversation, frame, host);
     if (reply !== "overflow") {
       host.journal.append({
         type: "model_replied",
@@ -112,7 +112,10 @@ export async function converse<End extends Ending>(
       });
     } else if (fitted) {
       // The server's context is smaller than we thought, or its tokens are.
-      contextTokens = Math.min(contextTokens * 0.8, estimateRequestTokens(prompt));
+      contextTokens = Math.min(
+        contextTokens * 0.8,
+        estimateRequestTokens({ ...frame, messages: messagesOf(conversation) }),
+      );
     } else {
       return { failure: "The brief alone does not fit the model's context. Use a larger --context or model." };
     }

@@ -1,11 +1,21 @@
 import type { Journal } from "../journal/journal.ts";
 import type { Conversation } from "../journal/state.ts";
-import type { Json, ModelInfo, ModelRequest, Reply } from "../model/model.ts";
+import type { Json, ModelFailure, ModelInfo, ModelRequest, Reply } from "../model/model.ts";
 import type { ToolContext } from "../tools/tool.ts";
 
 /** Unwinds a conversation without ending it: the journal holds all that it needs to go on later. */
 export class Halt extends Error {
   override name = "Halt";
+}
+
+/** The server refused what a request holds. The run stops only if this leaves the conversation. */
+export class Refused extends Halt {
+  readonly failure: ModelFailure;
+
+  constructor(failure: ModelFailure) {
+    super(failure.message);
+    this.failure = failure;
+  }
 }
 
 export type Prompt = Omit<ModelRequest, "role" | "subtask">;

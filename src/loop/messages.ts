@@ -1,3 +1,4 @@
+import type { Omission } from "../journal/events.ts";
 import type { Conversation, Turn } from "../journal/state.ts";
 import { callsOf, type Message, type ReplyPart } from "../model/model.ts";
 import { clip } from "../text/clip.ts";
@@ -15,28 +16,45 @@ function shortenedPart(part: ReplyPart): ReplyPart {
   return part.type === "text" ? { ...part, text: shortened(part.text) } : part;
 }
 
-export function turnMessages(turn: Turn, hidden: boolean): Message[] {
-  if (turn.parts.length === 0) return [];
-  const results = callsOf(turn.parts).map(({ id, name }): Message => {
-    const { output = "", failed = false, images } = turn.calls.get(id)?.result ?? {};
-    return {
-      role: "tool",
-      callId: id,
-      name,
-      failed,
-      ...(hidden ? { text: shortened(output) } : { text: output, images }),
-    };
-  });
-  return [{ role: "assistant", parts: hidden ? turn.parts.map(shortenedPart) : turn.parts }, ...results];
+const WITHHELD =
+  "[The model's server refused a request that held this result, so it is withheld. If you need it, get it in another form or in smaller parts.]";
+const NO_IMAGE = "\n[The model's server refused a request that held this image, so it is left out.]";
+
+/** Without reasoning, and without the signatures and item ids that refer to it. */
+export function withoutReasoning(parts: ReplyPart[]): ReplyPart[] {
+  return parts.filter(({ type }) => type !== "reasoning").map(({ providerData: _, ...part }) => part);
 }
 
-export type Window = Pick<Conversation, "hiddenBefore" | "summary">;
+export function turnMessages(turn: Turn, omitted: Omission["what"][]): Message[] {
+  if (turn.parts.length === 0) return [];
+  const hidden = omitted.includes("output");
+  const results = callsOf(turn.parts).map(({ id, name }): Message => {
+    const { output = "", failed = false, images } = turn.calls.get(id)?.result ?? {};
+    const result = { role: "tool" as const, callId: id, name, failed };
+    if (omitted.includes("results")) return { ...result, text: WITHHELD };
+    if (hidden) return { ...result, text: shortened(output) };
+    return images && omitted.includes("images")
+      ? { ...result, text: output + NO_IMAGE }
+      : { ...result, text: output, images };
+  });
+  const parts = omitted.includes("reasoning") ? withoutReasoning(turn.parts) : turn.parts;
+  return [{ role: "assistant", parts: hidden ? parts.map(shortenedPart) : parts }, ...results];
+}
+
+export type Window = Pick<Conversation, "hiddenBefore" | "summary" | "omissions">;
+
+export function omittedAt(index: number, { hiddenBefore, omissions = [] }: Window): Omission["what"][] {
+  const refused = omissions.filter(({ from, to }) => from <= index && index < to).map(({ what }) => what);
+  return index < hiddenBefore ? ["output", ...refused] : refused;
+}
 
 /**
  * The conversation as the model is sent it. The brief and the user's instructions come whole from the journal however
  * much has been hidden or summarised. Every call has its result, and no two user messages follow each other.
  */
-export function messagesOf(conversation: Conversation, { hiddenBefore, summary }: Window = conversation): Message[] {
+export function messagesOf(conversation: Conversation, changes: Partial<Window> = {}): Message[] {
+  const window = { ...conversation, ...changes };
+  const { summary } = window;
   const { brief, turns, notes } = conversation;
   const start = summary?.before ?? 0;
   const messages: Message[] = [];
@@ -52,7 +70,7 @@ export function messagesOf(conversation: Conversation, { hiddenBefore, summary }
   for (let index = start; index <= turns.length; index++) {
     for (const note of notes) if (note.beforeTurn === index) tell(note.text);
     const turn = turns[index];
-    if (turn) messages.push(...turnMessages(turn, index < hiddenBefore));
+    if (turn) messages.push(...turnMessages(turn, omittedAt(index, window)));
   }
   return messages;
 }

@@ -1,4 +1,5 @@
 import type { Json } from "../text/json.ts";
+import type { Effort } from "./effort.ts";
 import type { AgentRole } from "./roles.ts";
 
 export type { Json };
@@ -53,6 +54,10 @@ export interface ModelRequest {
   fixedMessages?: number;
   tools: ToolSpec[];
   maxOutputTokens?: number;
+  /** The user set `maxOutputTokens`, so it is not raised even if reasoning uses it up. */
+  outputIsCapped?: boolean;
+  /** Left out, a model that can reason does. */
+  effort?: Effort;
   temperature?: number;
   seed?: number;
   /** GBNF that the reply's text must follow. Only for a model whose `info.takesGrammar` is true. */
@@ -71,6 +76,8 @@ export interface Usage {
   cost: number | null;
   /** The server sent no counts, so these are ours. */
   estimated: boolean;
+  /** The price is an upper bound, and so is the cost. */
+  costIsBound?: true;
 }
 
 export interface Reply {
@@ -91,6 +98,8 @@ export interface ModelFailure {
   kind: "overflow" | "credit" | "settings" | "unavailable" | "aborted";
   /** Names the cause and the cure, and holds no key. */
   message: string;
+  /** The server's own words, if it refused what the request holds. One with less of the history may pass. */
+  refusal?: string;
   /** What the tries that failed were charged for, if anything. */
   usage?: Usage;
 }
@@ -109,6 +118,8 @@ export interface RespondOptions {
   onWork?: (work: Work) => void;
   /** Called before waiting to try again. */
   onRetry?: (reason: string, waitMs: number) => void;
+  /** The server refused the request with `reason`, and took a plainer one. `remedy` says what changed. */
+  onConcession?: (reason: string, remedy: string) => void;
 }
 
 /** US dollars for a million tokens. */
@@ -124,11 +135,23 @@ export interface ModelInfo {
   id: string;
   contextTokens: number;
   price: Price | undefined;
+  /** The model is not in the table of prices, and `price` is the highest of its family. */
+  priceIsBound?: boolean;
+  /** The server says what each reply cost, so a cost limit holds without a price. */
+  reportsCost?: boolean;
+  /** The longest reply that it can give. Where this is not known, no limit is sent unless one is asked for. */
+  maxOutputTokens?: number;
+  /** It is asked to reason when no effort is named. */
+  reasons?: boolean;
+  /** The levels that it takes, where they are known. */
+  efforts?: Effort[];
+  /** The day on which its provider withdrew it. */
+  retired?: string;
   seesImages: boolean;
   takesGrammar: boolean;
   /** Whether it has a tool format of its own. */
   callsTools: boolean;
-  /** The number of weights. Known only for a local model. */
+  /** The number of weights. Known only for a local model and for Ollama's. */
   parameters?: number;
   /** How many requests it is worth sending at once. */
   parallel: number;

@@ -1,5 +1,5 @@
 import { UsageError } from "../errors.ts";
-import { UNKNOWN_MODEL } from "./catalog.ts";
+import { UNKNOWN_MODEL } from "./catalog/unknown.ts";
 import type { Model, ModelInfo, OpenOptions } from "./model.ts";
 import { requireLlama } from "./optional-packages.ts";
 import { endpointOf, isLocal, providerOf, splitSpec } from "./providers/list.ts";
@@ -7,7 +7,7 @@ import { patientFetch } from "./remote/http.ts";
 import { remoteModel } from "./remote/remote-model.ts";
 
 /**
- * Opens `provider:name`, or the embedded default if no model is named. A hosted model is not contacted until its first
+ * Opens `provider:name`, or the embedded default if no model is named. Only Ollama is contacted before the first
  * request. Throws a UsageError for anything that the user must mend.
  */
 export function openModel(spec: string | undefined, options: OpenOptions): Promise<Model> {
@@ -28,15 +28,20 @@ async function openLocal(spec: string | undefined, options: OpenOptions): Promis
 async function openRemote(spec: string, options: OpenOptions): Promise<Model> {
   const provider = providerOf(spec);
   const endpoint = endpointOf(spec, options);
-  const described = { ...UNKNOWN_MODEL, ...provider.describe(endpoint.name, options.env) };
+  const { name, baseUrl } = endpoint;
+  const { env } = options;
+  const connection = { ...endpoint, baseUrl: baseUrl.replace(/\?.*/, ""), fetch: patientFetch(baseUrl, env), env };
+  const listed = provider.listedAs && (await import("./catalog/catalog.ts")).knownModel(...provider.listedAs(name));
+  const assumed = { ...UNKNOWN_MODEL, ...provider.describe(name, env), ...listed };
+  const described = { ...assumed, ...(await provider.inspect?.(connection, assumed)) };
   const info: ModelInfo = {
     ...described,
-    id: `${provider.name}:${endpoint.name}`,
+    id: `${provider.name}:${name}`,
     contextTokens: options.contextTokens ?? described.contextTokens,
-    price: options.price ?? described.price,
     seesImages: options.seesImages ?? described.seesImages,
+    ...(options.price && { price: options.price, priceIsBound: false }),
   };
-  const wire = await provider.connect({ ...endpoint, fetch: patientFetch(endpoint.baseUrl, options.env) });
+  const wire = await provider.connect(connection, info);
   return remoteModel(info, wire, {
     ...endpoint,
     silenceMs: options.silenceMs,

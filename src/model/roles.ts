@@ -1,4 +1,4 @@
-/** The agent's roles. Each can have a model of its own; without one it takes that of its `standIn`, or the main one. */
+/** The agent's roles. Each can have a model and an effort of its own; without one it takes its `standIn`'s, or the main one. */
 export const ROLE_MODELS = {
   planner: { help: "a model for planning and replanning" },
   worker: { help: "a model for the subtasks" },

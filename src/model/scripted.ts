@@ -1,7 +1,7 @@
 import { untilAborted } from "../system/abort.ts";
 import { asJson } from "../text/json.ts";
 import { callIds } from "./call-ids.ts";
-import { UNKNOWN_MODEL } from "./catalog.ts";
+import { UNKNOWN_MODEL } from "./catalog/unknown.ts";
 import type { Model, ModelFailure, ModelInfo, ModelRequest, ReplyPart } from "./model.ts";
 import { estimateRequestTokens, estimateTokens, FREE, NO_USAGE, priced } from "./usage.ts";
 

@@ -12,6 +12,7 @@ export function addUsage(a: Usage, b: Usage): Usage {
     output: a.output + b.output,
     cost: a.cost === null || b.cost === null ? null : a.cost + b.cost,
     estimated: a.estimated || b.estimated,
+    ...((a.costIsBound || b.costIsBound) && { costIsBound: true }),
   };
 }
 

@@ -34,7 +34,7 @@ export function tally(state: RunState): string {
 
 export function usageInWords(usage: Usage): string {
   const tokens = `${usage.estimated ? "about " : ""}${formatCount(totalTokens(usage))} tokens`;
-  return `${tokens}${usage.estimated ? " (estimated)" : ""}, ${usage.cost === null ? "price unknown" : formatDollars(usage.cost)}`;
+  return `${tokens}${usage.estimated ? " (estimated)" : ""}, ${usage.cost === null ? "price unknown" : `${usage.costIsBound ? "at most " : ""}${formatDollars(usage.cost)}`}`;
 }
 
 export function verdictOf(result: CheckReport): string {

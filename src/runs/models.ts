@@ -1,8 +1,9 @@
 import { UsageError } from "../errors.ts";
 import type { Model } from "../model/model.ts";
+import { noticesOn } from "../model/notices.ts";
 import { openModel } from "../model/open.ts";
 import { type AgentRole, modelOwner, ROLES } from "../model/roles.ts";
-import { sameProvider } from "../settings/stored.ts";
+import { effortOf, sameProvider } from "../settings/stored.ts";
 import type { RunSettings, WantedSettings } from "../settings/types.ts";
 import type { EngineOptions } from "./options.ts";
 
@@ -33,6 +34,8 @@ export async function openModels(settings: WantedSettings, options: EngineOption
   const byRole = new Map<AgentRole, Model>();
   const names: Models["names"] = { model: own.main?.info.id ?? settings.model ?? "", models: { ...settings.models } };
 
+  const notices = new Set<string>();
+
   try {
     for (const role of roles) {
       const owner = modelOwner(role, (each) => own[each] !== undefined || settings.models[each] !== undefined);
@@ -42,12 +45,13 @@ export async function openModels(settings: WantedSettings, options: EngineOption
         model = await openNamed(name, settings, options);
         opened.set(name, model);
       }
-      if (settings.maxCost !== undefined && !model.info.price) {
+      if (settings.maxCost !== undefined && !model.info.price && !model.info.reportsCost) {
         throw new UsageError(
           `--max-cost cannot be kept, because the price of ${model.info.id} is unknown. Give it with --price, or use --max-tokens.`,
         );
       }
       byRole.set(role, model);
+      for (const text of await noticesOn(model.info, effortOf(settings, role))) notices.add(text);
       if (owner) names.models[owner] = model.info.id;
       else names.model = model.info.id;
     }
@@ -58,6 +62,7 @@ export async function openModels(settings: WantedSettings, options: EngineOption
     await close();
     throw error;
   }
+  for (const text of notices) options.onProgress?.({ type: "notice", text });
   const of = (role: AgentRole) => {
     const model = byRole.get(role);
     if (!model) throw new Error(`No model was opened for the ${role}.`);

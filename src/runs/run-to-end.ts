@@ -50,7 +50,9 @@ export async function runToEnd(
   try {
     if (opening) journal.append(opening);
     keeper.sync();
-    const isPriced = (["planner", "worker"] as const).some((role) => parts.model(role).info.price?.output);
+    const isPriced = (["planner", "worker"] as const).some(
+      (role) => parts.model(role).info.price?.output || parts.model(role).info.reportsCost,
+    );
     options.onOpen?.({ state, root, confinement: site.shell.description, parallelism: agent.parallelism(), isPriced });
     if (opening) tracker.recover();
     await rollBackOpenWrites(state, site.workspace, versions);

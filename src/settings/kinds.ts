@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { z } from "zod";
+import { EFFORTS } from "../model/effort.ts";
 import { parseDuration } from "../text/amounts.ts";
 import type { KindValues } from "./types.ts";
 
@@ -44,6 +45,13 @@ export const KINDS: { [Name in keyof KindValues]: Kind<KindValues[Name]> } = {
   url: text("<url>"),
   glob: text("<glob>"),
   count: countFrom(1),
+  effort: {
+    placeholder: "<level>",
+    expected: `one of ${EFFORTS.join(", ")}`,
+    // YAML reads `off` as false.
+    parse: (value) => EFFORTS.find((level) => level === value.toLowerCase().replace(/^(off|false)$/, "none")),
+    option: () => z.enum(EFFORTS, `must be one of ${EFFORTS.join(", ")}`),
+  },
   folder: {
     placeholder: "<dir>",
     expected: "a path",

@@ -21,13 +21,23 @@ export interface Setting {
 
 type Entry = Omit<Setting, "name" | "kind"> & { kind: keyof KindValues; least?: number };
 
-const { model, baseUrl, ...others } = SETTINGS;
+const { model, baseUrl, effort, ...others } = SETTINGS;
 const roleModels = Object.fromEntries(
   ROLES.map((role): [string, Entry] => [`${role}Model`, { kind: "model", help: ROLE_MODELS[role].help }]),
 );
+const roleEfforts = Object.fromEntries(
+  ROLES.map((role): [string, Entry] => [`${role}Effort`, { kind: "effort", help: `the ${role}'s effort` }]),
+);
 
-/** The table and a model for each role, in the order of `--help`. */
-export const SETTING_LIST = Object.entries<Entry>({ model, baseUrl, ...roleModels, ...others }).map(
+/** The table, and a model and an effort for each role, in the order of `--help`. */
+export const SETTING_LIST = Object.entries<Entry>({
+  model,
+  baseUrl,
+  ...roleModels,
+  effort,
+  ...roleEfforts,
+  ...others,
+}).map(
   ([name, { kind, least, ...entry }]): Setting => ({
     ...entry,
     name: name as keyof Values,

@@ -1,4 +1,6 @@
+import type { Effort } from "../model/effort.ts";
 import { splitSpec } from "../model/providers/list.ts";
+import { type AgentRole, modelOwner } from "../model/roles.ts";
 import { defaultOf, SETTING_LIST, type Setting } from "./list.ts";
 import type { Defaults, RunSettings, Settings, WantedSettings } from "./types.ts";
 
@@ -19,6 +21,11 @@ function asStored<Given extends Settings>(settings: Given): Given & Pick<RunSett
 /** A new run's settings. `records` is in its stored form. */
 export function newSettings(chosen: Settings, records: string | null): WantedSettings {
   return { ...overlay<Omit<WantedSettings, "records">>(DEFAULTS, asStored(chosen)), records };
+}
+
+export function effortOf(settings: Omit<Settings, "records">, role: AgentRole): Effort | undefined {
+  const owner = modelOwner(role, (each) => settings[`${each}Effort`] !== undefined);
+  return owner ? settings[`${owner}Effort`] : settings.effort;
 }
 
 export function sameProvider(a: string, b: string): boolean {

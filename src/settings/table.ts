@@ -11,6 +11,8 @@ export const SETTINGS = {
   context: { kind: "count", least: 512, ofModel: true, help: "the model's context, in tokens" },
   price: { kind: "price", ofModel: true, help: "the model's price in dollars for a million tokens" },
   vision: { kind: "toggle", ofModel: true, help: "the model takes images" },
+  effort: { kind: "effort", help: "how hard the model reasons: none, minimal, low, medium, high, xhigh or max" },
+  maxOutput: { kind: "count", least: 16, help: "the most tokens in one reply, reasoning included" },
   guided: {
     kind: "toggle",
     default: "false",

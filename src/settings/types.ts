@@ -1,4 +1,5 @@
 /** The types that follow from the table. */
+import type { Effort } from "../model/effort.ts";
 import type { Price } from "../model/model.ts";
 import type { AgentRole } from "../model/roles.ts";
 import type { SETTINGS } from "./table.ts";
@@ -11,6 +12,7 @@ export interface KindValues {
   glob: string;
   toggle: boolean;
   count: number;
+  effort: Effort;
   duration: number;
   dollars: number;
   price: Price;
@@ -28,7 +30,7 @@ type ValuesAs<Kinds extends Record<keyof KindValues, unknown>> = {
   -readonly [Name in keyof Table]?: Table[Name] extends { list: true }
     ? Kinds[Table[Name]["kind"]][]
     : Kinds[Table[Name]["kind"]];
-};
+} & { [Role in AgentRole as `${Role}Effort`]?: Effort };
 
 /** What flags, variables and files give. */
 export type Values = ValuesAs<KindValues> & { [Role in AgentRole as `${Role}Model`]?: string };

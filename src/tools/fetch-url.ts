@@ -11,6 +11,7 @@ export const fetchUrlTool = defineTool({
   description: "Get a URL as text.",
   input: z.object({ url: z.string().trim(), page: z.coerce.number().optional() }),
   repeatable: true,
+  readsOnly: true,
   async run({ url, page: wanted }, context) {
     const answer = await download(url, context.signal);
     if (answer.status >= 300) {

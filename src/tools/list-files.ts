@@ -16,6 +16,7 @@ export const listFilesTool = defineTool({
   description: "List a folder or glob.",
   input: z.object({ path: z.string().optional(), include_ignored: z.boolean().optional() }),
   repeatable: true,
+  readsOnly: true,
   run: async ({ path, include_ignored }, context) => ({ output: await listing(path || ".", context, include_ignored) }),
 });
 

@@ -15,6 +15,7 @@ export const readFileTool = defineTool({
     raw: z.boolean().optional(),
   }),
   repeatable: true,
+  readsOnly: true,
   async run({ path: asked, page: wanted, pdf_page, raw }, context) {
     const { workspace, seesImages } = context;
     const path = workspace.resolve(asked, "read");

@@ -88,6 +88,7 @@ export const searchFilesTool = defineTool({
   description: "Regex search in text and documents.",
   input: z.object({ pattern: z.string().min(1), path: z.string().optional(), include_ignored: z.boolean().optional() }),
   repeatable: true,
+  readsOnly: true,
   async run({ pattern, path, include_ignored }, context) {
     const { workspace } = context;
     const asked = withAnyCaseExtension(workspace, path || ".");

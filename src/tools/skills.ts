@@ -78,6 +78,7 @@ export function skillTool(skills: Skill[]): Tool {
     description: ["Load a skill's instructions, or one of its files, before work that it fits.", ...list].join("\n"),
     input: z.object({ name: z.string(), file: z.string().optional(), page: z.coerce.number().optional() }),
     repeatable: true,
+    readsOnly: true,
     async run({ name, file, page: wanted }, { workspace, maxOutputChars, seesImages }) {
       const skill = skills.find((each) => each.name === name);
       if (!skill)

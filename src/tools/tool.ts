@@ -46,6 +46,8 @@ export interface ToolContext {
 export interface Tool<End = never> extends ToolSpec {
   /** Whether a call that a crash interrupted may be run again. If not, the model is told that it was interrupted. */
   repeatable: boolean;
+  /** It changes nothing, so it may run beside other such calls. */
+  readsOnly?: boolean;
   /** Whatever it throws reaches the model as a failed result. */
   run(input: Json, context: ToolContext): Promise<ToolResult<End>>;
 }
@@ -55,6 +57,7 @@ interface ToolDefinition<Input, End> {
   description: string;
   input: z.ZodType<Input>;
   repeatable: boolean;
+  readsOnly?: boolean;
   run(input: Input, context: ToolContext): Promise<ToolResult<End>> | ToolResult<End>;
 }
 
@@ -85,12 +88,13 @@ function withoutNulls(input: Json): Json {
 }
 
 export function defineTool<Input, End = never>(definition: ToolDefinition<Input, End>): Tool<End> {
-  const { name, description, input, repeatable } = definition;
+  const { name, description, input, repeatable, readsOnly } = definition;
   return {
     name,
     description,
     parameters: simpleSchema(input),
     repeatable,
+    readsOnly,
     async run(raw, context) {
       const parsed = input.safeParse(withoutNulls(raw));
       if (!parsed.success) throw new Refusal(`The arguments do not fit ${name}:\n${z.prettifyError(parsed.error)}`);

@@ -110,6 +110,8 @@ export interface Spending {
   /** The part of the cost whose price is known. */
   knownCost: number;
   allPriced: boolean;
+  /** A price was an upper bound. */
+  costIsBound?: true;
   maxCost?: number;
   requests: number;
 }

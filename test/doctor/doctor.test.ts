@@ -8,8 +8,11 @@ import { examineNode } from "../../src/cli/doctor/machine.ts";
 import { folderWith } from "../support/folders.ts";
 import { milepost } from "../support/milepost.ts";
 import { modelServer } from "../support/model-server.ts";
+import { refusal, strictServer } from "../support/strict-servers.ts";
 
 const KEY = "sk-test-0123456789abcdef";
+
+const LOOK_UP = [{ name: "look_up", arguments: { key: "colour" } }];
 
 async function findings(flags, env = {}) {
   const all = [];
@@ -26,15 +29,15 @@ async function served(answer = () => "Ready.") {
 }
 
 describe("the command", () => {
-  test("exits 0 after one small request, shows no key, and writes nothing", async () => {
-    const { server } = await served();
+  test("exits 0 after one small exchange, shows no key, and writes nothing", async () => {
+    const { server } = await served(({ turn }) => (turn === 0 ? LOOK_UP : "Green."));
     const cwd = folderWith();
     const args = ["doctor", "-m", "compatible:m", "--base-url", server.url];
     const { code, stdout, stderr } = await milepost(args, { cwd, env: { MILEPOST_API_KEY: KEY } });
     expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
     expect(stdout).toMatch(/^ok +model +compatible:m answered.*\nok +keys +Set: MILEPOST_API_KEY\.$/m);
     expect(stdout).not.toContain(KEY.slice(-6));
-    expect(server.requests).toHaveLength(1);
+    expect(server.requests).toHaveLength(3);
     expect(JSON.stringify(server.requests[0].body).length).toBeLessThan(600);
     expect(readdirSync(cwd)).toEqual([]);
   });
@@ -76,6 +79,24 @@ describe("findings", () => {
     const found = await problems({ ...flags, plannerModel: "compatible:big" });
     expect(found).toMatchObject([{ detail: expect.stringMatching(/compatible:big did not answer.*503/) }]);
     expect(server.requests.map(({ body }) => body.model)).toEqual(["big", "m"]);
+  });
+
+  test("Claude's signed thinking holds through the exchange", async () => {
+    const { url, refused } = await strictServer("claude", () => LOOK_UP);
+    const all = await findings({ model: "anthropic:claude-opus-5-5", baseUrl: url }, { ANTHROPIC_API_KEY: KEY });
+    expect(all).toContainEqual({ name: "model", status: "ok", detail: expect.stringContaining("trimmed history") });
+    expect(refused).toEqual([]);
+  });
+
+  test("a model that calls no tool is a warning, and a server that refuses a trimmed history is a problem", async () => {
+    const mute = await findings((await served()).flags);
+    expect(mute).toContainEqual({ name: "model", status: "warning", detail: expect.stringContaining("did not call") });
+    const { flags } = await served(({ body }) =>
+      JSON.stringify(body).includes("hidden") ? refusal("Changed.") : LOOK_UP,
+    );
+    expect(await problems(flags)).toMatchObject([
+      { detail: expect.stringMatching(/refused a trimmed history.*Changed/) },
+    ]);
   });
 
   test("an untrusted server and a missing sandbox do not stop a run", async () => {

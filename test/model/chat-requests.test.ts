@@ -104,7 +104,7 @@ describe("what a server refuses", () => {
   test("is reported when nothing plainer helps", async () => {
     const { model, requests } = await served([refuse("Bad seed or schema")]);
     expect(await failureOf(model, { seed: 1 })).toMatchObject({ kind: "settings" });
-    expect(requests).toHaveLength(3);
+    expect(requests.at(-1).body).not.toHaveProperty("seed");
   });
 });
 

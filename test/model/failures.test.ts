@@ -18,12 +18,25 @@ describe.each(SPECS)("%s", (spec) => {
     ],
     ["overflow", error(500, { type: "exceed_context_size_error", message: "Too much." })],
     ["credit", error(429, { code: "insufficient_quota", message: "You exceeded your current quota." })],
+    [
+      "overflow",
+      {
+        status: 400,
+        body: {
+          error:
+            "Trying to keep the first 9 tokens when context the overflows. However, the model is loaded with context length of only 8 tokens.",
+        },
+      },
+    ],
+    ["overflow", error(400, { message: "Cannot truncate prompt with n_keep (9) >= n_ctx (8)" })],
+    ["credit", error(429, { status: "RESOURCE_EXHAUSTED", message: "Your prepayment credits are depleted." })],
+    ["credit", error(429, { status: "RESOURCE_EXHAUSTED", message: "Your project has exceeded its spending cap." })],
     ["credit", error(402, { message: "Pay." })],
     ["credit", error(400, { type: "invalid_request_error", message: "Your credit balance is too low." })],
     ["settings", error(401, { message: `Incorrect API key provided: ${KEY}` })],
     ["settings", error(403, { message: "Forbidden" })],
     ["settings", error(404, { message: "No such model" })],
-    ["settings", error(400, { message: "max_tokens exceeds the maximum" })],
+    ["settings", error(400, { message: "The image exceeds the maximum" })],
     ["settings", { status: 308, headers: { location: "/elsewhere" } }],
   ])("reports %s at once, without the key, for %j", async (kind, answer) => {
     const { model, requests, url } = await served([answer], spec);
@@ -75,9 +88,13 @@ test("a web page at the base URL is a mistake in the settings", async () => {
   expect((await failureOf((await served([{ status: 200, body: "<!doctype html>" }])).model)).kind).toBe("settings");
 });
 
-test("a reply withheld by a content filter is not asked for again", async () => {
-  const { model, requests } = await served([stream(finish("content_filter"))]);
-  expect((await failureOf(model)).message).toContain("content filter");
+test.each([
+  [[finish("content_filter")]],
+  [[delta({ content: "First," }), finish("content_filter")]],
+  [[delta({ refusal: "I cannot." }), finish("stop")]],
+])("a refusal is called one, and is not asked for again: %j", async (chunks) => {
+  const { model, requests } = await served([stream(...chunks)]);
+  expect((await failureOf(model)).message).toMatch(/declined.*refused, or a content filter/);
   expect(requests).toHaveLength(1);
 });
 

@@ -54,7 +54,7 @@ test("an endpoint says how to be let in", () => {
 
 test.each([
   ["openai:gpt-5-mini-2025-08-07", { price: { input: 0.25, output: 2 }, seesImages: true, parallel: 4 }],
-  ["openai:gpt-5-pro", { price: undefined }],
+  ["openai:gpt-99-pro", { priceIsBound: true }],
   ["openai:constructor", { price: undefined }],
   ["openrouter:anthropic/claude-haiku-4.5", { price: { input: 1, cacheWrite: 1.25 }, takesGrammar: false }],
   ["ollama:qwen3:8b", { price: { input: 0, output: 0 }, parallel: 1, seesImages: false }],

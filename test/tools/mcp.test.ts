@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { UsageError } from "../../src/errors.ts";
 import { claimName, connectMcp } from "../../src/tools/mcp/connect.ts";
-import { mcpServersSchema } from "../../src/tools/mcp/settings.ts";
+import { filterTools, mcpServersSchema } from "../../src/tools/mcp/settings.ts";
 import { folderWith } from "../support/folders.ts";
 import { toolContext, workspaceWith } from "../support/workspace.ts";
 
@@ -82,6 +82,18 @@ test.each([
   expect(error).toBeInstanceOf(UsageError);
   expect(error.message).toContain('"broken"');
   expect(error.message).toContain(cause);
+});
+
+test("a server of the current revision is filtered, and its structured results are shown once", async () => {
+  const stock = { command: node, args: [join(import.meta.dirname, "../support/mcp-server.mjs")] };
+  const { tools, call } = await connect({ stock: { ...stock, includeTools: "get_*", excludeTools: ["get_secret"] } });
+  expect(tools.map(({ name }) => name)).toEqual(["stock__get_count", "stock__get_twice"]);
+  expect((await call("stock__get_count", {})).output).toBe('Counted.\n{"count":7}');
+  expect((await call("stock__get_twice", {})).output).toBe('{ "count": 7 }');
+});
+
+test("a filter that lets nothing through names the tools that there are", () => {
+  expect(() => filterTools([{ name: "a.b" }], { includeTools: ["a_b"] })).toThrow("which are a.b");
 });
 
 test("a server needs a command or a url", () => {

@@ -100,6 +100,10 @@ export function lineFor(entry: Entry, state: RunState): { text: string; routine?
       return entry.role === "auditor" ? { text: "Auditing the work" } : undefined;
     case "run_audited":
       return entry.replans ? { text: brief(verdictInWords(entry.audit), 600) } : undefined;
+    case "request_refused": {
+      const { subtask, role } = conversationOf(state, entry.conversation);
+      return { text: `[${subtask ?? role}] the server refused a request (${brief(entry.reason)}), so ${entry.remedy}` };
+    }
     case "user_asked":
       return { routine: true, text: `[${entry.subtask}] asks: ${brief(entry.question, 1000)}` };
     case "user_steered":

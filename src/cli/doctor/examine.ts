@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { messageOf } from "../../errors.ts";
+import type { OpenProgress } from "../../model/model.ts";
 import { isInstalled } from "../../model/optional-packages.ts";
 import { isLocal, splitSpec } from "../../model/providers/list.ts";
 import { type AgentRole, modelOwner, ROLES } from "../../model/roles.ts";
 import { locate, openModels, refuseMissingFolders } from "../../runs/index.ts";
-import { newSettings } from "../../settings/stored.ts";
+import { effortOf, newSettings } from "../../settings/stored.ts";
 import type { WantedSettings } from "../../settings/types.ts";
 import { type Flags, type Loaded, loadSettings } from "../settings/load.ts";
 import { isTrusted, userServers, workspaceServers } from "../settings/servers.ts";
@@ -49,8 +50,11 @@ async function examineModel(
   const misaddressed = name === wanted.model && wanted.baseUrl !== undefined;
   if (isLocal(name) && !misaddressed) return examineLocalModel(splitSpec(name ?? "")[1] || undefined, env);
   const guided = wanted.guided && Object.keys(wanted.models).length === 0;
-  const models = await openModels({ ...wanted, guided }, { workspace: ".", settings: {}, env }, [role]);
-  return examineHostedModel(models.of(role)).finally(models.close);
+  const notices: string[] = [];
+  const onProgress = (progress: OpenProgress) => progress.type === "notice" && notices.push(progress.text);
+  const models = await openModels({ ...wanted, guided }, { workspace: ".", settings: {}, env, onProgress }, [role]);
+  const asking = { effort: effortOf(wanted, role), maxOutputTokens: wanted.maxOutput, outputIsCapped: true };
+  return examineHostedModel(models.of(role), asking, notices).finally(models.close);
 }
 
 /** Each model that some role would use, once. */

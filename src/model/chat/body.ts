@@ -1,4 +1,5 @@
-import { callsOf, type Json, type Message, type ModelRequest, type ReplyPart, textOf } from "../model.ts";
+import { callsOf, type Json, type Message, type ReplyPart, textOf } from "../model.ts";
+import type { WireRequest } from "../remote/wire.ts";
 
 export type Content = string | { type: string; [field: string]: unknown }[];
 
@@ -20,7 +21,7 @@ export interface ChatBody {
   [field: string]: unknown;
 }
 
-export function chatBody(model: string, request: ModelRequest): ChatBody {
+export function chatBody(model: string, request: WireRequest): ChatBody {
   const system: ChatMessage[] = request.system ? [{ role: "system", content: request.system }] : [];
   const tools = request.tools.map((tool) => ({ type: "function", function: tool }));
   return {

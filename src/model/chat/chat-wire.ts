@@ -1,7 +1,6 @@
-import type { ModelRequest } from "../model.ts";
 import { faultFromBody } from "../remote/fault.ts";
-import { attribution } from "../remote/http.ts";
-import type { Connection, Wire } from "../remote/wire.ts";
+import { headersFor } from "../remote/http.ts";
+import type { Connection, Wire, WireRequest } from "../remote/wire.ts";
 import { type ChatBody, chatBody } from "./body.ts";
 import { CONCESSIONS, type Concession } from "./concessions.ts";
 import { readTurn } from "./read.ts";
@@ -14,19 +13,13 @@ import { readTurn } from "./read.ts";
  */
 export function chatWire(
   { name, baseUrl, authHeaders, fetch }: Connection,
-  extend: (body: ChatBody, request: ModelRequest) => ChatBody = (body) => body,
+  extend: (body: ChatBody, request: WireRequest) => ChatBody = (body) => body,
 ): Wire {
-  const url = new URL(baseUrl);
-  url.pathname = `${url.pathname.replace(/\/$/, "")}/chat/completions`;
+  const url = `${baseUrl}/chat/completions`;
   const conceded = new Set<Concession>();
 
   return async (request, listener) => {
-    const headers = {
-      "content-type": "application/json",
-      "user-agent": "milepost",
-      ...authHeaders,
-      ...attribution(request),
-    };
+    const headers = headersFor(request, authHeaders);
     const made = new Set(conceded);
     let body = [...made].reduce((plainer, { apply }) => apply(plainer), extend(chatBody(name, request), request));
     for (;;) {

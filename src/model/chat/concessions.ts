@@ -1,7 +1,6 @@
-import { isObject, mapValues } from "../../text/json.ts";
 import type { ChatBody, ChatMessage } from "./body.ts";
 
-/** A plainer way to ask, for a server whose refusal matches. */
+/** A plainer Chat Completions body, for a server whose refusal matches. */
 export interface Concession {
   refusal: RegExp;
   apply(body: ChatBody): ChatBody;
@@ -11,26 +10,25 @@ function without(field: string): Concession {
   return { refusal: new RegExp(`\\b${field}\\b|_${field}\\b`), apply: (body) => ({ ...body, [field]: undefined }) };
 }
 
-/** In the order in which they are tried: a message that names a parameter says more than one that mentions a schema. */
+/** In the order in which they are tried. */
 export const CONCESSIONS: Concession[] = [
   {
     refusal: /max_completion_tokens/,
     apply: (body) =>
       body.max_tokens ? { ...body, max_tokens: undefined, max_completion_tokens: body.max_tokens } : body,
   },
-  ...["max_tokens", "stream_options", "temperature", "seed", "grammar"].map(without),
-  { refusal: /reasoning/, apply: (body) => ({ ...body, messages: body.messages.map(withoutReasoning) }) },
+  // A refusal with a large number in it is about the limit's size, which is mended by lowering it.
+  { ...without("max_tokens"), refusal: /^(?!.*\d,?\d{3}).*\bmax_tokens\b/s },
+  ...["stream_options", "temperature", "seed", "grammar"].map(without),
+  { refusal: /reasoning_content/, apply: (body) => ({ ...body, messages: body.messages.map(withReasoningField) }) },
+  { refusal: /reasoning(?![_.]effort)/, apply: (body) => ({ ...body, messages: body.messages.map(withoutReasoning) }) },
   { refusal: /role|alternate/i, apply: (body) => ({ ...body, messages: withoutUserAfterTool(body.messages) }) },
-  {
-    refusal: /schema|parameters|keyword|additionalProperties|unknown name/i,
-    apply: (body) => ({
-      ...body,
-      tools: body.tools?.map((tool) =>
-        tool.function ? { ...tool, function: { ...tool.function, parameters: basic(tool.function.parameters) } } : tool,
-      ),
-    }),
-  },
 ];
+
+/** DeepSeek wants the field in every reply, even one that had no reasoning or came from another model. */
+function withReasoningField(message: ChatMessage): ChatMessage {
+  return message.role === "assistant" ? { ...message, reasoning_content: message.reasoning_content ?? "" } : message;
+}
 
 function withoutReasoning(message: ChatMessage): ChatMessage {
   return { ...message, reasoning: undefined, reasoning_content: undefined, reasoning_details: undefined };
@@ -46,20 +44,4 @@ function withoutUserAfterTool(messages: ChatMessage[]): ChatMessage[] {
     } else joined.push(message);
   }
   return joined;
-}
-
-/** Only the keywords that every server knows. Nothing is lost, since arguments are checked before a tool runs. */
-function basic(schema: unknown): unknown {
-  if (!isObject(schema)) return {};
-  const { type, description, required, properties, items } = schema;
-  const union = schema.anyOf ?? schema.oneOf;
-  return {
-    type: Array.isArray(type) ? type[0] : type,
-    description,
-    properties: isObject(properties) ? mapValues(properties, basic) : undefined,
-    required,
-    items: items === undefined ? undefined : basic(items),
-    enum: schema.const === undefined ? schema.enum : [schema.const],
-    anyOf: Array.isArray(union) ? union.map(basic) : undefined,
-  };
 }

@@ -51,7 +51,7 @@ function addDocument(turn: ChatTurn, document: string): void {
 }
 
 /** A dropped connection just ends the text: what came before it decides whether the turn was whole. */
-async function* textUntilDropped(response: Response, hasEnded: () => boolean): AsyncGenerator<string> {
+export async function* textUntilDropped(response: Response, hasEnded: () => boolean): AsyncGenerator<string> {
   const reader = response.body?.getReader();
   const decoder = new TextDecoder();
   let lingered: Promise<undefined> | undefined;

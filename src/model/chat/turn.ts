@@ -4,7 +4,12 @@ import type { Counts, Listener, RawPart, Turn } from "../remote/wire.ts";
 import { CallDeltas } from "./call-deltas.ts";
 import { type ChatUsage, Chunk, type Delta } from "./chunk.ts";
 
-const ENDS: Record<string, Turn["end"]> = { length: "length", max_tokens: "length", content_filter: "filtered" };
+const ENDS: Record<string, Turn["end"]> = {
+  length: "length",
+  max_tokens: "length",
+  content_filter: "filtered",
+  refusal: "filtered",
+};
 
 /** Collects the chunks of one Chat Completions reply. */
 export class ChatTurn {
@@ -13,7 +18,9 @@ export class ChatTurn {
   readonly #details: Record<string, Json>[] = [];
   #text = "";
   #reasoning = "";
-  #reasoningField = "reasoning_content";
+  /** Set once the server has sent reasoning, or DeepSeek's field for it with nothing in it. */
+  #reasoningField: string | undefined;
+  #refused = false;
   #usage: ChatUsage | undefined;
   #end: Turn["end"] = "cut";
 
@@ -56,7 +63,9 @@ export class ChatTurn {
     const grown = (delta.tool_calls ?? []).filter((call) => this.#calls.add(call));
     this.#text += text;
     this.#reasoning += reasoning;
-    if (reasoning && !delta.reasoning_content) this.#reasoningField = "reasoning";
+    if (reasoning) this.#reasoningField = delta.reasoning_content ? "reasoning_content" : "reasoning";
+    else if (delta.reasoning_content === "") this.#reasoningField ??= "reasoning_content";
+    if (delta.refusal) this.#refused = true;
     for (const detail of details) this.#addDetail(detail);
     if (text || reasoning || details.length > 0 || grown.length > 0) this.#listener.onProgress();
     if (text) this.#listener.onText(text);
@@ -73,16 +82,17 @@ export class ChatTurn {
 
   result(): Turn {
     const parts: RawPart[] = [];
-    if (this.#reasoning || this.#details.length > 0) {
-      const chat: Record<string, Json> =
-        this.#details.length > 0 ? { details: this.#details } : { field: this.#reasoningField };
+    const field = (this.#reasoning || this.#text || this.#calls.calls.length > 0) && this.#reasoningField;
+    if (field || this.#details.length > 0) {
+      const chat: Record<string, Json> = this.#details.length > 0 ? { details: this.#details } : { field: field || "" };
       parts.push({ type: "reasoning", text: this.#reasoning, providerData: { chat } });
     }
     if (this.#text) parts.push({ type: "text", text: this.#text });
     // A call with no name is kept, so that the calls after it are not taken for the whole reply.
     parts.push(...this.#calls.calls.map((call) => ({ ...call, name: call.name || "unnamed" })));
     const usage = this.#usage;
-    return { parts, end: this.#end, counts: usage && countsOf(usage), cost: usage && costOf(usage) };
+    const end = this.#refused ? "filtered" : this.#end;
+    return { parts, end, counts: usage && countsOf(usage), cost: usage && costOf(usage) };
   }
 }
 

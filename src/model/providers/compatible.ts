@@ -1,5 +1,6 @@
-import { nameSuggestsVision } from "../catalog.ts";
+import { nameSuggestsVision } from "../catalog/unknown.ts";
 import { chatWire } from "../chat/chat-wire.ts";
+import { levelOf } from "../remote/wire.ts";
 import type { Provider } from "./provider.ts";
 
 /** Any server of OpenAI's Chat Completions format. It has a key of its own, so that no provider's is sent to it. */
@@ -10,7 +11,13 @@ export const compatible: Provider = {
   baseUrl: () => undefined,
   keyVariables: ["MILEPOST_API_KEY"],
   needsKey: false,
-  describe: (name) => ({ takesGrammar: true, seesImages: nameSuggestsVision(name) }),
+  // Other models reason unless they are told not to. Several of OpenAI's, behind a gateway, do only when asked.
+  describe: (name) => ({ takesGrammar: true, seesImages: nameSuggestsVision(name), reasons: /\bgpt-[5-9]/.test(name) }),
   // `grammar` is llama-server's field.
-  connect: async (connection) => chatWire(connection, (body, { grammar }) => ({ ...body, grammar })),
+  connect: async (connection) =>
+    chatWire(connection, (body, request) => ({
+      ...body,
+      grammar: request.grammar,
+      reasoning_effort: levelOf(request),
+    })),
 };

@@ -3,20 +3,26 @@ import { oneLine } from "../../text/plain.ts";
 import type { OpenOptions } from "../model.ts";
 import type { Connection } from "../remote/wire.ts";
 import { anthropic } from "./anthropic.ts";
+import { azure } from "./azure.ts";
+import { bedrock } from "./bedrock.ts";
 import { compatible } from "./compatible.ts";
 import { google } from "./google.ts";
 import { ollama } from "./ollama.ts";
 import { openai } from "./openai.ts";
 import { openrouter } from "./openrouter.ts";
 import type { Provider, WireFormat } from "./provider.ts";
+import { vertex } from "./vertex.ts";
 
-const PROVIDERS: Provider[] = [openai, anthropic, google, openrouter, ollama, compatible];
+const PROVIDERS: Provider[] = [openai, anthropic, google, azure, bedrock, vertex, openrouter, ollama, compatible];
 
 /** Every environment variable that may hold a model's key. */
-export const KEY_VARIABLES: string[] = [...PROVIDERS.flatMap((provider) => provider.keyVariables), "HF_TOKEN"];
+export const KEY_VARIABLES: string[] = [
+  ...PROVIDERS.flatMap(({ keyVariables, otherSecrets = [] }) => [...keyVariables, ...otherSecrets]),
+  "HF_TOKEN",
+];
 
 /** Where a model is served, and how to be let in. */
-interface Endpoint extends Omit<Connection, "fetch"> {
+interface Endpoint extends Omit<Connection, "fetch" | "env"> {
   provider: string;
   wire: WireFormat;
   keyVariable: string | undefined;
@@ -53,11 +59,12 @@ export function endpointOf(spec: string, options: Pick<OpenOptions, "env" | "bas
   }
   const baseUrl = baseUrlOf(provider, options.baseUrl ?? provider.baseUrl(options.env));
   const { key, keyVariable } = keyOf(provider, options.env);
-  const authHeaders = key ? headersFor(key, provider) : {};
+  const header = provider.tokenVariables?.includes(keyVariable ?? "") ? undefined : provider.keyHeader;
+  const authHeaders = key ? headersFor(key, header) : {};
   return { provider: provider.name, name, wire: provider.wire, baseUrl, key, keyVariable, authHeaders };
 }
 
-function headersFor(key: string, { keyHeader }: Provider): Record<string, string> {
+function headersFor(key: string, keyHeader: string | undefined): Record<string, string> {
   return keyHeader ? { [keyHeader]: key } : { authorization: `Bearer ${key}` };
 }
 

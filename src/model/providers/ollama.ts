@@ -1,28 +1,30 @@
-import { nameSuggestsVision } from "../catalog.ts";
-import { chatWire } from "../chat/chat-wire.ts";
+import { nameSuggestsVision } from "../catalog/unknown.ts";
+import { describeInstalled } from "../ollama/describe.ts";
+import { ollamaWire } from "../ollama/ollama-wire.ts";
 import { FREE } from "../usage.ts";
 import type { Provider } from "./provider.ts";
 
 const PORT = 11434;
-/** Ollama's real context is a setting of its server. If that is smaller, the cut prompt is noticed and reported. */
-const ASSUMED_CONTEXT = 32_768;
+/** What Ollama is asked to set aside. Its own default is 4,096 on most machines, and more costs memory. */
+const USUAL_CONTEXT = 32_768;
 
 export const ollama: Provider = {
   name: "ollama",
   example: "qwen3:8b",
-  wire: "chat",
+  wire: "own",
   baseUrl: (env) => urlOfHost(env.OLLAMA_HOST?.trim() || "127.0.0.1"),
   basePath: "/v1",
   keyVariables: ["OLLAMA_API_KEY"],
   needsKey: false,
   cutsPrompts: true,
   describe: (name, env) => ({
-    contextTokens: Number(env.OLLAMA_CONTEXT_LENGTH) > 0 ? Number(env.OLLAMA_CONTEXT_LENGTH) : ASSUMED_CONTEXT,
+    contextTokens: Number(env.OLLAMA_CONTEXT_LENGTH) > 0 ? Number(env.OLLAMA_CONTEXT_LENGTH) : USUAL_CONTEXT,
     price: FREE,
     seesImages: nameSuggestsVision(name),
     parallel: 1,
   }),
-  connect: async (connection) => chatWire(connection),
+  inspect: (connection, { contextTokens }) => describeInstalled(connection, contextTokens),
+  connect: async (connection, { contextTokens }) => ollamaWire(connection, contextTokens),
 };
 
 /** `OLLAMA_HOST` may lack a scheme, a port or a host, and is often the address that the server binds to. */

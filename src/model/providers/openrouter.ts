@@ -1,28 +1,38 @@
-import { knownModel, nameSuggestsVision } from "../catalog.ts";
+import { nameSuggestsVision, UNKNOWN_OUTPUT } from "../catalog/unknown.ts";
 import type { ChatBody, ChatMessage } from "../chat/body.ts";
 import { chatWire } from "../chat/chat-wire.ts";
-import { breakpoints, EPHEMERAL } from "./breakpoints.ts";
+import { breakpoints, EPHEMERAL } from "../claude/breakpoints.ts";
+import { takesBudget } from "../claude/claude-wire.ts";
+import { withoutStaleThinking } from "../claude/signed-thinking.ts";
 import type { Provider } from "./provider.ts";
 
 export const openrouter: Provider = {
   name: "openrouter",
-  example: "anthropic/claude-sonnet-4.6",
+  example: "anthropic/claude-sonnet-5.5",
   wire: "chat",
   baseUrl: () => "https://openrouter.ai/api/v1",
   keyVariables: ["OPENROUTER_API_KEY"],
   needsKey: true,
-  describe(name) {
-    const [vendor = "", model = ""] = name.split("/");
-    // OpenRouter writes Claude's versions with a dot.
-    const known = knownModel(vendor, vendor === "anthropic" ? model.replace(".", "-") : model);
-    return { seesImages: nameSuggestsVision(name), ...known };
+  listedAs(name) {
+    // A variant such as `:nitro` is the same model, and Claude's versions are written with a dot here.
+    const [vendor = "", model = ""] = name.replace(/:(?!free).*/, "").split("/");
+    return [vendor, vendor === "anthropic" ? model.replace(".", "-") : model];
   },
+  // A model that does not reason ignores being asked to. With no limit, the balance must cover the longest reply.
+  describe: (name) => ({
+    seesImages: nameSuggestsVision(name),
+    reasons: true,
+    reportsCost: true,
+    maxOutputTokens: UNKNOWN_OUTPUT,
+  }),
   async connect(connection) {
     const isClaude = connection.name.includes("anthropic/");
-    return chatWire(connection, (body, request) => ({
+    const wire = chatWire(connection, (body, { webSearch, effort }) => ({
       ...(isClaude ? withCacheBreakpoints(body) : body),
-      tools: request.webSearch ? [...(body.tools ?? []), { type: "openrouter:web_search" }] : body.tools,
+      tools: webSearch ? [...(body.tools ?? []), { type: "openrouter:web_search" }] : body.tools,
+      reasoning: effort && (effort === "on" ? { enabled: true } : { effort }),
     }));
+    return isClaude && !takesBudget(connection.name) ? withoutStaleThinking(wire) : wire;
   },
 };
 

@@ -1,5 +1,6 @@
 import { isObject, mapValues, parseJson } from "../../text/json.ts";
 import type { Json, JsonSchema } from "../model.ts";
+import { resolve } from "./schemas.ts";
 
 /**
  * Some models send a list, an object or a number as a string of JSON. This decodes a string wherever the schema has no
@@ -44,9 +45,4 @@ function shapesOf(schema: unknown, root: JsonSchema, depth = 0): JsonSchema[] {
   if (typeof schema.$ref === "string") members.push(resolve(schema.$ref, root));
   const shapes = members.flatMap((member) => shapesOf(member, root, depth + 1));
   return members.length > 0 && !schema.type ? shapes : [schema, ...shapes];
-}
-
-function resolve(reference: string, root: JsonSchema): unknown {
-  const [, ...path] = reference.split("/");
-  return path.reduce<unknown>((parent, key) => (isObject(parent) ? parent[key] : undefined), root);
 }

@@ -7,6 +7,8 @@ export type FaultKind =
   | "overflow"
   | "credit"
   | "bad_key"
+  /** A cloud's sign-in gave no key to send. */
+  | "no_credentials"
   | "not_found"
   /** The server will not take this request, for some other reason. */
   | "rejected"
@@ -19,6 +21,8 @@ export type FaultKind =
   | "silent"
   /** The model finished without an answer, and would again. */
   | "no_answer"
+  /** The model, or a filter in front of it, would not go on. */
+  | "declined"
   /** The server dropped part of the prompt without saying so. */
   | "prompt_cut";
 
@@ -39,25 +43,32 @@ export class Fault extends Error {
 const MAX_MESSAGE = 4000;
 
 const CREDIT =
-  /insufficient[_ ](quota|credit|balance|funds)|credit balance|billing_(hard_limit|error|not_active)|out of credit|spend[_ ]limit|specified (workspace )?API usage limits/i;
+  /insufficient[_ ](quota|credit|balance|funds)|credit balance|billing_(hard_limit|error|not_active)|(out of|no|more|available) credits?|credits? (\w+ ){0,2}(depleted|exhausted)|spend(ing)?[_ ](limit|cap)|specified (workspace )?API usage limits/i;
 const OVERFLOW =
   /context_length_exceeded|exceed_context_size|(prompt|input) is too long|request[_ ]too[_ ]large|maximum (context|prompt) length|(exceeds?|exceeded|longer than|greater than) (the )?(model's |available )?context|context (length|size|window) (has been )?exceeded|reduce the length of the messages/i;
+/** Servers word an overflow in many ways, but most name the context and say that something is beyond it. */
+const CONTEXT =
+  /context.?(length|size|window|limit|overflow)|\bn_ctx\b|(input|prompt) (length|tokens)|model token limit/i;
+const BEYOND = /overflow|exceed|too (long|large|many)|(longer|greater|larger) than|not enough|reached|>=|range of/i;
 const OVER_MAXIMUM = /exceeds the maximum/i;
 const ABOUT_SOMETHING_ELSE = /max_(completion_|output_)?tokens|image|rate.?limit|per (min|day)/i;
 const BAD_KEY = /API_KEY_INVALID|invalid[_ ](x-)?api[_ -]key|authentication_error|permission_error/i;
 /** The server could not read a call that its own model wrote; another sample may do. */
 const BAD_SAMPLE = /tool_use_failed|(error parsing|failed to parse) tool call/i;
-const RATE_LIMIT = /rate[_ ]limit|RESOURCE_EXHAUSTED/i;
+const RATE_LIMIT = /rate[_ ]limit|RESOURCE_EXHAUSTED|throttl|too many (requests|tokens)/i;
 
 /** Classifies by the body first, since providers disagree on the status of the same fault. */
 function kindOf(status: number | undefined, body: string): FaultKind {
   if (status === 402 || CREDIT.test(body)) return "credit";
   if (status === 413 || OVERFLOW.test(body)) return "overflow";
   if (status === 429) return "rate_limit";
+  if (CONTEXT.test(body) && BEYOND.test(body) && !ABOUT_SOMETHING_ELSE.test(body)) return "overflow";
   if (BAD_SAMPLE.test(body)) return "garbled";
   if (OVER_MAXIMUM.test(body) && !ABOUT_SOMETHING_ELSE.test(body)) return "overflow";
   if (status === 401 || status === 403 || BAD_KEY.test(body)) return "bad_key";
   if (status === 404 || status === 405) return "not_found";
+  // Local servers answer 500 to a picture that they cannot take, and would every time.
+  if (status === 500 && /\bimages?\b/i.test(body)) return "rejected";
   if (status === undefined && RATE_LIMIT.test(body)) return "rate_limit";
   if (status === undefined) return /invalid_request_error/.test(body) ? "rejected" : "server";
   return status >= 500 || status === 408 || status === 409 ? "server" : "rejected";
@@ -100,8 +111,8 @@ const BAD_TLS = /CERT|^ERR_(TLS|SSL)_|^UNABLE_TO_VERIFY|^EPROTO$/;
 
 /** Anything that a wire threw. Libraries wrap the system's error, so its causes are searched. */
 export function asFault(error: unknown): Fault {
-  if (error instanceof Fault) return error;
   for (let cause = error, depth = 0; cause instanceof Error && depth < 8; cause = cause.cause, depth++) {
+    if (cause instanceof Fault) return cause;
     const code = codeOf(cause);
     if (!code) continue;
     if (UNREACHABLE.test(code)) return new Fault("unreachable", code);

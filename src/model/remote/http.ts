@@ -4,19 +4,40 @@ import { proxyFor, throughProxy } from "./proxy.ts";
 
 const CONNECT_MS = 10_000;
 
+type Asker = Pick<ModelRequest, "role" | "subtask">;
+
 /** Lets a gateway, or the evaluator, tell whose request it is. */
-export function attribution({ role, subtask }: ModelRequest): Record<string, string> {
+export function attribution({ role, subtask }: Asker): Record<string, string> {
   return { "x-milepost-role": role, ...(subtask && { "x-milepost-subtask": encodeURIComponent(subtask) }) };
+}
+
+export function headersFor(asker: Asker, authHeaders: Record<string, string>): Record<string, string> {
+  return { "content-type": "application/json", "user-agent": "milepost", ...authHeaders, ...attribution(asker) };
+}
+
+/** The headers that let one request in. */
+export type Authorize = (url: string, body: string) => Record<string, string> | Promise<Record<string, string>>;
+
+/** Puts a cloud's credentials in place of the key that a provider's library sends. */
+export function withAuth(send: typeof fetch, authorize: Authorize): typeof fetch {
+  return async (url, init) => {
+    const others = Object.entries(init?.headers ?? {}).filter(([name]) => !/^authorization$|api-key$/i.test(name));
+    const headers = { ...Object.fromEntries(others), ...(await authorize(String(url), String(init?.body))) };
+    return send(url, { ...init, headers });
+  };
 }
 
 /**
  * A `fetch` for posting text to a model. Node's own gives up after five minutes without headers, which a busy local
  * server can exceed; this one waits as long as its signal allows. It follows no redirect, so a key goes only where it
- * was meant to, and it honours `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`.
+ * was meant to, and it honours `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. The base URL's query goes with every request.
  */
 export function patientFetch(baseUrl: string, env: OpenOptions["env"]): typeof fetch {
-  const proxy = proxyFor(new URL(baseUrl), env);
-  return proxy ? throughProxy(proxy) : direct;
+  const base = new URL(baseUrl);
+  const proxy = proxyFor(base, env);
+  const send = proxy ? throughProxy(proxy) : direct;
+  if (!base.search) return send;
+  return (url, init) => send(`${url}${String(url).includes("?") ? "&" : "?"}${base.search.slice(1)}`, init);
 }
 
 const direct: typeof fetch = async (input, { method, headers, body, signal } = {}) => {

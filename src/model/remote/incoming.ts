@@ -1,12 +1,12 @@
 import { isObject, parseJson } from "../../text/json.ts";
 import { callIds } from "../call-ids.ts";
-import { callsOf, type ModelRequest, type ReplyPart, type ToolCall, textOf } from "../model.ts";
+import { callsOf, type ReplyPart, type ToolCall, textOf } from "../model.ts";
 import { decodeBySchema } from "./arguments.ts";
-import type { RawCall, Turn } from "./wire.ts";
+import type { RawCall, Turn, WireRequest } from "./wire.ts";
 import { writtenCalls } from "./written-calls.ts";
 
 /** The turn's parts with usable calls: ids unique, arguments parsed, and calls that were written as text recovered. */
-export async function partsOf(turn: Turn, request: ModelRequest): Promise<ReplyPart[]> {
+export async function partsOf(turn: Turn, request: WireRequest): Promise<ReplyPart[]> {
   const freshId = callIds(request.messages);
   const lastCall = turn.parts.findLast((part) => part.type === "call");
   const parts = turn.parts.map((part): ReplyPart => {
@@ -28,7 +28,7 @@ export async function partsOf(turn: Turn, request: ModelRequest): Promise<ReplyP
 /** Arguments that do not parse are never repaired: `{"path":"/data/ol` would become a valid call on the wrong file. */
 function argumentsOf(
   { name, input }: RawCall,
-  request: ModelRequest,
+  request: WireRequest,
   endedEarly: boolean,
   isLast: boolean,
 ): Pick<ToolCall, "arguments" | "broken"> {

@@ -1,5 +1,6 @@
 import { mapStrings } from "../../text/json.ts";
-import type { Message, ModelRequest, ReplyPart, ToolSpec } from "../model.ts";
+import type { Message, ModelRequest, ReplyPart } from "../model.ts";
+import { portable } from "./schemas.ts";
 
 /** The request as every server accepts it, whatever the conversation has been through. */
 export function sendable(request: ModelRequest, seesImages: boolean): ModelRequest {
@@ -8,7 +9,7 @@ export function sendable(request: ModelRequest, seesImages: boolean): ModelReque
     const isPrefill = index === all.length - 1;
     return message.role === "assistant" && !isPrefill && !hasAnswer(message.parts) ? NO_REPLY : message;
   });
-  const tools = request.tools.map(withoutDialect);
+  const tools = request.tools.map((tool) => ({ ...tool, parameters: portable(tool.parameters) }));
   // Half of a surrogate pair makes some servers refuse the request, and so every later one of the conversation.
   return mapStrings({ ...request, messages, tools }, (text) => text.replace(/\p{Surrogate}/gu, "\ufffd"));
 }
@@ -33,9 +34,4 @@ function joinUserMessages(messages: Message[]): Message[] {
 
 function withoutImages({ images, ...message }: Extract<Message, { role: "tool" }>): Message {
   return images?.length ? { ...message, text: `${message.text}\n[This model cannot see images.]` } : message;
-}
-
-function withoutDialect(tool: ToolSpec): ToolSpec {
-  const { $schema: _, ...parameters } = tool.parameters;
-  return { ...tool, parameters };
 }

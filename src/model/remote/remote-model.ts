@@ -1,21 +1,17 @@
-import {
-  callsOf,
-  type Model,
-  type ModelInfo,
-  type ModelRequest,
-  type Reply,
-  type RespondOptions,
-  type Usage,
-} from "../model.ts";
+import { clip } from "../../text/clip.ts";
+import { EFFORTS, nearestEffort } from "../effort.ts";
+import { callsOf, type Model, type ModelInfo, type Reply, type RespondOptions, textOf, type Usage } from "../model.ts";
 import { addUsage, NO_USAGE, totalTokens } from "../usage.ts";
+import { type Concession, concessionFor } from "./concessions.ts";
 import { assertPromptWasRead, usageOf } from "./counts.ts";
+import { withDefaults } from "./defaults.ts";
 import { type Address, detailOf, failureOf } from "./failure.ts";
 import { asFault, Fault } from "./fault.ts";
 import { partsOf } from "./incoming.ts";
 import { hasAnswer, sendable } from "./outgoing.ts";
 import { retrier } from "./retry.ts";
 import { sendUnlessSilent } from "./silence.ts";
-import type { Wire } from "./wire.ts";
+import type { Turn, Wire, WireRequest } from "./wire.ts";
 
 interface RemoteSettings extends Omit<Address, "id"> {
   silenceMs?: number | undefined;
@@ -36,11 +32,38 @@ export function remoteModel(info: ModelInfo, wire: Wire, settings: RemoteSetting
   const { silenceMs, retryWaitMs, cutsPrompts = false, priceIsFixed } = settings;
   const address = { ...settings, id: info.id };
   const withRetries = retrier(retryWaitMs);
+  const conceded: Concession[] = [];
+  const told = new Set<string>();
 
-  async function askOnce(request: ModelRequest, options: RespondOptions, charges: Usage[]): Promise<Answer> {
-    const turn = await sendUnlessSilent(wire, request, { ...options, silenceMs });
+  /** Asks in plainer and plainer forms, while the server's refusal suggests one. */
+  async function send(request: WireRequest, options: RespondOptions): Promise<Turn> {
+    const made: [Concession, Fault][] = [];
+    let plainer = conceded.reduce((asked, { apply }) => apply(asked), request);
+    for (;;) {
+      const outcome = await sendUnlessSilent(wire, plainer, { ...options, silenceMs }).catch(asFault);
+      options.signal?.throwIfAborted();
+      if (!(outcome instanceof Fault)) {
+        for (const [concession, fault] of made) keep(concession, fault, options);
+        return outcome;
+      }
+      const concession = concessionFor(outcome, plainer);
+      if (!concession) throw outcome;
+      made.push([concession, outcome]);
+      plainer = concession.apply(plainer);
+    }
+  }
+
+  function keep(concession: Concession, fault: Fault, { onConcession }: RespondOptions): void {
+    if (concession.lasts) conceded.push(concession);
+    const news = concession.lasts ? concession.remedy : fault.kind;
+    if (!told.has(news)) onConcession?.(detailOf(fault, address), concession.remedy);
+    told.add(news);
+  }
+
+  async function askOnce(request: WireRequest, options: RespondOptions, charges: Usage[]): Promise<Answer> {
+    const turn = await send(request, options);
     if (turn.end !== "cut" || turn.parts.length > 0) {
-      charges.push(usageOf(priceIsFixed ? { ...turn, cost: undefined } : turn, request, info.price));
+      charges.push(usageOf(priceIsFixed ? { ...turn, cost: undefined } : turn, request, info));
     }
     assertPromptWasRead(turn, request, cutsPrompts);
     const parts = await partsOf(turn, request);
@@ -48,12 +71,15 @@ export function remoteModel(info: ModelInfo, wire: Wire, settings: RemoteSetting
     if (turn.end === "cut" && !callsOf(parts).some((call) => call.broken)) {
       throw new Fault("garbled", "the stream ended before the reply did");
     }
-    if (turn.end === "filtered" && !hasAnswer(parts)) throw new Fault("no_answer", "a content filter stopped it");
+    if (turn.end === "filtered") {
+      const said = textOf(parts).trim();
+      throw new Fault("declined", `it refused, or a content filter stopped it${said && `, after: ${clip(said, 200)}`}`);
+    }
     return { parts, stop: turn.end === "stop" ? "end" : "length" };
   }
 
-  async function answer(request: ModelRequest, options: RespondOptions, charges: Usage[]): Promise<Answer> {
-    const ask = (asked: ModelRequest) =>
+  async function answer(request: WireRequest, options: RespondOptions, charges: Usage[]): Promise<Answer> {
+    const ask = (asked: WireRequest) =>
       withRetries(() => askOnce(asked, options, charges), {
         signal: options.signal,
         onRetry: (fault, waitMs) => options.onRetry?.(detailOf(fault, address), waitMs),
@@ -63,8 +89,10 @@ export function remoteModel(info: ModelInfo, wire: Wire, settings: RemoteSetting
 
     const spent = new Fault("no_answer", "it spent its whole output allowance on reasoning");
     options.onRetry?.(spent.message, 0);
-    const maxOutputTokens = raisedLimit(request, charges.at(-1) ?? NO_USAGE, info.contextTokens);
-    const second = await ask({ ...request, maxOutputTokens }).catch((error: unknown) => {
+    const change = request.outputIsCapped
+      ? { effort: nearestEffort("low", info.efforts ?? EFFORTS) }
+      : { maxOutputTokens: raisedLimit(request, charges.at(-1) ?? NO_USAGE, info) };
+    const second = await ask({ ...request, ...change }).catch((error: unknown) => {
       throw error instanceof Fault && error.kind === "rejected" ? spent : error;
     });
     if (second.stop === "length" && !hasAnswer(second.parts)) throw spent;
@@ -76,7 +104,7 @@ export function remoteModel(info: ModelInfo, wire: Wire, settings: RemoteSetting
     async respond(request, options = {}) {
       const charges: Usage[] = [];
       try {
-        const reply = await answer(sendable(request, info.seesImages), options, charges);
+        const reply = await answer(withDefaults(sendable(request, info.seesImages), info), options, charges);
         return { ok: true, reply: { ...reply, usage: charges.reduce(addUsage) } };
       } catch (error) {
         const failure = options.signal?.aborted
@@ -95,8 +123,12 @@ function spentOnReasoning({ parts, stop }: Answer): boolean {
 }
 
 /** Well above what was spent, as far as the context has room. */
-function raisedLimit(request: ModelRequest, used: Usage, contextTokens: number): number {
+function raisedLimit(
+  request: WireRequest,
+  used: Usage,
+  { contextTokens, maxOutputTokens = Infinity }: ModelInfo,
+): number {
   const limit = Math.max(request.maxOutputTokens ?? 0, used.output);
   const room = contextTokens - (totalTokens(used) - used.output);
-  return Math.max(limit, Math.min(Math.max(limit * 2, ROOM_TO_REASON), room), 1);
+  return Math.max(limit, Math.min(Math.max(limit * 2, ROOM_TO_REASON), room, maxOutputTokens), 1);
 }

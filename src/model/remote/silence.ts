@@ -1,8 +1,8 @@
 import { onAbort, untilAborted } from "../../system/abort.ts";
 import { startTimer } from "../../system/timers.ts";
-import type { ModelRequest, RespondOptions } from "../model.ts";
+import type { RespondOptions } from "../model.ts";
 import { Fault } from "./fault.ts";
-import type { Turn, Wire } from "./wire.ts";
+import type { Turn, Wire, WireRequest } from "./wire.ts";
 
 /** Long enough for a local server to read a large prompt on a CPU, or for a model to reason out of sight. */
 const SILENCE_MS = 10 * 60_000;
@@ -10,7 +10,7 @@ const SILENCE_MS = 10 * 60_000;
 /** One request, given up when the model makes no progress for too long, even if the wire ignores its signal. */
 export async function sendUnlessSilent(
   wire: Wire,
-  request: ModelRequest,
+  request: WireRequest,
   { signal, onText, silenceMs = SILENCE_MS }: RespondOptions & { silenceMs?: number | undefined },
 ): Promise<Turn> {
   const controller = new AbortController();

@@ -1,4 +1,15 @@
-import type { ModelRequest, ProviderData, ReplyPart, Usage } from "../model.ts";
+import type { Effort } from "../effort.ts";
+import type { ModelRequest, OpenOptions, ProviderData, ReplyPart, Usage } from "../model.ts";
+
+export interface WireRequest extends Omit<ModelRequest, "effort"> {
+  /** `on` asks for reasoning at the provider's usual level. Left out, the request says nothing of reasoning. */
+  effort?: Effort | "on" | undefined;
+}
+
+/** For the formats in which reasoning is turned on by naming a level. */
+export function levelOf({ effort }: WireRequest): Effort | undefined {
+  return effort === "on" ? "medium" : effort;
+}
 
 /** A call as it arrived: `input` is unparsed, and the id may be missing or used before. */
 export interface RawCall {
@@ -31,15 +42,16 @@ export interface Listener {
 }
 
 /** Sends one request in some provider's format, once. Rejects with a `Fault`, or with the network's own error. */
-export type Wire = (request: ModelRequest, listener: Listener) => Promise<Turn>;
+export type Wire = (request: WireRequest, listener: Listener) => Promise<Turn>;
 
 /** Where a wire sends its requests. */
 export interface Connection {
   /** The model's name at the provider. */
   name: string;
-  /** With no slash at the end of its path. */
+  /** With no slash at the end. Its query, if it had one, is added by `fetch`. */
   baseUrl: string;
   key: string | undefined;
   authHeaders: Record<string, string>;
   fetch: typeof fetch;
+  env: OpenOptions["env"];
 }

@@ -1,9 +1,12 @@
 import type { LanguageModelV2, LanguageModelV3 } from "@ai-sdk/provider";
 import { UsageError } from "../../errors.ts";
-import { knownModel, UNKNOWN_MODEL } from "../catalog.ts";
+import { knownModel } from "../catalog/catalog.ts";
+import { UNKNOWN_MODEL } from "../catalog/unknown.ts";
+import { claudeWire } from "../claude/claude-wire.ts";
 import type { Model, ModelInfo } from "../model.ts";
-import { withCacheBreakpoints } from "../providers/anthropic.ts";
 import { remoteModel } from "../remote/remote-model.ts";
+import { levelOf, type Wire } from "../remote/wire.ts";
+import { geminiWire } from "./gemini-wire.ts";
 import { sdkWire } from "./sdk-wire.ts";
 
 /**
@@ -17,7 +20,17 @@ export function fromAiSdk(model: LanguageModelV2 | LanguageModelV3, info: Partia
     );
   }
   const provider = model.provider.replace(/\..*/, "");
-  const id = `${provider}:${model.modelId}`;
-  const fullInfo = { id, ...UNKNOWN_MODEL, ...knownModel(provider, model.modelId), ...info };
-  return remoteModel(fullInfo, sdkWire(model, provider === "anthropic" ? withCacheBreakpoints : undefined));
+  // The caller may have set reasoning and an output limit on the model, so neither gets a default here.
+  const { reasons: _, maxOutputTokens: __, ...known } = knownModel(provider, model.modelId);
+  const stated = { ...(info.price && { priceIsBound: false }), ...info };
+  const fullInfo = { id: `${provider}:${model.modelId}`, ...UNKNOWN_MODEL, ...known, ...stated };
+  return remoteModel(fullInfo, wireFor(provider, model));
+}
+
+function wireFor(provider: string, model: LanguageModelV2 | LanguageModelV3): Wire {
+  if (model.provider.split(".").includes("anthropic")) return claudeWire(model, false);
+  if (provider === "google") return geminiWire(model, false);
+  return sdkWire(model, (options, request) =>
+    request.effort ? { ...options, providerOptions: { [provider]: { reasoningEffort: levelOf(request) } } } : options,
+  );
 }

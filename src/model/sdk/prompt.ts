@@ -1,5 +1,6 @@
 import type { LanguageModelV3Message, LanguageModelV3Prompt, LanguageModelV3ToolResultOutput } from "@ai-sdk/provider";
-import type { Message, ModelRequest, ReplyPart } from "../model.ts";
+import type { Message, ReplyPart } from "../model.ts";
+import type { WireRequest } from "../remote/wire.ts";
 
 export type AssistantPart = Extract<LanguageModelV3Message, { role: "assistant" }>["content"][number];
 
@@ -9,7 +10,7 @@ export type AssistantPart = Extract<LanguageModelV3Message, { role: "assistant" 
  */
 export const PROVIDER_RAN = "providerRan";
 
-export function sdkPrompt({ system, messages }: ModelRequest, version: "v2" | "v3"): LanguageModelV3Prompt {
+export function sdkPrompt({ system, messages }: WireRequest, version: "v2" | "v3"): LanguageModelV3Prompt {
   const prompt: LanguageModelV3Prompt = system ? [{ role: "system", content: system }] : [];
   for (const message of messages) {
     if (message.role === "user") prompt.push({ role: "user", content: [{ type: "text", text: message.text }] });

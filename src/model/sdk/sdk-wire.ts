@@ -1,9 +1,8 @@
 import type { LanguageModelV2, LanguageModelV3, LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import { z } from "zod";
-import type { ModelRequest } from "../model.ts";
 import { asFault, Fault, faultFromBody } from "../remote/fault.ts";
 import { attribution } from "../remote/http.ts";
-import type { Wire } from "../remote/wire.ts";
+import type { Wire, WireRequest } from "../remote/wire.ts";
 import { sdkPrompt } from "./prompt.ts";
 import { SdkTurn } from "./turn.ts";
 
@@ -12,7 +11,7 @@ export type CallOptions = LanguageModelV3CallOptions & Required<Pick<LanguageMod
 /** Streams from an AI SDK language model. `extend` adds one provider's own options and tools. */
 export function sdkWire(
   model: LanguageModelV2 | LanguageModelV3,
-  extend: (options: CallOptions, request: ModelRequest) => CallOptions = (options) => options,
+  extend: (options: CallOptions, request: WireRequest) => CallOptions = (options) => options,
 ): Wire {
   return async (request, listener) => {
     const options: CallOptions = {
@@ -54,6 +53,7 @@ const CallError = z.object({
 function faultOf(error: unknown): Fault {
   if (!(error instanceof Error)) return faultFromBody(typeof error === "string" ? error : JSON.stringify(error));
   const failed = CallError.safeParse(error).data;
+  if (error.cause instanceof Fault) return error.cause;
   if (failed) return faultFromBody(failed.responseBody || failed.message, failed.statusCode, failed.responseHeaders);
   if (error.name === "AI_LoadAPIKeyError") return new Fault("bad_key", error.message);
   if (/^AI_(Unsupported|InvalidPrompt|InvalidArgument|LoadSetting)/.test(error.name)) {

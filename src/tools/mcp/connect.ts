@@ -42,6 +42,7 @@ function toolsOf(connection: Connection, taken: Set<string>): Tool[] {
       description: remote.description ?? remote.title ?? remote.name,
       parameters: { properties: {}, ...parameters },
       repeatable: false,
+      readsOnly: remote.annotations?.readOnlyHint === true,
       async run(input, { signal, seesImages }) {
         if (typeof input !== "object" || Array.isArray(input)) throw new Refusal("The arguments must be an object.");
         return connection.call(remote.name, input ?? {}, signal, seesImages);

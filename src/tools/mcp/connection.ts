@@ -1,9 +1,12 @@
 import { resolve } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { CallToolResultSchema, type Tool as RemoteTool } from "@modelcontextprotocol/sdk/types.js";
+import {
+  Client,
+  ProtocolError,
+  type Tool as RemoteTool,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from "@modelcontextprotocol/client";
 import { codeOf, messageOf, Refusal, UsageError } from "../../errors.ts";
 import { untilAborted } from "../../system/abort.ts";
 import { brief } from "../../text/clip.ts";
@@ -12,13 +15,12 @@ import type { Environment } from "../../workspace/process/run.ts";
 import { sandboxEnvironment } from "../../workspace/sandbox/environment.ts";
 import type { ToolResult } from "../tool.ts";
 import { resultOf } from "./results.ts";
-import { expandVariables, type McpServer } from "./settings.ts";
+import { expandVariables, filterTools, type McpServer } from "./settings.ts";
 import { ProcessTransport } from "./stdio.ts";
 
 /** A first `npx` has to download the server. */
 const START_LIMIT_MS = 120_000;
 const CALL_LIMIT_MS = 10 * 60_000;
-const MAX_LIST_PAGES = 100;
 
 export interface McpOptions {
   cwd: string;
@@ -36,14 +38,22 @@ export interface Connection {
 
 /** Throws a `UsageError` that names the server if it does not start. */
 export async function connectServer(server: string, settings: McpServer, options: McpOptions): Promise<Connection> {
-  const client = new Client({ name: "milepost", version: "1" });
   const signal = AbortSignal.any([AbortSignal.timeout(START_LIMIT_MS), ...(options.signal ? [options.signal] : [])]);
   let transport: Transport | undefined;
+  const open = async (mode: "legacy" | "auto") => {
+    await transport?.close();
+    signal.throwIfAborted();
+    transport = transportFor(expandVariables(settings, options.env), options);
+    const client = new Client({ name: "milepost", version: "1" }, { versionNegotiation: { mode } });
+    await client.connect(transport, { timeout: START_LIMIT_MS });
+    return client;
+  };
   try {
-    const opened = transportFor(expandVariables(settings, options.env), options);
-    transport = opened;
-    const start = () => client.connect(opened, { timeout: START_LIMIT_MS }).then(() => toolsOf(client));
-    const tools = await untilAborted(signal, start);
+    // Some older servers hang or exit at a message that they do not know, while a newer one refuses the old greeting.
+    const client = await untilAborted(signal, () =>
+      open("legacy").catch((error: unknown) => (isRefusal(error) ? open("auto") : Promise.reject(error))),
+    );
+    const tools = filterTools(await untilAborted(signal, () => toolsOf(client)), settings);
     return { server, tools, call: caller(server, client), close: () => client.close() };
   } catch (error) {
     await transport?.close();
@@ -54,6 +64,13 @@ export async function connectServer(server: string, settings: McpServer, options
       `The MCP server "${oneLine(server)}" did not start: ${causeOf(error, settings)}. Mend or remove it under mcpServers.${said}`,
     );
   }
+}
+
+const statusOf = (error: unknown) => (error instanceof Error && "status" in error ? Number(error.status) : Number.NaN);
+
+/** The server is there, and answered with an error. */
+function isRefusal(error: unknown): boolean {
+  return error instanceof ProtocolError || [400, 404, 405].includes(statusOf(error));
 }
 
 function transportFor(server: McpServer, { cwd, env }: McpOptions): Transport {
@@ -75,13 +92,7 @@ function transportFor(server: McpServer, { cwd, env }: McpOptions): Transport {
 /** Tools that can only run as background tasks are left out: a plain call to one always fails. */
 async function toolsOf(client: Client): Promise<RemoteTool[]> {
   if (!client.getServerCapabilities()?.tools) return [];
-  const tools: RemoteTool[] = [];
-  let cursor: string | undefined;
-  for (let page = 0; page === 0 || (cursor && page < MAX_LIST_PAGES); page++) {
-    const listed = await client.listTools({ cursor });
-    tools.push(...listed.tools);
-    cursor = listed.nextCursor;
-  }
+  const { tools } = await client.listTools();
   return tools.filter(({ execution }) => execution?.taskSupport !== "required");
 }
 
@@ -90,8 +101,8 @@ function caller(server: string, client: Client): Connection["call"] {
     try {
       // A signal of the call's own, since the SDK never removes its listener.
       const options = { signal: AbortSignal.any([signal]), timeout: CALL_LIMIT_MS };
-      const result = await client.callTool({ name, arguments: input }, undefined, options);
-      return resultOf(CallToolResultSchema.parse(result), seesImages);
+      const result = await client.callTool({ name, arguments: input }, options);
+      return resultOf(result, seesImages);
     } catch (error) {
       const advice = client.transport ? "" : " It has stopped, so go on without its tools.";
       throw new Refusal(`The MCP server "${server}" failed: ${messageOf(error)}.${advice}`);
@@ -102,6 +113,6 @@ function caller(server: string, client: Client): Connection["call"] {
 function causeOf(error: unknown, { command }: McpServer): string {
   if (command && codeOf(error) === "ENOENT") return `its command (${oneLine(command)}) or its folder was not found`;
   const cause = error instanceof Error && error.cause ? ` (${codeOf(error.cause) ?? messageOf(error.cause)})` : "";
-  const status = error instanceof Error && "code" in error && Number(error.code) >= 400 ? ` (HTTP ${error.code})` : "";
+  const status = statusOf(error) >= 400 ? ` (HTTP ${statusOf(error)})` : "";
   return brief(messageOf(error), 300) + cause + status;
 }

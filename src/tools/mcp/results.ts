@@ -1,11 +1,18 @@
-import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/sdk/types.js";
-import { LIMITS } from "../../documents/limits.ts";
+import { isDeepStrictEqual } from "node:util";
+import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
 import type { Image } from "../../model/model.ts";
+import { isObject, parseJson } from "../../text/json.ts";
 import type { ToolResult } from "../tool.ts";
 
-/** Any other image would make a provider refuse every later request of the conversation. */
-function isShowable({ mimeType, data }: { mimeType: string; data: string }): boolean {
-  return /^image\/(png|jpeg|gif|webp)$/.test(mimeType) && Buffer.byteLength(data, "base64") <= LIMITS.image;
+const isShowable = ({ mimeType }: { mimeType: string }) => /^image\/(png|jpeg|gif|webp)$/.test(mimeType);
+
+/** Servers often send the same value twice: as text, and as it is or wrapped in one field. */
+function repeats(structured: unknown, content: ContentBlock[]): boolean {
+  const texts = content.flatMap((block) => (block.type === "text" ? block.text : []));
+  const shown = [content, texts, texts.map(parseJson), ...texts, ...texts.map(parseJson)];
+  const fields = isObject(structured) ? Object.values(structured) : [];
+  const forms = fields.length === 1 ? [structured, ...fields] : [structured];
+  return content.length > 0 && forms.some((form) => shown.some((each) => isDeepStrictEqual(form, each)));
 }
 
 export function resultOf({ content, structuredContent, isError }: CallToolResult, seesImages: boolean): ToolResult {
@@ -15,7 +22,8 @@ export function resultOf({ content, structuredContent, isError }: CallToolResult
     images.push({ mediaType: block.mimeType, data: block.data });
     return "(An image, attached.)";
   });
-  if (structuredContent && !content.some(({ type }) => type === "text")) lines.push(JSON.stringify(structuredContent));
+  if (structuredContent !== undefined && !repeats(structuredContent, content))
+    lines.push(JSON.stringify(structuredContent));
   return {
     output: lines.join("\n") || "(no output)",
     ...(isError && { failed: true }),

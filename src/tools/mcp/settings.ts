@@ -6,6 +6,8 @@ import type { Environment } from "../../workspace/process/run.ts";
 /** YAML turns `8080` and `true` into other types, and nobody means that here. */
 const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 
+const names = z.union([z.string().transform((one) => [one]), z.array(z.string())]);
+
 /** Fields that only other clients know are dropped, so that their settings can be pasted. */
 const serverSchema = z
   .object({
@@ -16,6 +18,8 @@ const serverSchema = z
     cwd: z.string().optional(),
     url: z.string().min(1).optional(),
     headers: z.record(z.string(), text).optional(),
+    includeTools: names.optional(),
+    excludeTools: names.optional(),
     disabled: z.boolean().optional(),
   })
   .refine(({ command, url }) => (command === undefined) !== (url === undefined), {
@@ -45,4 +49,20 @@ export function expandVariables(server: McpServer, env: Environment): McpServer 
     env: mapValues(server.env ?? {}, expand),
     headers: mapValues(server.headers ?? {}, expand),
   };
+}
+
+/** The tools that a server's filters let through. In a name there, `*` stands for anything. */
+export function filterTools<T extends { name: string }>(
+  tools: T[],
+  { includeTools, excludeTools = [] }: McpServer,
+): T[] {
+  const matches = (pattern: string, { name }: T) =>
+    new RegExp(`^${pattern.replace(/[^\w*]/g, "\\$&").replaceAll("*", ".*")}$`).test(name);
+  const included = tools.filter((tool) => includeTools?.some((pattern) => matches(pattern, tool)) ?? true);
+  if (includeTools?.length && included.length === 0) {
+    throw new UsageError(
+      `includeTools matches none of its tools, which are ${tools.map(({ name }) => name).join(", ")}`,
+    );
+  }
+  return included.filter((tool) => !excludeTools.some((pattern) => matches(pattern, tool)));
 }

@@ -1,8 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
-import { parseJson } from "../../text/json.ts";
+import { deserializeMessage, type JSONRPCMessage, type Transport } from "@modelcontextprotocol/client";
 import { lineSplitter } from "../../text/line-splitter.ts";
 import { endTree, endWithUs } from "../../workspace/process/end-tree.ts";
 import type { Environment } from "../../workspace/process/run.ts";
@@ -15,6 +13,15 @@ interface Launch {
   args: string[];
   cwd: string;
   env: Environment;
+}
+
+/** Many servers also print banners and logs to standard output. */
+function messageIn(line: string): JSONRPCMessage[] {
+  try {
+    return [deserializeMessage(line)];
+  } catch {
+    return [];
+  }
 }
 
 /**
@@ -52,9 +59,7 @@ export class ProcessTransport implements Transport {
     });
     const split = lineSplitter();
     child.stdout.setEncoding("utf8").on("data", (piece: string) => {
-      // Many servers also print banners and logs to standard output.
-      const messages = split(piece).flatMap((line) => JSONRPCMessageSchema.safeParse(parseJson(line)).data ?? []);
-      for (const message of messages) this.onmessage?.(message);
+      for (const message of split(piece).flatMap(messageIn)) this.onmessage?.(message);
     });
   }
 

@@ -46,7 +46,7 @@ export function Meters({ view, workedMs }: { view: RunView; workedMs: number }) 
       </Meter>
       <Meter
         label={`Cost of ${plural(requests, "request")}`}
-        value={allPriced ? formatDollars(knownCost) : partlyKnown}
+        value={allPriced ? `${view.spending.costIsBound ? "At most " : ""}${formatDollars(knownCost)}` : partlyKnown}
         of={maxCost === undefined ? "" : `of ${formatDollars(maxCost)}`}
       >
         {maxCost !== undefined && <Fill share={knownCost / maxCost} />}

@@ -49,7 +49,8 @@ export function runSummary(id: string, reading: Reading, live: boolean): RunSumm
 function spending({ settings, usage, workedMs, requests, knownCost }: RunState): Spending {
   const { maxTime, maxTokens, maxCost } = settings;
   const tokens = { tokens: totalTokens(usage), maxTokens, estimated: usage.estimated };
-  return { workedMs, maxTime, ...tokens, knownCost, allPriced: usage.cost !== null, maxCost, requests };
+  const cost = { knownCost, allPriced: usage.cost !== null, costIsBound: usage.costIsBound, maxCost };
+  return { workedMs, maxTime, ...tokens, ...cost, requests };
 }
 
 function setup(state: RunState): RunView["setup"] {

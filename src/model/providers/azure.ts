@@ -1,0 +1,51 @@
+import { UsageError } from "../../errors.ts";
+import { UNKNOWN_OUTPUT } from "../catalog/unknown.ts";
+import { chatWire } from "../chat/chat-wire.ts";
+import { claudeWire } from "../claude/claude-wire.ts";
+import { withAuth } from "../remote/http.ts";
+import { levelOf } from "../remote/wire.ts";
+import { responsesWire } from "../sdk/responses-wire.ts";
+import type { Provider } from "./provider.ts";
+
+const TOKEN = "AZURE_OPENAI_AD_TOKEN";
+
+/** Azure OpenAI and Microsoft Foundry. A model's name is that of its deployment. */
+export const azure: Provider = {
+  name: "azure",
+  example: "gpt-5.4",
+  wire: "own",
+  baseUrl(env) {
+    const resource = env.AZURE_RESOURCE_NAME?.trim();
+    const endpoint = env.AZURE_OPENAI_ENDPOINT?.trim() || (resource && `https://${resource}.openai.azure.com`);
+    if (endpoint) return endpoint;
+    throw new UsageError("azure needs your resource's address. Set AZURE_OPENAI_ENDPOINT, or give --base-url.");
+  },
+  keyVariables: ["AZURE_OPENAI_API_KEY", "AZURE_API_KEY", TOKEN],
+  needsKey: true,
+  keyHeader: "api-key",
+  tokenVariables: [TOKEN],
+  listedAs: (name) => ["azure", name],
+  // A deployment's name may tell nothing. A model that does not reason says so, and is not asked to again.
+  describe: () => ({ seesImages: true, reasons: true, maxOutputTokens: UNKNOWN_OUTPUT }),
+  async connect(connection) {
+    const { name, baseUrl, key = "", authHeaders } = connection;
+    const { origin, pathname } = new URL(baseUrl);
+    const api = (usual: string) => (pathname === "/" ? origin + usual : baseUrl.replace(/\/anthropic$/, "$&/v1"));
+    if (pathname.includes("/anthropic") || (pathname === "/" && name.includes("claude"))) {
+      const { createAnthropic } = await import("@ai-sdk/anthropic");
+      const fetch = withAuth(connection.fetch, () => (authHeaders["api-key"] ? { "x-api-key": key } : authHeaders));
+      return claudeWire(createAnthropic({ baseURL: api("/anthropic/v1"), apiKey: key, fetch }).messages(name), true);
+    }
+    // The address of one deployment, as the portal shows it, has only Chat Completions.
+    if (/\/deployments\/|\/models$/.test(pathname)) {
+      return chatWire(connection, ({ max_tokens, ...body }, request) => ({
+        ...body,
+        max_completion_tokens: max_tokens,
+        reasoning_effort: levelOf(request),
+      }));
+    }
+    const { createOpenAI } = await import("@ai-sdk/openai");
+    const fetch = withAuth(connection.fetch, () => authHeaders);
+    return responsesWire(createOpenAI({ baseURL: api("/openai/v1"), apiKey: key, fetch }).responses(name));
+  },
+};
