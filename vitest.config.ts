@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
+import { availableParallelism, tmpdir, userInfo } from "node:os";
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 function filesWithMatrices(): string[] {
@@ -16,7 +17,10 @@ function filesOf(mode: string): string[] {
 export default defineConfig(({ mode }) => ({
   test: {
     include: filesOf(mode),
-    env: { TEST_EXHAUSTIVE: String(mode === "exhaustive") },
+    env: {
+      TEST_EXHAUSTIVE: String(mode === "exhaustive"),
+      XDG_CONFIG_HOME: join(tmpdir(), `milepost-test-home-${userInfo().uid}`, ".config"),
+    },
     // Most tests wait for a process of their own, so no core need be kept free.
     maxWorkers: mode === "cluster" ? 1 : availableParallelism() + 1,
     testTimeout: 120_000,

@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Conversation, conversationOf, type RunState } from "../journal/state.ts";
 import type { Conversations } from "../loop/conversations.ts";
@@ -7,6 +6,7 @@ import { Halt, type Host, type Prompt, Refused } from "../loop/host.ts";
 import type { Message, Model, ModelFailure, Work } from "../model/model.ts";
 import type { AgentRole } from "../model/roles.ts";
 import { effortOf } from "../settings/stored.ts";
+import { replaceFile } from "../system/files.ts";
 import { digest } from "../system/hash.ts";
 import type { Site } from "../workspace/site.ts";
 import { overBudget } from "./budget.ts";
@@ -110,7 +110,7 @@ function hostFor(parts: ConversationParts, conversation: Conversation, site: Sit
     toolContext: (callId) => toolContext(parts, site, { conversation, callId, model, signal }),
     saveOutput(text) {
       const name = `${digest(text)}.txt`;
-      writeFileSync(join(parts.outputFolder, name), text);
+      replaceFile(join(parts.outputFolder, name), parts.journal.secrets.mask(text), 0o600);
       return `.milepost/output/${name}`;
     },
   };

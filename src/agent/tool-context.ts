@@ -4,7 +4,7 @@ import { foldersAbove } from "../changes/inventory.ts";
 import { removeDrafts } from "../changes/on-disk.ts";
 import type { ChangeTracker } from "../changes/tracker.ts";
 import { Refusal } from "../errors.ts";
-import { changeBetween, type Version } from "../journal/changes.ts";
+import { changeBetween } from "../journal/changes.ts";
 import type { Journal } from "../journal/journal.ts";
 import {
   type Conversation,
@@ -39,15 +39,13 @@ interface Call {
   signal: AbortSignal;
 }
 
-function savedVersion(versions: Versions, absolute: string): Version {
-  const entry = entryAt(absolute);
-  return entry ? { hash: versions.add(readFileSync(absolute)), mode: entry.mode } : { hash: null };
-}
-
 /** The journal has the change before the file does, so no write is ever unaccounted for. */
-function writeJournaled(parts: CallParts, root: string, call: Call, path: WorkspacePath, bytes: Uint8Array): void {
+function writeJournaled(parts: CallParts, root: string, call: Call, path: WorkspacePath, given: Uint8Array): void {
   const { journal, versions } = parts;
-  const before = savedVersion(versions, path.absolute);
+  const entry = entryAt(path.absolute);
+  const held = entry && readFileSync(path.absolute);
+  const before = { hash: held ? versions.add(held) : null, mode: entry?.mode };
+  const bytes = held ? journal.secrets.unmask(given, held) : given;
   const change = changeBetween(path.relative, before, { hash: versions.save(bytes), mode: before.mode });
   const missing = foldersAbove(path.relative).filter((folder) => !entryAt(resolve(root, folder)));
   const made = missing.length > 0 && { folders: missing.map((folder) => `${folder}/`) };

@@ -54,7 +54,7 @@ export class ChangeTracker {
     const inventory = this.#inventory;
     if (inventory.leftOpen?.run !== run) return;
     const changes = changesLeftOpen(journal.state, inventory, inventory.leftOpen, lastBeatMs(dir));
-    if (changes.length > 0) journal.append({ type: "files_changed", changes });
+    if (changes.length > 0) journal.append({ type: "files_changed", changes, late: true });
     if (!dryRun) inventory.commit(undefined);
   }
 

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import type { EngineOptions } from "../runs/index.ts";
+import { configFolder } from "../system/config-folder.ts";
 import type { McpServers } from "../tools/mcp/settings.ts";
 import { type Display, plainDisplay } from "./display/display.ts";
 import { placeFlags } from "./display/outcome.ts";
-import { type Person, personAt } from "./display/questions.ts";
+import { askTrustOf, type Person, personAt } from "./display/questions.ts";
 import { printJson, say } from "./print.ts";
 import type { Loaded } from "./settings/load.ts";
 import { describeServers, isTrusted, setTrust, userServers, workspaceServers } from "./settings/servers.ts";
-import { configFolder } from "./settings/sources.ts";
 import { interruption } from "./signals.ts";
 
 async function openDisplay(json: boolean): Promise<Display> {
@@ -56,6 +56,7 @@ export async function withEngineOptions<T>(
       mcpServers: await serversFor(loaded, person, signal),
       skillFolders: [join(configFolder(process.env), "skills")],
       askPerson: person?.ask,
+      askTrust: askTrustOf(person, signal),
       // Shown as JSON, so that nothing in the command can hide the rest of it.
       approve:
         person &&

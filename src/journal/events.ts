@@ -120,9 +120,12 @@ export type Event =
       absent?: AbsentName[];
       session?: string;
       rounds: Round[];
+      /** The session's run before this one. See rounds.ts. */
+      previous?: string;
       inputs: string[];
     }
   | { type: "run_resumed"; settings: RunSettings }
+  | { type: "run_trusted"; trusted: boolean }
   | { type: "run_ended"; outcome: Outcome; reason: string }
   // The plan and its subtasks
   | { type: "plan_set"; plan: Plan; absent?: AbsentName[] }
@@ -151,6 +154,8 @@ export type Event =
       subtask?: string;
       brief: string;
       heard: number;
+      /** Only as stored: where in the brief the earlier rounds are told. */
+      roundsAt?: number;
     }
   | { type: "model_replied"; conversation: string; reply: Reply }
   | { type: "model_answered"; conversation: string; key: string; question: string; reply: Reply }
@@ -165,7 +170,8 @@ export type Event =
   | { type: "source_read"; source: string; text?: string }
   // `folders` are those that the write makes.
   | { type: "file_written"; conversation: string; call: string; change: FileChange; folders?: string[] }
-  | { type: "files_changed"; changes: FoundChange[] }
+  // `late` changes were found only after the run had stopped.
+  | { type: "files_changed"; changes: FoundChange[]; late?: true }
   // Only release 0.1 wrote this. Its hashes are git's.
   | { type: "snapshot_taken"; snapshot: string; changes: FileChange[]; commandsRunning: boolean }
   // An undo says what it will replace, and in `aside` where that goes; then which paths are as before the run.
@@ -174,6 +180,11 @@ export type Event =
   | { type: "undo_reverted"; paths: string[] };
 
 /** An event as the journal holds it: numbered from 1, with the time at which it was written (ISO 8601, UTC). */
-export type Entry = Event & { seq: number; at: string };
+export type Entry = Event & {
+  seq: number;
+  at: string;
+  /** The time worked since the entry before, where `at` does not tell: the machine slept, or its clock was set. */
+  workedMs?: number;
+};
 
 export type EntryOf<Type extends Event["type"]> = Extract<Entry, { type: Type }>;

@@ -230,10 +230,13 @@ export function applyToPlan(state: RunState, entry: Entry): void {
     case "plan_kept":
       applyKeptPlan(state, entry);
       break;
-    case "subtask_started":
-      setStatus(subtaskOf(state, entry.subtask), "running", at);
+    case "subtask_started": {
+      const subtask = subtaskOf(state, entry.subtask);
+      setStatus(subtask, "running", at);
+      subtask.worked = { from: subtask.worked?.from ?? state.workedMs };
       state.finalChecks.current = false;
       break;
+    }
     case "subtask_checked": {
       const subtask = subtaskOf(state, entry.subtask);
       subtask.attempts.push({ call: entry.call, results: entry.results });
@@ -241,9 +244,12 @@ export function applyToPlan(state: RunState, entry: Entry): void {
       Object.assign(state.checkedFiles, entry.files);
       break;
     }
-    case "subtask_ended":
+    case "subtask_ended": {
       applyEnding(state, entry);
+      const { worked } = subtaskOf(state, entry.subtask);
+      if (worked) worked.to = state.workedMs;
       break;
+    }
     case "checks_tried":
       for (const trial of entry.trials) state.trials.set(JSON.stringify(trial.check), trial);
       break;

@@ -76,12 +76,16 @@ function applyToFiles(state: RunState, entry: Entry): void {
 }
 
 /** Events that a command writes while no run is going, so the time before them was not worked. */
-const BETWEEN_RUNS: Entry["type"][] = ["run_resumed", "undo_started", "files_restored", "undo_reverted"];
+const BETWEEN_RUNS: Entry["type"][] = ["run_resumed", "run_trusted", "undo_started", "files_restored", "undo_reverted"];
+
+function isBetweenRuns(entry: Entry): boolean {
+  return BETWEEN_RUNS.includes(entry.type) || (entry.type === "files_changed" && entry.late === true);
+}
 
 /** Moves `state` on by one entry, in place. It reads nothing but its arguments. */
 export function apply(state: RunState, entry: Entry): void {
-  const idle = state.ended !== undefined || BETWEEN_RUNS.includes(entry.type);
-  if (!idle) state.workedMs += Math.max(0, Date.parse(entry.at) - Date.parse(state.updatedAt));
+  const idle = state.ended !== undefined || isBetweenRuns(entry);
+  if (!idle) state.workedMs += Math.max(0, entry.workedMs ?? Date.parse(entry.at) - Date.parse(state.updatedAt));
   state.seq = entry.seq;
   state.updatedAt = entry.at;
 
@@ -89,6 +93,8 @@ export function apply(state: RunState, entry: Entry): void {
     state.settings = entry.settings;
     state.ended = undefined;
     stopSubtasks(state, "interrupted", entry.at);
+  } else if (entry.type === "run_trusted") {
+    state.trustedByUser = entry.trusted;
   } else if (entry.type === "run_ended") {
     state.ended = { outcome: entry.outcome, reason: entry.reason, at: entry.at };
     stopSubtasks(state, entry.outcome, entry.at);

@@ -67,18 +67,19 @@ export function lockOwner(folder: string): Owner | undefined {
     .find(Boolean);
 }
 
-export type Lock = { held: true; release(): void } | { held: false; owner: Owner };
+/** `renew` puts the claim back after somebody has deleted it. */
+export type Lock = { held: true; release(): void; isClaimed(): boolean; renew(): void } | { held: false; owner: Owner };
 
 function claim(folder: string, subject: string): Lock {
   const name = `${subject}${process.pid}-${process.hrtime.bigint()}.json`;
-  const mine: Owner = {
-    pid: process.pid,
-    born: birthOf(process.pid) ?? "",
-    host: hostname(),
-    folder: identityOf(folder),
-  };
   const path = join(folder, name);
-  replaceUnsynced(path, JSON.stringify(mine), `${path}.new`);
+  const renew = () => {
+    fs.mkdirSync(folder, { recursive: true });
+    const { pid } = process;
+    const mine: Owner = { pid, born: birthOf(pid) ?? "", host: hostname(), folder: identityOf(folder) };
+    replaceUnsynced(path, JSON.stringify(mine), `${path}.new`);
+  };
+  renew();
   const release = () => fs.rmSync(path, { force: true });
   for (const other of claimsIn(folder).filter((each) => each !== name && each.startsWith(subject))) {
     const owner = liveOwner(folder, other);
@@ -88,12 +89,11 @@ function claim(folder: string, subject: string): Lock {
     }
     fs.rmSync(join(folder, other), { force: true });
   }
-  return { held: true, release };
+  return { held: true, release, renew, isClaimed: () => fs.existsSync(path) };
 }
 
 /** One folder can hold several locks, each with its own `subject`. */
 export async function takeLock(folder: string, subject = ""): Promise<Lock> {
-  fs.mkdirSync(folder, { recursive: true });
   let lock = claim(folder, subject);
   // Two that claimed in the same instant have both stepped back; a random wait lets one through.
   for (let tries = 0; !lock.held && tries < 3; tries++) {

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { UsageError } from "../errors.ts";
+import { entryAt } from "../system/files.ts";
 
 /** The places inside the state folder. See docs/formats.md. */
 export interface StateFolder {
@@ -36,9 +37,22 @@ export function stateFolder(workspace: string, stateDir?: string): StateFolder {
 }
 
 export function createStateFolder(folder: StateFolder): void {
-  for (const path of [folder.inbox, folder.output]) mkdirSync(path, { recursive: true });
+  for (const path of [folder.inbox, folder.output]) mkdirSync(path, { recursive: true, mode: 0o700 });
   const ignore = join(folder.root, ".gitignore");
   if (!existsSync(ignore)) writeFileSync(ignore, "*\n");
+}
+
+/** Milepost makes no link here. One that came with a download would lead its writes, or the sandbox, elsewhere. */
+export function refuseLinks(folder: StateFolder): void {
+  const below = (path: string) =>
+    entryAt(path)?.isDirectory() ? readdirSync(path).map((name) => join(path, name)) : [];
+  const { root, lock, inbox, versions, inventory, undone, output, home, records } = folder;
+  const runs = below(join(root, "runs"));
+  const own = [lock, inbox, versions, inventory, undone, output, home, records];
+  const deeper = [...[inventory, undone, home].flatMap(below), ...runs, ...runs.flatMap(below)];
+  const others = ["runs", "strays", "snapshots", ".gitignore"].map((name) => join(root, name));
+  const link = [...own, ...others, ...deeper].find((path) => entryAt(path)?.isSymbolicLink());
+  if (link) throw new UsageError(`${link} is a link, which Milepost did not make. Remove it, or use --state-dir.`);
 }
 
 /** The ids of the runs that have a journal, oldest first. */

@@ -52,6 +52,8 @@ export interface SubtaskState {
   number: number;
   status: Status;
   history: { status: Status; at: string }[];
+  /** The run's `workedMs` when it first started, and when it last ended. */
+  worked?: { from: number; to?: number };
   note: string;
   /** What its last worker said that it had not done. It stays until one finishes without saying so. */
   notDone: string[];
@@ -115,6 +117,8 @@ export interface RunState {
   updatedAt: string;
   /** Time worked, without the pauses. */
   workedMs: number;
+  /** The journal came from elsewhere, and the user has trusted it. */
+  trustedByUser?: boolean;
   ended?: { outcome: Outcome; reason: string; at: string };
 
   /** Empty until there is one. */

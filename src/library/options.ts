@@ -64,4 +64,6 @@ export interface RunOptions extends CommonOptions {
 export interface ResumeOptions extends CommonOptions {
   /** The answer to the run's open question or, if it has none, a new instruction. */
   steer?: string;
+  /** Trusts the permissions, addresses and commands in a journal that this user's Milepost did not write. */
+  trust?: boolean;
 }

@@ -66,7 +66,10 @@ export const runSchema = commonSchema.extend({
   records: path.optional(),
 });
 
-export const resumeSchema = commonSchema.extend({ steer: text.optional() });
+export const resumeSchema = commonSchema.extend({
+  steer: text.optional(),
+  trust: z.boolean(must("true or false")).optional(),
+});
 
 export function parseOptions<T>(options: unknown, allowed: z.ZodType<T>, caller: string): T {
   if (!isObject(options))

@@ -27,11 +27,11 @@ export async function run(options: RunOptions): Promise<RunResult> {
 
 /** Goes on with the workspace's latest run. One that has ended is only reported, unless it is steered. */
 export async function resume(options: ResumeOptions): Promise<RunResult> {
-  const { steer: instruction, ...rest } = parseOptions(options, resumeSchema, "resume");
+  const { steer: instruction, trust = false, ...rest } = parseOptions(options, resumeSchema, "resume");
   const finished = await withEngineOptions(rest, (engine) => {
     refuseIfBusy(locate(engine));
     if (instruction !== undefined) steer(engine, instruction);
-    return resumeRun(engine);
+    return resumeRun({ ...engine, askTrust: async () => trust });
   });
   return resultOf(finished);
 }

@@ -9,6 +9,7 @@ import type { Place } from "./options.ts";
 import { locate, whileLocked } from "./place.ts";
 import { recordFolder } from "./record-folder.ts";
 import { refuseIfUndone, rewriteRecords } from "./resume.ts";
+import { trustedState } from "./trust.ts";
 
 const STOP_WAIT_MS = 10_000;
 
@@ -64,6 +65,7 @@ export async function cancel(where: Place): Promise<RunState> {
   const run = readLatestRun(where);
   if (run.live) await stopLiveRun(run, "cancel");
   return whileLocked(run, async () => {
+    await trustedState(run, "records", { isLocked: true });
     const journal = reopenJournal(run.folder.journalOf(run.id));
     const { state } = journal;
     try {

@@ -40,6 +40,8 @@ export interface EngineOptions extends Place {
   /** Interrupts the run. */
   signal?: AbortSignal;
   askPerson?: AskPerson;
+  /** Asked whether to trust a journal from elsewhere that says this. Without it the answer is no. */
+  askTrust?(claims: string[]): Promise<boolean>;
   /** Asked about each command when the machine has no sandbox. */
   approve?: (command: string, signal?: AbortSignal) => Promise<boolean>;
   onProgress?(progress: OpenProgress): void;

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { codeOf, isDiskFull, messageOf, UsageError } from "../errors.ts";
 import { type Lock, lockOwner, type Owner, takeLock } from "../journal/lock.ts";
-import { createStateFolder, type StateFolder, stateFolder } from "../journal/state-folder.ts";
+import { createStateFolder, refuseLinks, type StateFolder, stateFolder } from "../journal/state-folder.ts";
 import { digest } from "../system/hash.ts";
 import { isWithin, realPath } from "../workspace/paths.ts";
 import type { Place } from "./options.ts";
@@ -11,6 +11,12 @@ import type { Place } from "./options.ts";
 export interface Located {
   root: string;
   folder: StateFolder;
+}
+
+/** A place whose lock this process holds. `mend` puts the state folder and the lock back after a deletion. */
+export interface Held extends Located {
+  isIntact(): boolean;
+  mend(): void;
 }
 
 export function locate({ workspace, stateDir }: Place): Located {
@@ -22,6 +28,7 @@ export function locate({ workspace, stateDir }: Place): Located {
   if (isWithin(folder.root, root)) {
     throw new UsageError(`The state folder ${folder.root} holds the workspace. Give --state-dir a folder of its own.`);
   }
+  refuseLinks(folder);
   return { root, folder };
 }
 
@@ -63,9 +70,16 @@ async function holding<T>(lock: Lock | undefined, action: () => Promise<T>): Pro
   }
 }
 
-export async function whileLocked<T>({ root, folder }: Located, action: () => Promise<T>): Promise<T> {
+export async function whileLocked<T>({ root, folder }: Located, action: (held: Held) => Promise<T>): Promise<T> {
   ensureWritable(root, "the workspace", "-w");
   ensureWritable(folder.root, "the state folder", "--state-dir");
   createStateFolder(folder);
-  return holding(await takeLock(folder.lock), async () => holding(await lockWorkspace(root), action));
+  const lock = await takeLock(folder.lock);
+  if (!lock.held) throw busy(lock.owner);
+  const mend = () => {
+    createStateFolder(folder);
+    lock.renew();
+  };
+  const held = { root, folder, isIntact: lock.isClaimed, mend };
+  return holding(lock, async () => holding(await lockWorkspace(root), () => action(held)));
 }

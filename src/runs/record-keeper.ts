@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import type { CheckKind } from "../checks/check.ts";
 import { describeCheck } from "../checks/run.ts";
+import { UsageError } from "../errors.ts";
 import type { Entry } from "../journal/events.ts";
 import { type RunState, type SubtaskState, subtaskOf } from "../journal/state.ts";
 import type { StateFolder } from "../journal/state-folder.ts";
@@ -11,6 +12,7 @@ import { renderReport } from "../records/report-record.ts";
 import { renderSubtask, subtaskRecordPath } from "../records/subtask-record.ts";
 import type { DescribeCheck } from "../records/summary.ts";
 import { entryAt, replaceUnsynced } from "../system/files.ts";
+import { realPath } from "../workspace/paths.ts";
 import type { Versions } from "../workspace/versions.ts";
 import { DRAFT_NAME, filesInPlaceOfRecords, moveAside } from "./record-folder.ts";
 
@@ -86,7 +88,7 @@ export class RecordKeeper {
     if (!subtask.superseded) return;
     const former = subtaskRecordPath({ ...subtask, superseded: false });
     this.#written.delete(former);
-    fs.rmSync(join(this.#dir, former), { force: true });
+    fs.rmSync(this.#fileOf(former), { force: true });
   }
 
   #writeOverview(): void {
@@ -106,8 +108,17 @@ export class RecordKeeper {
     }
   }
 
-  #onDisk(path: string): string | undefined {
+  /** A link, or an id in a forged journal, must not lead a record out of its folder. */
+  #fileOf(path: string): string {
     const file = join(this.#dir, path);
+    const folder = dirname(file);
+    const isPlain = /^(subtasks\/(superseded\/)?)?[^/\\]+$/.test(path);
+    if (isPlain && realPath(folder) === join(realPath(this.#dir), dirname(path))) return file;
+    throw new UsageError(`The record ${file} would be written outside ${this.#dir}. Remove the link on the way to it.`);
+  }
+
+  #onDisk(path: string): string | undefined {
+    const file = this.#fileOf(path);
     return entryAt(file)?.isFile() ? fs.readFileSync(file, "utf8") : undefined;
   }
 
@@ -121,7 +132,7 @@ export class RecordKeeper {
   }
 
   #put(path: string, text: string): void {
-    const file = join(this.#dir, path);
+    const file = this.#fileOf(path);
     fs.mkdirSync(dirname(file), { recursive: true });
     if (entryAt(file)?.isDirectory()) fs.rmSync(file, { recursive: true });
     replaceUnsynced(file, text, join(dirname(file), DRAFT_NAME));

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { BUILTIN_CHECKS } from "../checks/kinds.ts";
 import { UsageError } from "../errors.ts";
 import { loadState, reopenJournal } from "../journal/journal.ts";
+import { Secrets } from "../journal/secrets.ts";
 import { isUndone, type RunState } from "../journal/state.ts";
 import { latestRun } from "../journal/state-folder.ts";
 import { resumedSettings } from "../settings/stored.ts";
@@ -14,6 +15,7 @@ import { RecordKeeper } from "./record-keeper.ts";
 import { withResources } from "./resources.ts";
 import { type Finished, runToEnd } from "./run-to-end.ts";
 import { openSite, refuseMissingFolders } from "./site.ts";
+import { trustedState } from "./trust.ts";
 
 /** Brings the records of a run that is not going up to date. The caller holds the lock. Returns the report's path. */
 export function rewriteRecords(place: Located, state: RunState, checkKinds = BUILTIN_CHECKS): string {
@@ -37,7 +39,7 @@ export async function resumeRun(options: EngineOptions): Promise<Finished> {
   latestRun(folder);
   refuseIfBusy(place);
 
-  return whileLocked(place, async () => {
+  return whileLocked(place, async (held) => {
     const id = latestRun(folder);
     const state = loadState(folder.journalOf(id));
     refuseIfUndone(state);
@@ -46,15 +48,19 @@ export async function resumeRun(options: EngineOptions): Promise<Finished> {
     dropStalePauses(folder, id);
     const steered = waitingInstructions(folder, id).length > 0;
     const { ended } = state;
-    if (ended?.outcome === "cancelled" || (ended && ["done", "unfinished"].includes(ended.outcome) && !steered)) {
+    const isOver =
+      ended?.outcome === "cancelled" || (["done", "unfinished"].includes(ended?.outcome ?? "") && !steered);
+    await trustedState(place, isOver ? "records" : "resume", { ...options, isLocked: true });
+    if (ended && isOver) {
       const report = rewriteRecords(place, state, site.checkKinds);
       return { outcome: ended.outcome, reason: ended.reason, state, report };
     }
 
     refuseMissingFolders(wanted);
     return withResources(place, site, wanted, options, ({ settings, partsFor }) => {
-      const journal = reopenJournal(folder.journalOf(id));
-      return runToEnd(partsFor(journal), place, id, options, { type: "run_resumed", settings });
+      // All that the journal permits or runs from here on is the user's own, or trusted.
+      const journal = reopenJournal(folder.journalOf(id), { secrets: new Secrets(options.env), sign: true });
+      return runToEnd(partsFor(journal), held, id, options, { type: "run_resumed", settings });
     });
   });
 }

@@ -9,9 +9,10 @@ import type { RunState } from "../journal/state.ts";
 import type { Shell } from "../workspace/shell.ts";
 import { deliverMessages } from "./inbox.ts";
 import type { EngineOptions } from "./options.ts";
-import type { Located } from "./place.ts";
+import type { Held } from "./place.ts";
 import { recordFolder } from "./record-folder.ts";
 import { RecordKeeper } from "./record-keeper.ts";
+import { guardState } from "./state-guard.ts";
 
 export interface Finished {
   /** As in `state.ended`, except on a disk so full that the journal could not take the ending. */
@@ -24,7 +25,7 @@ export interface Finished {
 /** Drives a stored run with all that surrounds it: records, inbox, the record of changes and the caller's listeners. */
 export async function runToEnd(
   parts: AgentParts,
-  place: Located,
+  place: Held,
   id: string,
   options: EngineOptions,
   opening?: Event,
@@ -35,8 +36,14 @@ export async function runToEnd(
   const dir = recordFolder(place, state.settings.records);
   const keeper = new RecordKeeper({ state, folder, versions, checkKinds: site.checkKinds }, dir);
   const tracker = new ChangeTracker({ journal, run: id, workspace: site.workspace, versions, dir: folder.inventory });
-  const run: Shell["run"] = (command, limits) =>
-    tracker.watching(limits.subtask, () => site.shell.run(command, limits)).finally(() => keeper.mend());
+  const stopGuarding = guardState(place, { journal, versions, tracker, onMended: () => keeper.mend() });
+  const run: Shell["run"] = async (command, limits) => {
+    const result = await tracker
+      .watching(limits.subtask, () => site.shell.run(command, limits))
+      .finally(() => keeper.mend());
+    // Before the output is cut, which could leave half of a key.
+    return { ...result, output: journal.secrets.mask(result.output) };
+  };
   const agent = createAgent({
     ...parts,
     tracker,
@@ -63,6 +70,7 @@ export async function runToEnd(
     if (!isDiskFull(error)) throw error;
     return { ...finished, ...DISK_FULL };
   } finally {
+    stopGuarding();
     tracker.close();
     journal.close();
   }

@@ -21,10 +21,13 @@ export function* runsOfSession(
   }
 }
 
-/** What was said and done in a session so far. Its latest run carries all the rounds before it. */
-export function earlierRounds(folder: StateFolder, session: string | undefined): Round[] {
+/** What was said and done in a session so far. Its latest run leads to all the rounds before it. */
+export function earlierRounds(
+  folder: StateFolder,
+  session: string | undefined,
+): { rounds: Round[]; previous?: string } {
   const [latest] = runsOfSession(folder, session);
-  if (!latest) return [];
+  if (!latest) return { rounds: [] };
   const { run, state } = latest;
   const unanswered = state.questions.filter(({ answer }) => answer === undefined);
   const subtasks = plannedSubtasks(state);
@@ -34,5 +37,5 @@ export function earlierRounds(folder: StateFolder, session: string | undefined):
     ...unanswered.map(({ text }) => `The user was asked: ${text}`),
   ];
   const said = [...state.instructions, ...waitingInstructions(folder, run)].map(({ text }) => text);
-  return [...state.rounds, { goal: state.goal, said, work }];
+  return { rounds: [...state.rounds, { goal: state.goal, said, work }], previous: run };
 }

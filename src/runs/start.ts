@@ -7,6 +7,7 @@ import { checkByCommand } from "../checks/command.ts";
 import { UsageError } from "../errors.ts";
 import { JOURNAL_FORMAT } from "../journal/events.ts";
 import { createJournal, type StartEvent, scratchJournal } from "../journal/journal.ts";
+import { Secrets } from "../journal/secrets.ts";
 import type { RunState } from "../journal/state.ts";
 import { listRuns, nextRun } from "../journal/state-folder.ts";
 import { Halt } from "../loop/host.ts";
@@ -87,8 +88,8 @@ export async function startEvent(
   const excluded = [...NOT_INPUTS, ...sourceFiles.map((path) => relative(root, realPath(resolve(path))))];
   const { paths } = existsSync(root) ? await workspace.list(".", MAX_INPUTS_LISTED) : { paths: [] };
   const inputs = paths.filter((path) => !excluded.includes(path));
-  const rounds = earlierRounds(folder, session);
-  return { type: "run_started", format: JOURNAL_FORMAT, goal, settings, checks, session, rounds, inputs };
+  const earlier = earlierRounds(folder, session);
+  return { type: "run_started", format: JOURNAL_FORMAT, goal, settings, checks, session, ...earlier, inputs };
 }
 
 /** Throws a `UsageError`, with the workspace as it was, for anything that the user must mend before it can start. */
@@ -99,7 +100,7 @@ export async function startRun(request: RunRequest, options: EngineOptions): Pro
   if (existsSync(place.root)) ensureWritable(place.root, "the workspace", "-w");
 
   return withResources(place, site, wanted, options, ({ settings, partsFor }) =>
-    whileLocked(place, async () => {
+    whileLocked(place, async (held) => {
       const records = recordFolder(place, settings.records);
       ensureWritable(records, "the records' folder", "--records");
       const event = await startEvent(request, place, site, settings, checks);
@@ -110,8 +111,11 @@ export async function startRun(request: RunRequest, options: EngineOptions): Pro
       const id = nextRun(folder);
       const absent = plan && absentUnder(plan, request, site, event.inputs);
       const first = { ...event, plan, ...(absent?.length && { absent }) };
-      const journal = createJournal(folder.journalOf(id), first, options.onEntry);
-      return runToEnd(partsFor(journal), place, id, options);
+      const journal = createJournal(folder.journalOf(id), first, {
+        secrets: new Secrets(options.env),
+        onFirst: options.onEntry,
+      });
+      return runToEnd(partsFor(journal), held, id, options);
     }),
   );
 }
@@ -123,7 +127,9 @@ export async function planOnly(
 ): Promise<Pick<RunState, "plan" | "absent"> | Stop> {
   const { place, wanted, site, checks } = prepare(request, options);
   return withResources(place, site, wanted, options, async ({ settings, partsFor }) => {
-    const parts = partsFor(scratchJournal(await startEvent(request, place, site, settings, checks)));
+    const parts = partsFor(
+      scratchJournal(await startEvent(request, place, site, settings, checks), new Secrets(options.env)),
+    );
     try {
       const reason = await createAgent(parts).plan();
       return reason === undefined ? parts.journal.state : { outcome: "unfinished", reason };

@@ -14,12 +14,14 @@ import type { Place } from "./options.ts";
 import { type Located, locate, whileLocked } from "./place.ts";
 import { rewriteRecords } from "./resume.ts";
 import { openSite } from "./site.ts";
+import { type AskTrust, trustedState } from "./trust.ts";
 
 export interface UndoOptions extends UndoChoice {
   /** Only says what would be done. */
   dryRun?: boolean;
   /** Takes the last undo back. */
   redo?: boolean;
+  askTrust?: AskTrust;
 }
 
 export interface Undone extends UndoPlan {
@@ -86,6 +88,7 @@ export async function undo(where: Place, options: UndoOptions = {}): Promise<Und
   latestRun(folder);
   return whileLocked(place, async () => {
     const run = latestRun(folder);
+    await trustedState(place, "undo", { askTrust: options.askTrust, isLocked: true });
     const journal = dryRun ? scratchJournal(loadState(folder.journalOf(run))) : reopenJournal(folder.journalOf(run));
     const { state } = journal;
     const { workspace } = openSite(place, state.settings, { env: {} });

@@ -3,20 +3,22 @@ import { isModelJudged } from "../checks/kinds.ts";
 import { UsageError } from "../errors.ts";
 import type { CheckReport } from "../journal/events.ts";
 import { scratchJournal } from "../journal/journal.ts";
+import { Secrets } from "../journal/secrets.ts";
 import { Halt } from "../loop/host.ts";
 import { resumedSettings } from "../settings/stored.ts";
 import { allChecks } from "../verify/due-checks.ts";
-import { readLatestRun } from "./control.ts";
 import type { EngineOptions } from "./options.ts";
+import { locate } from "./place.ts";
 import { withResources } from "./resources.ts";
 import { openSite } from "./site.ts";
+import { trustedState } from "./trust.ts";
 
 const NO_BUDGET = { maxTokens: Infinity, maxTime: Infinity };
 
 /** Runs the latest run's checks on the files as they are now. The journal and the records stay as they are. */
 export async function verify(options: EngineOptions): Promise<CheckReport[]> {
-  const seen = readLatestRun(options);
-  const { state } = seen;
+  const seen = locate(options);
+  const state = await trustedState(seen, "verify", { ...options, isLocked: false });
   if (state.plan.subtasks.length === 0)
     throw new UsageError('The run has no plan yet, and so no checks. Go on with "milepost resume".');
   const wanted = resumedSettings(state.settings, options.settings);
@@ -24,7 +26,10 @@ export async function verify(options: EngineOptions): Promise<CheckReport[]> {
   const site = openSite(seen, wanted, options);
 
   return withResources(seen, site, wanted, { ...options, mcpServers: {}, roles }, async ({ settings, partsFor }) => {
-    const journal = scratchJournal({ ...state, settings: { ...settings, ...NO_BUDGET }, knownCost: 0, turnLog: [] });
+    const journal = scratchJournal(
+      { ...state, settings: { ...settings, ...NO_BUDGET }, knownCost: 0, turnLog: [] },
+      new Secrets(options.env),
+    );
     try {
       return await createAgent(partsFor(journal)).checkAll();
     } catch (error) {

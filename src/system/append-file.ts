@@ -40,11 +40,16 @@ export class AppendFile {
     }
   }
 
+  /** False if the file that is held has lost its name. */
+  isIntact(): boolean {
+    return this.#fd === undefined || entryAt(this.path)?.ino === fs.fstatSync(this.#fd).ino;
+  }
+
   /** Holds the file from now on, if there is one, and writes it again if its name has gone or leads to another. */
   mend(): void {
     if (this.#fd === undefined && !entryAt(this.path)) return;
     const held = fs.fstatSync(this.#open());
-    if (entryAt(this.path)?.ino === held.ino) return;
+    if (this.isIntact()) return;
     const draft = new AppendFile(`${this.path}.draft`);
     fs.rmSync(draft.path, { force: true });
     try {

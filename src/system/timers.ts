@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { workClock } from "./work-clock.ts";
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -7,9 +8,14 @@ export function startTimer(ms: number, action: () => void): NodeJS.Timeout {
   return setTimeout(action, Math.min(Math.max(0, ms), LONGEST_TIMER_MS));
 }
 
-/** Calls `action` after `ms`. Returns the function that calls it off. */
+/** Calls `action` after `ms` of being awake. Returns the function that calls it off. */
 export function deadline(ms: number, action: () => void): () => void {
-  const timer = startTimer(ms, action);
+  const due = workClock() + ms;
+  let timer = startTimer(ms, function check() {
+    const left = due - workClock();
+    if (left > 0) timer = startTimer(left, check);
+    else action();
+  });
   return () => clearTimeout(timer);
 }
 

@@ -12,7 +12,7 @@ export function parseDuration(text: string): number | undefined {
 
 /** Such as `0.4s`, `42s`, `5m 3s` or `2h`. */
 export function formatDuration(ms: number): string {
-  if (ms < 9950) return `${Math.round(ms / 100) / 10}s`;
+  if (ms < 9950) return `${Math.round(Math.max(0, ms) / 100) / 10}s`;
   const seconds = Math.round(ms / 1000);
   const [h, m, s] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
   return [h && `${h}h`, m && `${m}m`, !h && s && `${s}s`].filter(Boolean).join(" ");

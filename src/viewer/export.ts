@@ -1,3 +1,4 @@
+import { Secrets } from "../journal/secrets.ts";
 import { type Documents, type FileBrief, fileName, type Kind, keyOf } from "./documents.ts";
 import { pageHtml } from "./html.ts";
 import type { Library } from "./library.ts";
@@ -26,9 +27,9 @@ async function collectRun(library: Library, run: string, documents: Record<strin
 }
 
 /** The page with every document of every run inside it, as one file that loads nothing. */
-export async function exportPage(library: Library): Promise<string> {
+export async function exportPage(library: Library, secrets = new Secrets()): Promise<string> {
   const index = library.index();
   const documents: Record<string, unknown> = { [keyOf("index")]: index };
   for (const { id } of index.runs) await collectRun(library, id, documents);
-  return pageHtml(documents).html;
+  return pageHtml(secrets.maskAll(documents)).html;
 }

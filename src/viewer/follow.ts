@@ -2,7 +2,7 @@ import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { messageOf } from "../errors.ts";
 import { type Entry, JOURNAL_FORMAT } from "../journal/events.ts";
 import { apply, initialState } from "../journal/fold.ts";
-import { decodeLine } from "../journal/lines.ts";
+import { asAppended, decodeLine } from "../journal/lines.ts";
 import type { RunState } from "../journal/state.ts";
 import { emptyHistory, type History, remember } from "./history.ts";
 
@@ -59,12 +59,12 @@ function takeIn(cursor: Cursor, entry: Entry | undefined): void {
   }
 }
 
-function takeLines(cursor: Cursor, bytes: Buffer): void {
+function takeLines(cursor: Cursor, path: string, bytes: Buffer): void {
   let start = 0;
   for (let end = bytes.indexOf(NEWLINE); end !== -1; end = bytes.indexOf(NEWLINE, start)) {
     const entry = decodeLine(bytes.subarray(start, end));
     if (!entry && end === bytes.length - 1) break;
-    takeIn(cursor, entry);
+    takeIn(cursor, entry && asAppended(entry, path, cursor.state?.rounds));
     cursor.lines += 1;
     cursor.bytes += end + 1 - start;
     cursor.ending = Buffer.from(bytes.subarray(end + 1 - ENDING_BYTES, end + 1));
@@ -92,7 +92,7 @@ export function followJournal(path: string): () => Reading {
       const tail = bytesFrom(path, bytes - ending.length);
       const goesOn = damage === undefined && tail.subarray(0, ending.length).equals(ending);
       if (!goesOn) cursor = atStart();
-      takeLines(cursor, goesOn ? tail.subarray(ending.length) : bytesFrom(path, 0));
+      takeLines(cursor, path, goesOn ? tail.subarray(ending.length) : bytesFrom(path, 0));
     } catch (error) {
       cursor.damage = messageOf(error);
     }

@@ -77,6 +77,10 @@ export class Versions {
     throw new UsageError(`The saved version ${hash} in ${this.#dir} is missing or damaged. Restore it from a backup.`);
   }
 
+  isIntact(): boolean {
+    return this.#pack.isIntact() && this.#index.isIntact();
+  }
+
   /** Keeps the store safe from deletion until {@link close}, and puts it back if it has been deleted. */
   mend(): void {
     for (const file of [this.#pack, this.#index]) file.mend();

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
@@ -10,6 +10,9 @@ import { modelServer } from "./model-server.ts";
 
 const COMMAND = fileURLToPath(new URL("../../dist/milepost.js", import.meta.url));
 
+/** Holds nothing but the key that journals are signed with, which vitest.config.ts gives the library too. */
+const HOME = dirname(process.env.XDG_CONFIG_HOME);
+
 /** Starts the built command with no keys, no settings and no terminal. */
 export function start(
   args,
@@ -18,7 +21,7 @@ export function start(
   const [program, ...rest] = before;
   const child = spawn(program, [...rest, command, ...args], {
     cwd,
-    env: { PATH: process.env.PATH, HOME: join(cwd, "no-home"), ...env },
+    env: { PATH: process.env.PATH, HOME, ...env },
   });
   onTestFinished(() => void child.kill("SIGKILL"));
   child.stdin.on("error", () => {}).end(input);

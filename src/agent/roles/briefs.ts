@@ -1,9 +1,10 @@
 /** The first message of each role's conversation. It is all that the model knows of the run. */
+
 import { statSync } from "node:fs";
 import type { CheckSite } from "../../checks/check.ts";
 import { adviceOn, describeCheck } from "../../checks/run.ts";
 import { readText } from "../../documents/text.ts";
-import type { Round } from "../../journal/events.ts";
+import { describeRounds } from "../../journal/rounds.ts";
 import { plannedSubtasks, type RunState, type SubtaskState, subtaskOf, type Trigger } from "../../journal/state.ts";
 import type { ModelInfo } from "../../model/model.ts";
 import { ancestors } from "../../plan/graph.ts";
@@ -39,12 +40,6 @@ export function part(heading: string, body: string | string[] | undefined): stri
   return text ? `# ${heading}\n${text}` : "";
 }
 
-function describeRound({ goal, said, work }: Round, index: number): string {
-  const lines = [`Round ${index + 1}. The user: ${goal.trim()}`, ...said.map((text) => `The user: ${text}`)];
-  const done = headAndTail(bullets(work), 4000) || "Nothing: there was no plan.";
-  return [...lines, `What came of round ${index + 1}:`, done].join("\n");
-}
-
 export function instructionsPart({ instructions }: RunState): string {
   return part(
     "The user has since added (this overrides the goal)",
@@ -56,7 +51,7 @@ export function instructionsPart({ instructions }: RunState): string {
 function background({ state, agentsFile }: Briefing): string {
   return paragraphs(
     part("The workspace's rules (AGENTS.md)", agentsFile),
-    part("Earlier in this conversation", state.rounds.map(describeRound).join("\n\n")),
+    part("Earlier in this conversation", describeRounds(state.rounds)),
     part(`Goal (given on ${state.startedAt.slice(0, 10)})`, state.goal.trim()),
     instructionsPart(state),
     part("Protected by the user, and read-only", state.settings.protect?.join(", ")),

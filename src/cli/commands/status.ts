@@ -48,9 +48,10 @@ async function showStatus(flags: Flags): Promise<void> {
   const status = statusOf(seen);
   if (flags.json) return printJson(status);
   const running = status.status === "running";
+  const sinceMs = running ? Math.max(0, Date.now() - Date.parse(state.updatedAt)) : 0;
   const lines = [
     `Goal: ${brief(state.goal, 100)}`,
-    ...planRows(state, Date.now()).map(({ text }) => text),
+    ...planRows(state, state.workedMs + sinceMs).map(({ text }) => text),
     ...remarks(state),
     closingLine(state.ended ? outcomeWord(state) : running ? "Running" : "Interrupted", state),
     !running && status.status !== "done" && !isEndedByAudit(state) && brief(status.reason ?? "", 500),

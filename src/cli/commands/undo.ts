@@ -4,6 +4,7 @@ import { type Undone, undo } from "../../runs/index.ts";
 import { shownPath } from "../../system/raw-names.ts";
 import { oneLine } from "../../text/plain.ts";
 import { placeFlags, shortPath } from "../display/outcome.ts";
+import { askTrustOf, personAt } from "../display/questions.ts";
 import { withPlace } from "../flags.ts";
 import { print, say } from "../print.ts";
 import { type Flags, loadSettings } from "../settings/load.ts";
@@ -37,7 +38,8 @@ async function undoRun(paths: string[], flags: UndoFlags): Promise<void> {
   const { dryRun, force, redo } = flags;
   if (redo && paths.length > 0) throw new UsageError("--redo takes back the whole of the last undo. Name no paths.");
   const { place } = await loadSettings(flags, process.env);
-  const undone = await undo(place, { paths, dryRun, force, redo });
+  const askTrust = askTrustOf(personAt({ aside: (action) => action() }), new AbortController().signal);
+  const undone = await undo(place, { paths, dryRun, force, redo, askTrust });
   showSteps(undone, dryRun);
   showAdvice(undone, placeFlags(place));
   if (!redo) print("What commands did inside .git, node_modules and the like, or beyond files, is outside undo.");

@@ -1,8 +1,10 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { codeOf, messageOf, UsageError } from "../../errors.ts";
+import { Secrets } from "../../journal/secrets.ts";
 import { latestRun, stateFolder } from "../../journal/state-folder.ts";
+import { isFile } from "../../system/files.ts";
 import { withPlace } from "../flags.ts";
 import { print, say } from "../print.ts";
 import { type Flags, loadSettings } from "../settings/load.ts";
@@ -14,10 +16,16 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError("A port is a whole number up to 65535.");
 }
 
+/** In place, so that a link or `/dev/stdout` is written through. */
+function writePrivately(path: string, html: string): void {
+  if (isFile(path)) chmodSync(path, 0o600);
+  writeFileSync(path, html, { mode: 0o600 });
+}
+
 function writePage(path: string, html: string): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, html);
+    writePrivately(path, html);
   } catch (error) {
     const cause = codeOf(error) === "EISDIR" ? "it is a folder" : messageOf(error);
     throw new UsageError(`Cannot write ${path}: ${cause}. Name another file after --export.`);
@@ -38,7 +46,7 @@ async function view({ port, export: file, ...flags }: Flags & { port?: number; e
   // With no run there is nothing to send, and this says so.
   latestRun(folder);
   const { exportPage } = await import("../../viewer/export.ts");
-  writePage(resolve(file), await exportPage(library));
+  writePage(resolve(file), await exportPage(library, new Secrets(process.env)));
   print(resolve(file));
   say("It holds the conversations and files of every run in this workspace. Look it over before you send it.");
 }

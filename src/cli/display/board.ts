@@ -1,4 +1,4 @@
-import { endOf, plannedSubtasks, type RunState, type SubtaskState, startOf } from "../../journal/state.ts";
+import { endOf, plannedSubtasks, type RunState, type SubtaskState } from "../../journal/state.ts";
 import type { Status } from "../../plan/plan.ts";
 import { tally, usageInWords } from "../../records/summary.ts";
 import { formatDuration } from "../../text/amounts.ts";
@@ -23,14 +23,19 @@ interface Row {
   text: string;
 }
 
-function elapsed(subtask: SubtaskState, now: number): string {
-  const [start, end] = [startOf(subtask), endOf(subtask)];
-  if (start === undefined || (end === undefined && subtask.status !== "running")) return "";
-  return formatDuration((end === undefined ? now : Date.parse(end)) - Date.parse(start));
+function elapsed(subtask: SubtaskState, workedMs: number): string {
+  const { worked, status } = subtask;
+  const to = status === "running" ? workedMs : endOf(subtask) && worked?.to;
+  return worked && typeof to === "number" ? formatDuration(to - worked.from) : "";
 }
 
-/** The plan as rows of plain text. `doing` says what each running worker is at. */
-export function planRows(state: RunState, now: number, doing = new Map<string, string>(), maxRows = Infinity): Row[] {
+/** The plan as rows of plain text, when the run has worked for `workedMs`. `doing` says what each running worker is at. */
+export function planRows(
+  state: RunState,
+  workedMs: number,
+  doing = new Map<string, string>(),
+  maxRows = Infinity,
+): Row[] {
   const all = plannedSubtasks(state);
   const urgent = all.toSorted((a, b) => URGENCY.indexOf(a.status) - URGENCY.indexOf(b.status));
   const kept = new Set(all.length > maxRows ? urgent.slice(0, maxRows - 1) : all);
@@ -44,7 +49,7 @@ export function planRows(state: RunState, now: number, doing = new Map<string, s
       LOOKS[status].mark,
       status.padEnd(9),
       brief(spec.title, TITLE_WIDTH).padEnd(width),
-      elapsed(subtask, now).padStart(7),
+      elapsed(subtask, workedMs).padStart(7),
     ];
     return { status, text: `${cells.join(" ")}  ${brief(detail)}`.trimEnd() };
   });

@@ -4,6 +4,7 @@ import { createLogUpdate } from "log-update";
 import type { RunState } from "../../journal/state.ts";
 import type { OpenProgress } from "../../model/model.ts";
 import type { Status } from "../../plan/plan.ts";
+import { workClock } from "../../system/work-clock.ts";
 import { formatDuration } from "../../text/amounts.ts";
 import { oneLine } from "../../text/plain.ts";
 import { say } from "../print.ts";
@@ -36,36 +37,39 @@ export function liveDisplay(): Display {
   const streamed = new Map<string, string>();
   let state: RunState | undefined;
   let loading = "";
-  let openingSince = Date.now();
+  let openingSince = workClock();
+  let lastEntryAt = workClock();
   let asides = 0;
 
   function frame(): string {
-    const now = Date.now();
+    const now = workClock();
     if (!state) return paint(undefined, loading || `Opening the model  ${formatDuration(now - openingSince)}`);
-    const rows = planRows(state, now, doing, Math.max(3, (process.stderr.rows || 24) - 6));
+    const workedMs = state.workedMs + now - lastEntryAt;
+    const rows = planRows(state, workedMs, doing, Math.max(3, (process.stderr.rows || 24) - 6));
     const planning = state.subtasks.size === 0 ? "Planning" : state.triggers.length > 0 ? "Replanning" : undefined;
     const head = planning ? [paint("running", `▶ ${planning}  ${doing.get("") ?? ""}`)] : [];
-    const foot = paint("pending", totals(state, state.workedMs + now - Date.parse(state.updatedAt)));
+    const foot = paint("pending", totals(state, workedMs));
     return ["", ...rows.map(({ status, text }) => paint(status, text)), ...head, foot].join("\n");
   }
   function above(text: string): void {
     draw.clear();
     say(text);
   }
-  const isWorthShowing = () => state || loading || Date.now() - openingSince > QUICK_START_MS;
+  const isWorthShowing = () => state || loading || workClock() - openingSince > QUICK_START_MS;
   const timer = setInterval(() => asides === 0 && isWorthShowing() && draw(frame()), FRAME_MS).unref();
 
   return {
     onProgress(progress) {
       if (progress.type === "notice") return above(progress.text);
       loading = isDone(progress) ? "" : bar(progress);
-      openingSince = Date.now();
+      openingSince = workClock();
     },
     onOpen(run) {
       state = run.state;
       above(banner(run).join("\n"));
     },
     onEntry(entry) {
+      lastEntryAt = workClock();
       if (!state) return;
       if ("conversation" in entry) {
         const who = state.conversations.get(entry.conversation)?.subtask ?? "";

@@ -50,7 +50,7 @@ export function closingLine(word: string, state: RunState): string {
 export function showOutcome({ outcome, reason, state, report }: Finished, flags: string, json: boolean): void {
   const isShown = !json && outcome !== "misconfigured";
   if (isShown) {
-    const rows = planRows(state, Date.now(), undefined, MAX_ROWS).map(({ text }) => text);
+    const rows = planRows(state, state.workedMs, undefined, MAX_ROWS).map(({ text }) => text);
     print(
       [...rows, ...remarks(state), closingLine(OUTCOME_WORDS[outcome], state), `Report: ${shortPath(report)}`].join(
         "\n",

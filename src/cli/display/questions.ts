@@ -24,7 +24,7 @@ async function prompt(question: string, signal: AbortSignal): Promise<string | u
 }
 
 /** Whoever is at the terminal, if there is one. They get one question at a time. */
-export function personAt(display: Display): Person | undefined {
+export function personAt(display: Pick<Display, "aside">): Person | undefined {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
   let last: Promise<unknown> = Promise.resolve();
   const ask: Person["ask"] = (question, signal) => {
@@ -41,4 +41,9 @@ export function personAt(display: Display): Person | undefined {
     },
     confirm: async (question, signal) => /^y(es)?$/i.test((await ask(`${question} [y/N]`, signal))?.trim() ?? ""),
   };
+}
+
+export function askTrustOf(person: Person | undefined, signal: AbortSignal) {
+  const opening = "Another user or an earlier release wrote this run's journal, or it has been altered. It has:";
+  return person && ((claims: string[]) => person.confirm(`${[opening, ...claims].join("\n  ")}\nTrust it?`, signal));
 }

@@ -4,9 +4,10 @@ import type { Place } from "../../runs/index.ts";
 import { dashed, defaultOf, SETTING_LIST, type Setting } from "../../settings/list.ts";
 import { overlay, sameProvider } from "../../settings/stored.ts";
 import type { Settings, Values } from "../../settings/types.ts";
+import { configFolder } from "../../system/config-folder.ts";
 import { SETTINGS_FILE } from "../../workspace/guarded.ts";
 import { isWithin, realPath } from "../../workspace/paths.ts";
-import { configFolder, type Env, fromEnvironment, fromFile, fromFlags } from "./sources.ts";
+import { type Env, fromEnvironment, fromFile, fromFlags } from "./sources.ts";
 
 export type Flags = { workspace?: string } & Record<string, unknown>;
 

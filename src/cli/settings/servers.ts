@@ -2,13 +2,14 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../../errors.ts";
+import { configFolder } from "../../system/config-folder.ts";
 import { replaceFile } from "../../system/files.ts";
 import { hashJson } from "../../system/hash.ts";
 import { type McpServers, mcpServersSchema } from "../../tools/mcp/settings.ts";
 import { realPath } from "../../workspace/paths.ts";
 import { readData } from "../user-files.ts";
 import type { Loaded } from "./load.ts";
-import { configFolder, type Env } from "./sources.ts";
+import type { Env } from "./sources.ts";
 
 /** For each workspace, the hash of the servers that the user trusted there. A change to them needs trust again. */
 const trustSchema = z.object({ version: z.literal(1), workspaces: z.record(z.string(), z.string()) });

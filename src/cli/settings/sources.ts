@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname } from "node:path";
 import { UsageError } from "../../errors.ts";
 import { dashed, SETTING_LIST, type Setting } from "../../settings/list.ts";
 import type { Values } from "../../settings/types.ts";
@@ -8,11 +7,6 @@ import { oneLine } from "../../text/plain.ts";
 import { readData } from "../user-files.ts";
 
 export type Env = Record<string, string | undefined>;
-
-export function configFolder(env: Env): string {
-  const system = process.platform === "win32" ? env.APPDATA : undefined;
-  return join(env.XDG_CONFIG_HOME || system || join(env.HOME || homedir(), ".config"), "milepost");
-}
 
 function parseValues(raw: (setting: Setting) => unknown, where: (name: string) => string, base: string): Values {
   const values: Record<string, unknown> = {};
