@@ -48,6 +48,11 @@ export function retriesAfter(state: RunState, trigger: Trigger, revision?: Revis
   return dueAnotherTry(state, trigger, revision !== undefined).filter((id) => isPlanned(id) && !isDealtWith(id));
 }
 
+/** When the replanner gives up. Finished work is not done again unasked: it may have sent mail or paid a bill. */
+export function retriesWithoutReplan(state: RunState, trigger: Trigger): string[] {
+  return trigger.kind === "final_checks" ? [] : retriesAfter(state, trigger);
+}
+
 /** The first failure of the final checks reopens the work; the second takes `done` away. */
 export function reopenedBy(state: RunState, results: CheckReport[]): string[] {
   const subtasks = plannedSubtasks(state);

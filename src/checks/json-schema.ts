@@ -1,6 +1,6 @@
 import type { Options, ValidateFunction } from "ajv";
+import { load } from "../system/load.ts";
 import { isObject } from "../text/json.ts";
-import { load } from "./load.ts";
 
 type Schema = Record<string, unknown>;
 type Validator = import("ajv").Ajv;

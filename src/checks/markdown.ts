@@ -1,5 +1,5 @@
 import type { MarkdownIt, Token } from "markdown-it";
-import { load } from "./load.ts";
+import { load } from "../system/load.ts";
 
 /** Lines count from 0, and `end` is the line after a block's last. */
 type Block = { start: number; end: number } & (

@@ -1,5 +1,6 @@
 import { fenced } from "../text/markdown.ts";
 import { plain } from "../text/plain.ts";
+import { inert } from "./inert.ts";
 import { withoutStatus } from "./markdown.ts";
 
 /** Puts a checked file into the report, where it must neither pass for a record's own line nor swallow what follows. */
@@ -8,8 +9,6 @@ const FENCE = /^( {0,3})(`{3,}(?!.*`)|~{3,})/;
 const HEADING = /^ {0,3}(#{1,6})(?:[ \t]+(.*))?$/;
 const UNDERLINE = /^ {0,3}(=+|-+)[ \t]*$/;
 const OPENS_A_BLOCK = /^(\s*$| {4}|\t| {0,3}([>|]|([-+*]|\d+[.)])(\s|$)))/;
-/** HTML that runs, or that does not end at a blank line. */
-const UNRULY_HTML = /(?<!\\)((?:\\\\)*)<(?=!|\?|\/?(script|style|pre|textarea|iframe)\b)/gi;
 
 interface Line {
   text: string;
@@ -74,8 +73,7 @@ export function embed(markdown: string, title: string): string {
   const top = lines.reduce((least, { level }) => Math.min(least, level ?? 6), 6);
   const rendered = lines.map(({ text, code, level }) => {
     if (code) return asCode(text);
-    const safe = text.replace(UNRULY_HTML, "$1\\<");
-    return level ? `${"#".repeat(Math.min(6, level - top + 3))} ${withoutStatus(safe)}` : safe;
+    return level ? `${"#".repeat(Math.min(6, level - top + 3))} ${withoutStatus(text)}` : text;
   });
-  return rendered.join("\n").trim();
+  return inert(rendered.join("\n").trim());
 }

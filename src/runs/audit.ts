@@ -5,6 +5,7 @@ import { createAgent } from "../agent/agent.ts";
 import { UsageError } from "../errors.ts";
 import type { Audit } from "../journal/events.ts";
 import { scratchJournal } from "../journal/journal.ts";
+import { Secrets } from "../journal/secrets.ts";
 import { createStateFolder } from "../journal/state-folder.ts";
 import { Halt } from "../loop/host.ts";
 import type { Usage } from "../model/model.ts";
@@ -37,7 +38,10 @@ async function auditIn(request: Request, options: EngineOptions): Promise<Audite
     const isNew = (path: string) => changes?.some((change) => change.path === path && change.how === "added");
     const removed = (changes ?? []).filter(({ how }) => how === "removed").map(({ path }) => path);
     const parts = partsFor(
-      scratchJournal({ ...start, inputs: [...start.inputs.filter((path) => !isNew(path)), ...removed] }),
+      scratchJournal(
+        { ...start, inputs: [...start.inputs.filter((path) => !isNew(path)), ...removed] },
+        new Secrets(options.env),
+      ),
     );
     const audit = await createAgent(parts)
       .audit(submission)

@@ -128,11 +128,23 @@ describe("when a later subtask breaks an earlier one", () => {
   const spoil = (id) => [write("out/a.md", "Spoilt."), write(`out/${id}.md`), finish()];
 
   test("the work is reopened with the evidence", async () => {
-    const run = await bench({ plan, worker: (request) => (request.subtask === "b" ? spoil("b") : honest(request)) });
+    const run = await bench({
+      plan,
+      worker: (request) => (request.subtask === "b" ? spoil("b") : honest(request)),
+      replanner: () => revise("Do it again.", []),
+    });
 
     expect((await run.run()).code).toBe(0);
     expect(textOf(run.asked("replanner")[0])).toContain("Final checks failed");
     expect(textOf(run.asked("worker", "a")[1])).toMatch(/Final checks failed:\n- out\/a\.md/);
+  });
+
+  test("the run stops if the replanner gives up, and finished work is not done again", async () => {
+    const run = await bench({ plan, worker: (request) => (request.subtask === "b" ? spoil("b") : honest(request)) });
+
+    expect((await run.run()).code).toBe(1);
+    expect(run.asked("worker")).toHaveLength(2);
+    expect(run.statuses()).toEqual({ a: "failed", b: "done" });
   });
 
   test("a second failure ends the run, and takes done away", async () => {
@@ -154,6 +166,6 @@ test("--check is shown to the planner, and decides the exit code", async () => {
 
   expect((await run.run(["--check", "echo 3 tests failed; false"])).code).toBe(1);
   expect(textOf(run.asked("planner")[0])).toContain("echo 3 tests failed; false");
-  expect(run.asked("worker")).toHaveLength(2);
+  expect(run.asked("worker")).toHaveLength(1);
   expect(run.read("final_report.md")).toMatch(/## Unfinished\n\n- \*\*Failed\*\*.*3 tests failed/);
 });

@@ -24,6 +24,12 @@ const PIECES = [
   "<!--",
   "<script>",
   "![a](http://x)",
+  "<img src=x onerror=y>",
+  "<br>",
+  "[a](",
+  "![r]",
+  "[r]: //x",
+  "javascript:x)",
   "\u001b[2J",
   "\u009b",
   " ",
@@ -59,6 +65,23 @@ test("a deliverable cannot pass for a status line or the report's own heading, n
       }
     }),
     { ...SEEDED, numRuns: 1000 },
+  );
+});
+
+test("no HTML, remote image or script link of a deliverable is live", () => {
+  const parser = Object.assign(new MarkdownIt({ html: true, linkify: true }), { validateLink: () => true });
+  fc.assert(
+    fc.property(hostile, (text) => {
+      expect(parser.render(embed(text, "Title"))).not.toMatch(/<(script|!--|img src=("?x|"http|"\/\/)|a href="javas)/);
+    }),
+    { ...SEEDED, numRuns: 1000 },
+  );
+});
+
+test("a deliverable's HTML reads as text, while its code, links and own images stay as they are", () => {
+  const kept = "`<script>` a < b<br><https://example.org> ![Chart](out/c.png)\n\n- x\n\n    ```\n    <p>\n    ```";
+  expect(embed(`<img onerror=x> ![a](https://example.org/a.png) ${kept}`, "Title")).toBe(
+    `&lt;img onerror=x> !&#91;a](https://example.org/a.png) ${kept}`,
   );
 });
 

@@ -20,9 +20,17 @@ test.each(
   expect(await printed("status", root)).toMatchObject(said.status);
   // A run on a model that was given in code is resumed below, through the library.
   if (!said.resume) return;
+  await milepost(["trust"], { cwd: root });
   expect(await resumed(root)).toEqual(said.resume);
   expect(await verified(root)).toEqual(said.verify);
   expect(read(JOURNAL).slice(0, files[JOURNAL].length)).toBe(files[JOURNAL]);
+});
+
+test("a journal of the release asks for trust once", async () => {
+  const { root, said } = unpack("paused");
+  expect(await resumed(root)).toEqual({ code: 2, asked: [] });
+  expect((await milepost(["trust"], { cwd: root })).stdout).toContain("--no-sandbox");
+  expect(await resumed(root)).toEqual(said.resume);
 });
 
 test("undo takes back what the release's tools and commands did in a repository", async () => {
@@ -36,7 +44,10 @@ describe("a guided run that the release paused", () => {
   async function guidedOn(name, says) {
     const fixture = unpack(name);
     const { model } = smallModel({ form: form("Part | from: - | to: -"), ...says }, fixture.root);
-    return { ...fixture, ...(await resume({ workspace: fixture.root, model, env: { PATH: process.env.PATH } })) };
+    return {
+      ...fixture,
+      ...(await resume({ workspace: fixture.root, trust: true, model, env: { PATH: process.env.PATH } })),
+    };
   }
 
   test("while planning goes on", async () => {

@@ -9,7 +9,7 @@ import { parseWith, revisionSchema } from "../../plan/schema.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { Vetter } from "../../verify/vetting.ts";
 import { mendRevision } from "../mending/mend.ts";
-import { handedOverBy, retriesAfter } from "../retries.ts";
+import { handedOverBy, retriesAfter, retriesWithoutReplan } from "../retries.ts";
 import { replannerBrief } from "./briefs.ts";
 import type { RoleContext } from "./context.ts";
 import { accept, propertiesOf, sendBack, type TryOut } from "./plan-tools.ts";
@@ -88,5 +88,6 @@ export async function replan(
   const reason =
     limitReached(state, trigger) ??
     (await conversations.hold(script(context, trigger, tryOut), context, signal)).failure;
-  if (reason !== undefined) keepPlan(journal, trigger, reason);
+  if (reason !== undefined)
+    journal.append({ type: "plan_kept", reason, retries: retriesWithoutReplan(state, trigger) });
 }
