@@ -7,7 +7,8 @@ const layers = {
   workspace: [],
   documents: [],
   settings: ["model"],
-  tools: ["documents", "model", "workspace"],
+  render: ["checks", "documents"],
+  tools: ["documents", "model", "render", "workspace"],
   checks: ["documents", "plan", "workspace"],
   journal: ["model", "plan", "settings"],
   records: ["checks", "journal", "model", "plan"],
@@ -34,10 +35,10 @@ layers.agent = [...basics, "guidance", "loop", "verify", "workers"];
 layers.runs = [...layers.agent, "agent"];
 layers.library = [...basics, "runs"];
 layers.viewer = [...basics, "runs"];
-layers.cli = [...basics, "eval", "runs", "viewer"];
+layers.cli = [...basics, "eval", "render", "runs", "viewer"];
 
 /** The folders that others enter by one file. */
-const doors = { runs: "index", guidance: "guide" };
+const doors = { runs: "index", guidance: "guide", render: "render" };
 
 module.exports = {
   forbidden: [

@@ -16,7 +16,10 @@ const program = defineConfig({
   ...forNode,
   entry: { milepost: "src/cli/launch.ts", main: "src/cli/main.ts" },
   // With their licence. The rest of pdfjs-dist is large, and unpdf holds what is needed of it.
-  copy: [{ from: "node_modules/pdfjs-dist/cmaps/*", to: "dist/cmaps" }],
+  copy: [
+    { from: "node_modules/pdfjs-dist/cmaps/*", to: "dist/cmaps" },
+    { from: "node_modules/pdfjs-dist/standard_fonts/*{Foxit,FOXIT}*", to: "dist/fonts" },
+  ],
   outputOptions: {
     // One file loads faster than many. main.ts stays out: it awaits chunks that import this one.
     codeSplitting: { groups: [{ name: "core", tags: ["$initial"], test: (id) => !/cli.(main|launch)\.ts$/.test(id) }] },

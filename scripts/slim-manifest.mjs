@@ -1,4 +1,4 @@
-/** What only `local:` models, `--queue`, Bedrock and a cloud's stored credentials load. */
+/** What only `local:` models, `--queue`, the drawing of pictures, Bedrock and a cloud's stored credentials load. */
 const LEFT_OUT = [
   "@ai-sdk/amazon-bedrock",
   "@aws-sdk/credential-provider-ini",
@@ -6,6 +6,7 @@ const LEFT_OUT = [
   "node-llama-cpp",
   "bullmq",
   "ioredis",
+  "@napi-rs/canvas",
 ];
 
 /**

@@ -1,21 +1,28 @@
 import { readdir, stat } from "node:fs/promises";
 import { basename, extname, join } from "node:path";
 import { readBytes } from "../documents/bytes.ts";
-import { formatByName, whyNoText } from "../documents/extensions.ts";
+import type { Document } from "../documents/document.ts";
+import { formatByName } from "../documents/extensions.ts";
 import { isWholeImage } from "../documents/image.ts";
+import { libreOffice } from "../documents/libreoffice.ts";
 import { inspect, openDocument } from "../documents/open.ts";
+import { textOf } from "../documents/read.ts";
 import { readText } from "../documents/text.ts";
+import type { Workbook } from "../documents/workbook.ts";
 import { codeOf, messageOf, Refusal } from "../errors.ts";
 import type { CheckContext, CheckResult } from "./check.ts";
 import { readIn } from "./files.ts";
 import { findLeftover } from "./leftovers.ts";
 import { bodyOf } from "./outline.ts";
 import { findRepetition } from "./repetition.ts";
-import { fail, pass } from "./result.ts";
+import { fail, listed, pass } from "./result.ts";
 import { countWords } from "./words.ts";
 
 /** Nobody writes this much prose, and nothing this large is blank. */
 const LARGEST_PROSE = 4 * 1024 * 1024;
+
+/** What is wrong with an output, to follow its name in a sentence; or what could not be checked. */
+type Finding = string | { remark: string } | undefined;
 
 async function holdsFile(folder: string): Promise<boolean> {
   for (const entry of await readdir(folder, { withFileTypes: true })) {
@@ -46,38 +53,49 @@ function textProblem(text: string, path: string, asked: string): string | undefi
     : proseProblem(text.replace(/^[ \t#]+/gm, ""), path, asked);
 }
 
-const CONTAINERS: Record<string, string> = {
-  pptx: "zip",
-  odt: "zip",
-  ods: "zip",
-  odp: "zip",
-  doc: "compound",
-  xls: "compound",
-  ppt: "compound",
-  msg: "compound",
-};
-const KINDS: Record<string, string> = { pdf: "pdf", docx: "word", xlsx: "workbook" };
+const MAKE_IT = "Make it with render, or with a program that writes that format.";
 
-async function documentProblem(absolute: string, asked: string): Promise<string | undefined> {
-  const wanted = formatByName(absolute) ?? "";
-  const fake = `is not a real ${extname(absolute).toLowerCase()} file. Make it with a program that writes that format.`;
-  const { size, format } = await inspect(absolute);
-  if (whyNoText(absolute, "document")) {
-    const isReal = format.kind === "image" && format.mediaType === `image/${wanted}`;
-    return isReal && isWholeImage(await readBytes(absolute, 0, size), format.mediaType) ? undefined : fake;
-  }
-  if (!KINDS[wanted]) return format.kind === (CONTAINERS[wanted] ?? "text") ? undefined : fake;
-  const document = await openDocument(absolute);
-  if (document.kind !== KINDS[wanted]) return fake;
-  return document.kind === "word" ? proseProblem(document.text, absolute, asked) : undefined;
+async function workbookProblem(workbook: Workbook): Promise<Finding> {
+  if (workbook.sheets.every(({ rows, extras = [] }) => rows.length + extras.length === 0))
+    return "has no cell with anything in it.";
+  const { faults, uncalculated } = (await import("../documents/sheets/faults.ts")).workbookFaults(workbook);
+  if (faults.length > 0) return `has faults:\n${listed(faults, 12, "\n")}`;
+  return uncalculated.length > 0 ? { remark: `not calculated, so not checked: ${listed(uncalculated, 4)}` } : undefined;
 }
 
-/** What is wrong with an output, to follow its name in a sentence. */
-async function problemOf(absolute: string, asked: string): Promise<string | undefined> {
+async function contentProblem(document: Document, absolute: string, asked: string): Promise<Finding> {
+  if (document.kind === "workbook") return workbookProblem(document);
+  if (document.kind === "slides") {
+    const text = await textOf(document);
+    // A deck may well be all titles and pictures.
+    return text.trim() === ""
+      ? "has no slide with anything on it."
+      : proseProblem(text.replace(/^#+ /gm, ""), absolute, asked);
+  }
+  return document.kind === "prose" && document.format !== "ipynb"
+    ? proseProblem(document.text, absolute, asked)
+    : undefined;
+}
+
+async function documentProblem(absolute: string, wanted: string, asked: string): Promise<Finding> {
+  const fake = `is not a real ${extname(absolute).toLowerCase()} file. ${MAKE_IT}`;
+  const { size, format } = await inspect(absolute);
+  if (format.kind === "text" && wanted !== "ipynb") return fake;
+  if (format.kind === "compound" && ["doc", "xls", "ppt"].includes(wanted) && !libreOffice()) {
+    return { remark: "its content is not checked, since LibreOffice is not installed" };
+  }
+  const document = await openDocument(absolute);
+  if (document.format !== wanted) return fake;
+  if (document.kind !== "image") return contentProblem(document, absolute, asked);
+  return isWholeImage(await readBytes(absolute, 0, size), document.mediaType) ? undefined : fake;
+}
+
+async function problemOf(absolute: string, asked: string): Promise<Finding> {
   const stats = await stat(absolute);
   if (stats.isDirectory()) return (await holdsFile(absolute)) ? undefined : "is a folder with no file in it.";
   if (stats.size === 0) return "is empty.";
-  if (formatByName(absolute)) return documentProblem(absolute, asked);
+  const wanted = formatByName(absolute);
+  if (wanted) return documentProblem(absolute, wanted, asked);
   if (stats.size > LARGEST_PROSE) return undefined;
   // Of a binary file, nothing more can be asked.
   const decoded = await readText(absolute).catch((error) =>
@@ -90,7 +108,7 @@ async function problemOf(absolute: string, asked: string): Promise<string | unde
 export async function checkOutput(path: string, context: CheckContext, asked = ""): Promise<CheckResult> {
   try {
     const problem = await readIn(context, path, (absolute) => problemOf(absolute, asked));
-    return problem ? fail(`${path} ${problem}`) : pass();
+    return typeof problem === "string" ? fail(`${path} ${problem}`) : pass(problem?.remark);
   } catch (error) {
     if (error instanceof Refusal) return fail(error.message);
     if (codeOf(error)) return fail(`${path} cannot be read: ${messageOf(error)}`);

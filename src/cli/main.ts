@@ -6,6 +6,7 @@ import { addAuditCommand } from "./commands/audit.ts";
 import { addControlCommands } from "./commands/control.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addPlanCommand } from "./commands/plan.ts";
+import { addReportCommand } from "./commands/report.ts";
 import { addRunCommands } from "./commands/run.ts";
 import { addStatusCommands } from "./commands/status.ts";
 import { addTrustCommand } from "./commands/trust.ts";
@@ -20,6 +21,7 @@ const COMMANDS = [
   addPlanCommand,
   addAuditCommand,
   addStatusCommands,
+  addReportCommand,
   addControlCommands,
   addUndoCommand,
   addViewCommand,

@@ -29,11 +29,28 @@ export async function readUserText(path: string, what: string): Promise<string> 
   }
 }
 
+const ODD_SPACE = /[\p{Zs}\u200b\u2060\ufeff]/gu;
+
+/** Where YAML wants a plain space: in an indent, around a list's dash or comma, after a key, before a comment, at the end. */
+const STRUCTURE = /^[\p{Zs}\u200b\u2060\ufeff-]+|\p{Zs}*[:,[{]\p{Zs}+|\p{Zs}+(?=[#\]}:])|[\p{Zs}\u200b]+$/gu;
+const QUOTED = /((?<![\p{L}\p{N}])(?:"(?:[^"\\]|\\.)*"|'[^']*'))/u;
+
+const plainSpaces = (found: string) => found.replace(ODD_SPACE, (space) => (/\p{Zs}/u.test(space) ? " " : ""));
+
+/** Within a value, or in quotes, a space that does not break is the writer's own, as before a French colon. */
+function withPlainStructure(line: string): string {
+  const [, lead = "", value = ""] = /^([^:"']*:\p{Zs}+)([^\s"'[{].*)$/u.exec(line) ?? [];
+  if (lead)
+    return lead.replace(STRUCTURE, plainSpaces) + value.replace(/\p{Zs}+(?=#\s)|[\p{Zs}\u200b]+$/gu, plainSpaces);
+  return line
+    .split(QUOTED)
+    .map((piece, at) => (at % 2 === 1 ? piece : piece.replace(STRUCTURE, plainSpaces)))
+    .join("");
+}
+
 /** Text copied from a chat or a web page often keeps its code fence, or has spaces that do not break. */
 function unpasted(text: string): string {
-  return text
-    .replace(/^(\s*)```\w*(\n.*\n)```\s*$/s, "$1$2")
-    .replace(/^[ \u00a0-]*(\w+:\u00a0)?/gm, (start) => start.replaceAll("\u00a0", " "));
+  return text.replace(/^(\s*)```\w*(\n.*\n)```\s*$/s, "$1$2").replace(/^.*[^\0-\x7f].*$/gm, withPlainStructure);
 }
 
 /** Editors allow comments and trailing commas in JSON settings. YAML would take such a comment for part of a key. */

@@ -1,6 +1,26 @@
-const UNSEEN = new Set(["script", "style", "template", "svg", "noscript", "iframe", "select"]);
+import { clip } from "../text/clip.ts";
+import { mergedWith } from "../text/merged-cells.ts";
+import { listNumber } from "./numbering.ts";
+import { checkBox } from "./prose.ts";
+
+const UNSEEN = new Set(["script", "style", "template", "noscript", "datalist", "annotation", "annotation-xml"]);
+const COUNTING: Record<string, string> = { a: "lowerLetter", A: "upperLetter", i: "lowerRoman", I: "upperRoman" };
 const BLOCKS = new Set(["p", "blockquote", "section", "article", "header", "footer", "figure", "dl", "hr", "title"]);
-const LINES = new Set(["div", "dt", "dd", "nav", "main", "aside", "form", "caption", "summary", "address"]);
+const LINES = new Set([
+  "div",
+  "dt",
+  "dd",
+  "nav",
+  "main",
+  "aside",
+  "form",
+  "caption",
+  "summary",
+  "address",
+  "figcaption",
+  "legend",
+  "text",
+]);
 const STRUCK = new Set(["s", "del", "strike"]);
 
 type Attributes = Record<string, string>;
@@ -16,10 +36,10 @@ class TextWriter {
   private space = false;
   /** For each open element, what closing it does. */
   private readonly closers: ((() => void) | undefined)[] = [];
-  private readonly lists: { next?: number }[] = [];
+  private readonly lists: { next?: number; counting?: string }[] = [];
   private readonly depth = { unseen: 0, pre: 0, cell: 0 };
   /** `spannedUntil` has, for each column, the first row that a cell from above no longer covers. */
-  private table = { rows: 0, column: 0, spannedUntil: [] as number[] };
+  private table = { rows: 0, column: 0, spannedUntil: [] as number[], spanned: [] as string[] };
 
   onopentag(name: string, attributes: Attributes): void {
     this.closers.push(this.depth.unseen > 0 ? undefined : this.start(name, attributes));
@@ -65,22 +85,44 @@ class TextWriter {
   }
 
   private start(name: string, attributes: Attributes): (() => void) | undefined {
-    if (UNSEEN.has(name) || "hidden" in attributes) {
+    const { style = "" } = attributes;
+    if (UNSEEN.has(name) || "hidden" in attributes || /display:\s*none/i.test(style)) {
       this.depth.unseen++;
       return () => this.depth.unseen--;
     }
+    const end = this.element(name, attributes);
+    if (!STRUCK.has(name) && !/line-through/i.test(style)) return end;
+    const unstrike = this.struck();
+    return () => {
+      unstrike();
+      end?.();
+    };
+  }
+
+  private element(name: string, attributes: Attributes): (() => void) | undefined {
     if (/^h[1-6]$/.test(name)) return this.block(2, `${"#".repeat(Number(name[1]))} `);
     if (BLOCKS.has(name)) return this.block(2);
     if (LINES.has(name) || name === "br") return this.block(1);
-    if (name === "ul" || name === "ol") return this.list(name === "ol" ? Number(attributes.start) || 1 : undefined);
-    if (name === "li") return this.item();
+    if (name === "ul" || name === "ol")
+      return this.list(name === "ol" ? Number(attributes.start) || 1 : undefined, attributes.type);
+    if (name === "li") return this.item(attributes.value);
     if (name === "pre" && this.depth.cell === 0) return this.code();
     if (name === "a") return this.link(attributes.href ?? "");
     if (name === "img" && attributes.alt) this.write(`[image: ${attributes.alt.replace(/\s+/g, " ")}]`);
     // Without the mark, "10<sup>3</sup>" would read as 103.
     if (name === "sup") this.write("^");
-    if (STRUCK.has(name)) return this.struck();
-    return this.tablePart(name, attributes);
+    if (name === "iframe" && attributes.src) this.write(`[an embedded page, not read: ${clip(attributes.src, 200)}]`);
+    return this.control(name, attributes) ?? this.tablePart(name, attributes);
+  }
+
+  /** A form shows its entries, and of a list of options the chosen ones. */
+  private control(name: string, attributes: Attributes): (() => void) | undefined {
+    const { type = "text", value } = attributes;
+    if (name === "option" && !("selected" in attributes)) return this.start("template", {});
+    if (name !== "input" || ["hidden", "password"].includes(type)) return undefined;
+    const shown = type === "checkbox" || type === "radio" ? checkBox("checked" in attributes) : value;
+    if (shown) this.ontext(` ${shown} `);
+    return undefined;
   }
 
   /** Without the marks, a price that was crossed out would read as one that holds. */
@@ -94,19 +136,20 @@ class TextWriter {
     };
   }
 
-  private list(next: number | undefined): () => void {
+  private list(next: number | undefined, type = ""): () => void {
     const end = this.block(2);
-    this.lists.push({ next });
+    this.lists.push({ next, counting: COUNTING[type] });
     return () => {
       this.lists.pop();
       end();
     };
   }
 
-  private item(): () => void {
+  private item(value: string | undefined): () => void {
     const list = this.lists.at(-1);
+    if (list?.next !== undefined && Number(value)) list.next = Number(value);
     const indent = "   ".repeat(Math.min(Math.max(0, this.lists.length - 1), 8));
-    return this.block(1, indent + (list?.next === undefined ? "- " : `${list.next++}. `));
+    return this.block(1, indent + (list?.next === undefined ? "- " : `${listNumber(list.next++, list.counting)}. `));
   }
 
   private code(): () => void {
@@ -134,7 +177,7 @@ class TextWriter {
     // A table within a cell runs on as that cell's text.
     if (this.depth.cell > 0) return this.block(1);
     if (name === "table") {
-      this.table = { rows: 0, column: 0, spannedUntil: [] };
+      this.table = { rows: 0, column: 0, spannedUntil: [], spanned: [] };
       return this.block(2);
     }
     return name === "tr" ? this.row() : this.cell(spanOf(attributes.colspan, 50), spanOf(attributes.rowspan, 1000));
@@ -145,21 +188,33 @@ class TextWriter {
     this.write("|");
     this.table.column = 0;
     return () => {
+      this.coveredCells();
       if (this.table.rows++ === 0) this.parts.push(`\n|${" --- |".repeat(this.table.column)}`);
       this.lineBreak(1);
     };
   }
 
-  /** The places that a merged cell covers stay empty, so that every value keeps its column. */
+  private coveredCells(): void {
+    const { table } = this;
+    for (; (table.spannedUntil[table.column] ?? 0) > table.rows; table.column++) {
+      const text = table.spanned[table.column];
+      this.parts.push(text ? ` ${mergedWith("above", text)} |` : " |");
+    }
+  }
+
+  /** A merged cell takes all the places that it covers, so that every value keeps its column. */
   private cell(columns: number, rows: number): () => void {
     const { table } = this;
-    for (; (table.spannedUntil[table.column] ?? 0) > table.rows; table.column++) this.parts.push(" |");
+    this.coveredCells();
+    const [column, first] = [table.column, this.parts.length];
     for (let each = 0; each < columns; each++) table.spannedUntil[table.column++] = table.rows + rows;
     this.depth.cell++;
     this.space = true;
     return () => {
       this.depth.cell--;
-      this.parts.push(" |".repeat(columns));
+      const text = this.parts.slice(first).join("").trim();
+      for (let each = 0; each < columns; each++) table.spanned[column + each] = each === 0 ? text : "";
+      this.parts.push(` |${(text && column > 0 ? ` ${mergedWith("left")} |` : " |").repeat(columns - 1)}`);
     };
   }
 }

@@ -6,12 +6,14 @@ const MB = 1024 * 1024;
 export const LIMITS = {
   /** Text that is held whole, to edit or to check. Text of any size can be read page by page. */
   text: 100 * MB,
-  /** A PDF, DOCX or XLSX file. */
+  /** A PDF, an office document or a mail. */
   document: 200 * MB,
   /** The XML of a workbook, unpacked. */
   workbookXml: 200 * MB,
-  /** The XML of a Word document, unpacked. Its parser needs far more memory for each byte. */
-  wordXml: 50 * MB,
+  /** The XML of any other office document, unpacked. It is held as a tree, which needs far more memory. */
+  documentXml: 50 * MB,
+  /** Each file that goes into a rendered document. */
+  rendered: 20 * MB,
   /** What the providers accept. */
   image: 5 * MB,
   pdfPages: 5000,

@@ -1,60 +1,58 @@
+/** Tells what a ZIP archive or a compound file holds, and reads it. */
 import { Refusal } from "../errors.ts";
-import { htmlToText } from "./html.ts";
-import { LIMITS, refuseAbove } from "./limits.ts";
-import { readWorkbook, type Sheet } from "./workbook.ts";
+import type { Document } from "./document.ts";
+import { convert } from "./libreoffice.ts";
+import { LIMITS } from "./limits.ts";
+import { Package } from "./package.ts";
 
-export type OfficeDocument = { kind: "word"; text: string } | { kind: "workbook"; sheets: Sheet[] };
-
-const isXml = (name: string) => /\.(xml|rels)$/i.test(name);
-
-/** What the pages' headers and footers say, which mammoth leaves out: a letterhead is often all that names a sender. */
-async function marginTexts(parts: Record<string, Uint8Array>): Promise<Set<string>> {
-  const texts = new Set<string>();
-  for (const [name, bytes] of Object.entries(parts)) {
-    const margin = /^word\/(header|footer)\d*\.xml$/.exec(name)?.[1];
-    if (!margin) continue;
-    const runs = new TextDecoder().decode(bytes).matchAll(/<w:t(?: [^<>]*)?>([^<]*)|<\/w:p>|<w:(?:tab|br)\/>/g);
-    const text = await htmlToText([...runs].map(([, words]) => words ?? " ").join(""));
-    if (/\p{L}/u.test(text)) texts.add(`(Page ${margin}: ${text})`);
+/** Only the file's XML is unpacked, and no more of that than the limit. */
+export async function readZipped(bytes: Buffer): Promise<Document> {
+  const file = new Package(bytes);
+  const names = [...file.sizes.keys()];
+  const main = names.find((name) => /^(word\/document\d*|xl\/workbook|ppt\/presentation)\.xml$/i.test(name)) ?? "";
+  if (/^xl/i.test(main)) {
+    const { readWorkbook } = await import("./sheets/xlsx.ts");
+    return { kind: "workbook", format: "xlsx", ...(await readWorkbook(file.unpack(LIMITS.workbookXml), main)) };
   }
-  return texts;
-}
-
-async function readWord(parts: Record<string, Uint8Array>): Promise<string> {
-  const [{ default: mammoth }, { zipSync }] = await Promise.all([import("mammoth"), import("fflate")]);
-  const { value } = await mammoth.convertToHtml(
-    // Packed anew from the parts that were measured, because mammoth unpacks without a bound.
-    { buffer: Buffer.from(zipSync(parts, { level: 0 })) },
-    {
-      convertImage: mammoth.images.imgElement(async (image) => ({
-        src: "",
-        alt: ("altText" in image && image.altText) || "no description",
-      })),
-      includeEmbeddedStyleMap: false,
-      styleMap: ["p[style-name='Title'] => h1:fresh", "comment-reference => sup"],
-    },
+  if (/^word/i.test(main)) {
+    return {
+      kind: "prose",
+      format: "docx",
+      text: (await import("./word/read.ts")).readWord(file.unpack(LIMITS.documentXml), main),
+    };
+  }
+  if (main) {
+    return {
+      kind: "slides",
+      format: "pptx",
+      slides: (await import("./slides/read.ts")).readSlides(file.unpack(LIMITS.documentXml), main),
+    };
+  }
+  if (names.includes("content.xml"))
+    return (await import("./odf/read.ts")).readOpenDocument(file.unpack(LIMITS.documentXml));
+  throw new Refusal(
+    names.some((name) => /^(xl\/|Index\/Document\.iwa|encrypted-package)/.test(name))
+      ? "The file is an office document that is locked, or of a kind that cannot be read. It needs a copy saved as DOCX, XLSX, PPTX or PDF."
+      : "The file is a ZIP archive. Unpack it with a command first.",
   );
-  return [await htmlToText(value), ...(await marginTexts(parts))].join("\n\n");
 }
 
-/** A DOCX or XLSX file. Only its XML is unpacked, and no more of that than the limit. */
-export async function readOffice(bytes: Buffer): Promise<OfficeDocument> {
-  const { unzipSync } = await import("fflate");
-  const entries: { name: string; originalSize: number }[] = [];
-  unzipSync(bytes, { filter: (entry) => entries.push(entry) < 0 });
-  const has = (pattern: RegExp) => entries.some(({ name }) => pattern.test(name));
-  const isWord = has(/^word\/document\d*\.xml$/);
-  if (!isWord && !has(/^xl\/workbook\.xml$/)) {
-    throw new Refusal(
-      has(/^(ppt\/|xl\/|content\.xml$)/)
-        ? "The file is an office document of a kind that cannot be read. It needs a copy saved as DOCX, XLSX or PDF."
-        : "The file is a ZIP archive. Unpack it with a command first.",
-    );
-  }
-  const unpacked = entries.reduce((sum, { name, originalSize }) => sum + (isXml(name) ? originalSize : 0), 0);
-  refuseAbove(isWord ? LIMITS.wordXml : LIMITS.workbookXml, unpacked, "Unpacked, the file", "Split it first.");
-  const parts = unzipSync(bytes, { filter: ({ name }) => isXml(name) });
-  return isWord
-    ? { kind: "word", text: await readWord(parts) }
-    : { kind: "workbook", sheets: await readWorkbook(parts) };
+const OLD_FORMATS: Record<string, string> = {
+  WordDocument: "doc",
+  Workbook: "xls",
+  Book: "xls",
+  "PowerPoint Document": "ppt",
+};
+
+/** A DOC, XLS or PPT file, given the names of its streams. */
+export async function readOldFormat(bytes: Buffer, streams: string[]): Promise<Document> {
+  const format = Object.entries(OLD_FORMATS).find(([name]) =>
+    streams.some((each) => each.toLowerCase() === name.toLowerCase()),
+  )?.[1];
+  if (!format) throw new Refusal("The file is binary, and of no format that can be read.");
+  const modern = await convert(bytes, format, `${format}x`);
+  if (modern) return { ...(await readZipped(modern)), format };
+  throw new Refusal(
+    `The file is in an old Office format (.${format}), which is read only where LibreOffice is installed. Install it, or save a copy as ${format.toUpperCase()}X.`,
+  );
 }

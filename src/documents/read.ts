@@ -1,20 +1,21 @@
 import { Refusal } from "../errors.ts";
 import { readBytes } from "./bytes.ts";
+import type { Attachment, Document, PdfPageText, Slide } from "./document.ts";
 import { htmlToText } from "./html.ts";
 import { LIMITS, refuseAbove } from "./limits.ts";
-import { type Document, inspect, openDocument } from "./open.ts";
+import { inspect, openDocument } from "./open.ts";
 import { pageOfLargeText, refuseMissingPage, splitText } from "./pages.ts";
-import { type PdfPageText, scansOf } from "./pdf.ts";
+import { readText } from "./text.ts";
 import { sheetText } from "./workbook.ts";
 
 interface ReadOptions {
   /** From 1. These are pages of `pageChars` characters, not a PDF's own, which are marked in the text. */
   page?: number;
-  /** Chooses instead the page in which this one of a PDF's own begins. Other formats ignore it. */
+  /** Chooses instead the page in which this one of a PDF's own, or this slide, begins. Other formats ignore it. */
   pdfPage?: number;
   pageChars: number;
   seesImages?: boolean;
-  /** Gives a web page's source instead of its text. */
+  /** Gives the source of a web page, a mail or a notebook instead of its text, and a workbook's formulas. */
   raw?: boolean;
 }
 
@@ -26,7 +27,7 @@ interface DocumentPage {
   images?: { mediaType: string; data: string }[];
 }
 
-/** A PDF's page or a sheet. Its heading is repeated wherever its body continues on another page. */
+/** A PDF's page, a slide or a sheet. Its heading is repeated wherever its body continues on another page. */
 interface Part {
   heading: string;
   body: string;
@@ -44,15 +45,24 @@ const SCANS_PER_PAGE = 3;
 const SCAN_REFUSAL =
   "The PDF is a scan: its pages are pictures with no text. It needs a model that can see images, or OCR.";
 
-function pdfParts(pages: PdfPageText[], seesImages: boolean): Part[] {
+function pdfParts(pages: PdfPageText[], leftOut: string[], seesImages: boolean): Part[] {
   if (!seesImages && pages.every(({ scanned }) => scanned)) throw new Refusal(SCAN_REFUSAL);
+  const cure = seesImages ? " To see a page, give its number as look." : "";
+  const note = leftOut.length > 0 ? `(Not read in this PDF: ${leftOut.join("; ")}.${cure})\n` : "";
   return pages.map(({ text, scanned }, index) => ({
-    heading: `[Page ${index + 1} of ${pages.length}]`,
+    heading: `${index === 0 ? note : ""}[Page ${index + 1} of ${pages.length}]`,
     pdfPage: index + 1,
     body: scanned ? `${text}\n(This page is a scan, a picture or blank: it has no text to read.)`.trim() : text,
     ...(scanned && seesImages && { scan: index + 1 }),
   }));
 }
+
+const slideParts = (slides: Slide[]): Part[] =>
+  slides.map(({ text, hidden, overflows }, index) => ({
+    heading: `[Slide ${index + 1} of ${slides.length}${hidden ? ", hidden" : ""}]`,
+    pdfPage: index + 1,
+    body: [text || "(empty)", ...overflows.map((each) => `(Layout: ${each}.)`)].join("\n\n"),
+  }));
 
 const partText = ({ heading, body }: Part) => `${heading}\n${body}`;
 
@@ -80,14 +90,15 @@ function packParts(parts: Part[], pageChars: number): Part[][] {
 function choosePage(pages: Part[][], { page = 1, pdfPage }: ReadOptions): number {
   const last = pages.at(-1)?.at(-1)?.pdfPage;
   if (last === undefined) return page;
+  const what = pages[0]?.[0]?.heading.startsWith("[Slide") ? "deck" : "PDF";
   if (pdfPage !== undefined) {
     const index = pages.findIndex((parts) => parts.some((part) => part.pdfPage === pdfPage));
-    if (index < 0) throw new Refusal(`The PDF has no page ${pdfPage}: its last is page ${last}.`);
+    if (index < 0) throw new Refusal(`The ${what} has no page ${pdfPage}: its last is page ${last}.`);
     return index + 1;
   }
   if (page <= pages.length) return page;
-  const extent = pages.length === 1 ? "the first part is the whole PDF" : `there are ${pages.length}`;
-  throw new Refusal(`page counts parts of the text, and ${extent}. For one of the PDF's own pages, give pdf_page.`);
+  const extent = pages.length === 1 ? `the first part is the whole ${what}` : `there are ${pages.length}`;
+  throw new Refusal(`page counts parts of the text, and ${extent}. For one of the ${what}'s own pages, give pdf_page.`);
 }
 
 async function pageOfParts(absolute: string, size: number, parts: Part[], options: ReadOptions) {
@@ -97,7 +108,9 @@ async function pageOfParts(absolute: string, size: number, parts: Part[], option
   const shown = pages[page - 1] ?? [];
   const wanted = shown.flatMap(({ scan }) => scan ?? []);
   const scans =
-    wanted.length > 0 ? await scansOf(await readBytes(absolute, 0, size), wanted) : new Map<number, Buffer>();
+    wanted.length > 0
+      ? await (await import("./pdf/read.ts")).scansOf(await readBytes(absolute, 0, size), wanted)
+      : new Map<number, Buffer>();
   const text = shown
     .map((part) => partText(scans.has(part.scan ?? 0) ? { ...part, body: "(A scan, attached as an image.)" } : part))
     .join("\n\n");
@@ -118,11 +131,30 @@ export async function readDocument(absolute: string, options: ReadOptions): Prom
     const data = (await readBytes(absolute, 0, size)).toString("base64");
     return { text: "(An image, attached.)", page: 1, pages: 1, images: [{ mediaType: document.mediaType, data }] };
   }
-  if (document.kind === "pdf") return pageOfParts(absolute, size, pdfParts(document.pages, seesImages), options);
-  if (document.kind === "workbook") return pageOfParts(absolute, size, document.sheets.map(sheetText), options);
-  const pages = splitText(raw ? document.text : await textOf(document), pageChars);
+  const paged = (parts: Part[]) => pageOfParts(absolute, size, parts, options);
+  if (document.kind === "pdf") return paged(pdfParts(document.pages, document.leftOut, seesImages));
+  if (document.kind === "slides" && document.slides.length > 0) return paged(slideParts(document.slides));
+  if (document.kind === "workbook") return paged(document.sheets.map((sheet) => sheetText(sheet, raw)));
+  const isSource = raw && ["text", "mail", "rtf"].includes(format.kind);
+  const pages = splitText(isSource ? (await readText(absolute)).text : await textOf(document), pageChars);
   refuseMissingPage(page, pages.length);
   return { text: pages[page - 1] ?? "", page, pages: pages.length };
+}
+
+async function attachmentText(attachment: Attachment, at: number, all: Attachment[]): Promise<string> {
+  const heading = `[Attachment ${at + 1} of ${all.length}: ${attachment.name}]`;
+  if ("problem" in attachment) return `${heading}\n(Not read. ${attachment.problem})`;
+  const { document } = attachment;
+  try {
+    const parts =
+      document.kind === "pdf"
+        ? pdfParts(document.pages, document.leftOut, false)
+        : document.kind === "slides" && slideParts(document.slides);
+    return `${heading}\n${parts ? parts.map(partText).join("\n\n") : await textOf(document)}`;
+  } catch (error) {
+    if (error instanceof Refusal) return `${heading}\n(Not read. ${error.message})`;
+    throw error;
+  }
 }
 
 /** All that a document says. Throws a `Refusal` for an image or a scan. */
@@ -134,7 +166,11 @@ export async function textOf(document: Document): Promise<string> {
       if (document.pages.every(({ scanned }) => scanned)) throw new Refusal(SCAN_REFUSAL);
       return document.pages.map(({ text }) => text).join(PAGE_BREAK);
     case "workbook":
-      return document.sheets.map(sheetText).map(partText).join("\n\n");
+      return document.sheets.map((sheet) => partText(sheetText(sheet))).join("\n\n");
+    case "slides":
+      return document.slides.map(({ text }) => text).join(`\n${PAGE_BREAK}\n`);
+    case "mail":
+      return [document.text, ...(await Promise.all(document.attachments.map(attachmentText)))].join("\n\n");
     case "html":
       return htmlToText(document.text);
     default:

@@ -30,7 +30,7 @@ export function languageOf(path: string): string {
   return LANGUAGES[extension] ?? extension;
 }
 
-export const isTable = (path: string) => /\.(csv|tsv|xlsx)$/i.test(path);
+export const isTable = (path: string) => /\.(csv|tsv|xls[xm]?|ods)$/i.test(path);
 export const isText = (path: string) => isProse(path) || posix.extname(path) === "";
 export const isBinary = (path: string) =>
   /\.(pdf|docx?|xlsx?|pptx?|od[tsp]|png|jpe?g|gif|mp[34]|zip|gz|tar)$/i.test(path);

@@ -82,13 +82,18 @@ export function draftIn(folder: string): string {
 
 /**
  * After a crash the file is whole, old or new. It keeps its mode unless one is given, and missing folders are made.
- * A link at `absolute` is replaced, never followed.
+ * A symbolic link at `absolute` is replaced, never followed. A file with hard links is written in place instead, so that
+ * its other names keep up; but not a package's, which installers link to a store that all projects share.
  */
 export function replaceFile(absolute: string, content: Uint8Array | string, mode?: number): void {
   const folder = dirname(absolute);
   const firstMade = fs.mkdirSync(folder, { recursive: true });
   const entry = entryAt(absolute);
   const old = entry?.isFile() ? entry : undefined;
+  if (old && old.nlink > 1 && mode === undefined && !/[\\/](node_modules|site-packages)[\\/]/.test(absolute)) {
+    overwrite(absolute, content);
+    return;
+  }
   const draft = draftIn(folder);
   const fd = fs.openSync(draft, "wx");
   try {
@@ -114,6 +119,17 @@ export function replaceUnsynced(absolute: string, text: string, draft: string): 
   fs.rmSync(draft, { force: true, recursive: true });
   fs.writeFileSync(draft, text, { flag: "wx" });
   fs.renameSync(draft, absolute);
+}
+
+function overwrite(absolute: string, content: Uint8Array | string): void {
+  const fd = fs.openSync(absolute, fs.constants.O_WRONLY | fs.constants.O_NOFOLLOW);
+  try {
+    fs.writeFileSync(fd, content);
+    fs.ftruncateSync(fd, Buffer.byteLength(content));
+    fs.fsyncSync(fd);
+  } finally {
+    fs.closeSync(fd);
+  }
 }
 
 export function keepOwner(fd: number, owner: { uid: number; gid: number }): void {

@@ -49,7 +49,7 @@ export function writableFile(workspace: Workspace, asked: string): WorkspacePath
 /** `text` with the line ends that most lines of `file` have. */
 export function withLineEndsOf(file: string, text: string): string {
   const lines = file.split("\n").length - 1;
-  if (lines === 0) return text;
+  if (lines === 0) return file.split("\r").length > 2 ? text.replace(/\r?\n/g, "\r") : text;
   const windowsLines = file.split("\r\n").length - 1;
   return text.replace(/\r?\n/g, windowsLines * 2 > lines ? "\r\n" : "\n");
 }

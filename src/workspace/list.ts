@@ -4,6 +4,7 @@ import { unlessRefused } from "../errors.ts";
 import { entryAt } from "../system/files.ts";
 import { gitignoreUnder, type IsIgnored } from "./gitignore.ts";
 import { isWithin } from "./paths.ts";
+import { spellingKey } from "./spelling.ts";
 
 /** Never the work itself, so that they are left out goes without saying. */
 export const BOOKKEEPING = [".git", ".hg", ".svn", ".milepost"];
@@ -50,13 +51,13 @@ export async function listUnignored(
   const start = scope.resolve(splitPattern(scope, pattern).base, "read").absolute;
   const rules = await gitignoreUnder(isWithin(scope.root, start) ? scope.root : start);
   const isIgnored: IsIgnored = withIgnored || rules(start, !entryAt(start)?.isFile()) ? () => false : rules;
-  return { ...(await collect(scope, pattern, limit, isIgnored)), isIgnored };
+  return collect(scope, pattern, limit, isIgnored, true);
 }
 
-async function collect(scope: Scope, pattern: string, limit: number, isIgnored: IsIgnored) {
+async function collect(scope: Scope, pattern: string, limit: number, isIgnored: IsIgnored, followsLinks = false) {
   const { base, glob } = splitPattern(scope, pattern || ".");
   const start = scope.resolve(base, "read");
-  const matches = glob ? (await import("picomatch")).default(glob, { dot: true }) : () => true;
+  const matches = glob ? await matcherOf(glob) : () => true;
   const depth = glob && !glob.includes("**") ? glob.split("/").length : Number.POSITIVE_INFINITY;
   const paths: string[] = [];
   const skipped: string[] = [];
@@ -66,7 +67,13 @@ async function collect(scope: Scope, pattern: string, limit: number, isIgnored: 
     if (entry && !glob && !scope.reserved.includes(start.absolute)) paths.push(start.relative);
     return { paths, skipped, more: false };
   }
-  for await (const { path, leftOut } of walk(scope, start.absolute, depth, { noise: ignoredFor(glob), isIgnored })) {
+  // What a link leads to within the folder is listed under its own name, unless the glob may fit only the link's.
+  const entered = followsLinks ? new Set(glob === "" || glob.startsWith("**") ? [start.absolute] : []) : undefined;
+  for await (const { path, leftOut } of walk(scope, start.absolute, depth, {
+    noise: ignoredFor(glob),
+    isIgnored,
+    entered,
+  })) {
     if (!path.endsWith("/") && !matches(path)) continue;
     if (!leftOut && paths.length >= limit) return { paths, skipped, more: true };
     (leftOut ? skipped : paths).push(posix.join(start.relative, path));
@@ -74,20 +81,39 @@ async function collect(scope: Scope, pattern: string, limit: number, isIgnored: 
   return { paths, skipped, more: false };
 }
 
+/** Brackets in a glob may as well be part of a name, as in `app/(shop)/[id]/*.tsx`. */
+async function matcherOf(glob: string): Promise<(path: string) => boolean> {
+  const literal = glob.replace(/(\[\w\w\]|\[\d\])+(?=[,}]|$)|[[\]()]/g, (found) =>
+    found.length > 1 ? found : `\\${found}`,
+  );
+  const matches = (await import("picomatch")).default([glob, literal].map(spellingKey), { dot: true });
+  return (path) => matches(spellingKey(path));
+}
+
 function splitPattern(scope: Scope, pattern: string): { base: string; glob: string } {
   if (entryAt(scope.resolve(pattern, "read").absolute)) return { base: pattern, glob: "" };
   const parts = pattern.replace(/^\$\{WORKSPACE\}/, ".").split("/");
-  const first = parts.findIndex((part) => /[*?[{]/.test(part));
+  const exists = (end: number) => entryAt(scope.resolve(parts.slice(0, end).join("/"), "read").absolute);
+  const first = parts.findIndex((part, at) => /[*?[{]/.test(part) && !exists(at + 1));
   if (first === -1) return { base: pattern, glob: "" };
   return { base: parts.slice(0, first).join("/") || ".", glob: parts.slice(first).join("/") };
 }
 
-/** Files below a folder, relative to it and in sorted order. Links to folders, and folders left out, are not entered. */
+/** Where a link leads, if to a folder that tools may read and that lies in none of those `entered`. It joins them. */
+function enter(scope: Scope, link: string, entered: Set<string> | undefined): string | undefined {
+  if (!entered || !readable(scope, link)?.isDirectory()) return undefined;
+  const { absolute } = scope.resolve(link, "read");
+  if ([...entered].some((folder) => isWithin(folder, absolute))) return undefined;
+  entered.add(absolute);
+  return absolute;
+}
+
+/** Files below a folder, relative to it and in sorted order. Links to folders are followed only given `entered`. */
 async function* walk(
   scope: Scope,
   folder: string,
   depth: number,
-  skip: { noise: string[]; isIgnored: IsIgnored },
+  skip: { noise: string[]; isIgnored: IsIgnored; entered?: Set<string> },
 ): AsyncGenerator<{ path: string; leftOut: boolean }> {
   if (scope.reserved.includes(folder) || !readable(scope, folder)) return;
   const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
@@ -101,6 +127,11 @@ async function* walk(
       for await (const below of walk(scope, path, depth - 1, skip)) yield { ...below, path: key + below.path };
     } else if (entry.isFile() || (entry.isSymbolicLink() && readable(scope, path)?.isFile())) {
       yield { path: key, leftOut: false };
+    } else if (entry.isSymbolicLink() && depth > 1) {
+      const target = enter(scope, path, skip.entered);
+      if (target)
+        for await (const below of walk(scope, target, depth - 1, skip))
+          yield { ...below, path: `${key}/${below.path}` };
     }
   }
 }

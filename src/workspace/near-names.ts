@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { spellingKey } from "./spelling.ts";
 import type { Workspace } from "./workspace.ts";
 
 const FILES_SEARCHED = 5000;
@@ -13,7 +14,7 @@ function oneSlipApart(a: string, b: string): boolean {
   return swapped || x.slice(1) === y || x === y.slice(1) || x.slice(1) === y.slice(1);
 }
 
-const stemOf = (path: string) => posix.parse(path).name.normalize("NFC").toLowerCase().replace(/[ _-]/g, "");
+const stemOf = (path: string) => spellingKey(posix.parse(path).name).toLowerCase().replace(/[ _-]/g, "");
 
 /** Files that may have been meant by a name that is not there, the likeliest first. */
 export async function nearNames(workspace: Workspace, name: string): Promise<string[]> {

@@ -5,6 +5,7 @@ import { entryAt } from "../system/files.ts";
 import { credentialsIn, OUTPUT_FOLDER, SETTINGS_FILE } from "./guarded.ts";
 import { listFiles } from "./list.ts";
 import { ignoresCase, isWithin, realPath } from "./paths.ts";
+import { asOnDisk } from "./spelling.ts";
 
 export interface WorkspacePath {
   absolute: string;
@@ -81,7 +82,7 @@ export function confine(places: WorkspaceOptions, foldCase: boolean): Workspace[
   }
 
   return (path, access) => {
-    const asked = absoluteFrom(root, path);
+    const asked = asOnDisk(absoluteFrom(root, path));
     const traced = realPath(asked);
     const real = isWithin(outputAlias, traced) ? realPath(join(output, relative(outputAlias, traced))) : traced;
     const reason = (access === "read" ? whyNotRead(real) : whyNotWrite(real, asked)) ?? whyNotAFile(real);

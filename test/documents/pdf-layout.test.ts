@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { layOut } from "../../src/documents/pdf-layout.ts";
+import { layOut } from "../../src/documents/pdf/layout.ts";
 
 /** Each piece is its text, its left edge and its line from the top. A character is 5 wide. */
 const printed = (...pieces) =>

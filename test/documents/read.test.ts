@@ -142,7 +142,8 @@ describe("XLSX", () => {
     [{ value: 1200.5, format: "#,##0.00 [$€-407]" }, "€1200.5"],
     [{ value: 42, format: "00000" }, "00042"],
     [{ formula: "1/0", value: "#DIV/0!" }, "#DIV/0!"],
-    [{ formula: "SUM(B1:B2)" }, "=SUM(B1:B2) (not calculated)"],
+    [{ formula: "SUM(B1:B2)+2", format: "0%" }, "200%"],
+    [{ formula: "KURT(B1:B9)" }, "=KURT(B1:B9) (not calculated: Milepost cannot calculate the function KURT)"],
     [true, "TRUE"],
   ])("%j reads as %s", async (cell, shown) => {
     expect((await read("a.xlsx", xlsxWith({ S: [[cell]] }))).text.split("\n").at(-1)).toBe(`| 1 | ${shown} |`);
@@ -177,7 +178,9 @@ describe("HTML", () => {
 
   test("values keep their columns beside merged cells", async () => {
     const page = "<table><tr><th colspan=2>Item<th>Cost<tr><td rowspan=2>Desk<td>oak<td>5<tr><td>ash<td>6</table>";
-    expect(await htmlToText(page)).toBe("| Item | | Cost |\n| --- | --- | --- |\n| Desk | oak | 5 |\n| | ash | 6 |");
+    expect(await htmlToText(page)).toBe(
+      "| Item | | Cost |\n| --- | --- | --- |\n| Desk | oak | 5 |\n| (merged with above: Desk) | ash | 6 |",
+    );
   });
 
   test("its source is there for editing, and a template is not taken for a page", async () => {
@@ -208,9 +211,9 @@ test.each([
   ["locked.pdf", pdfWith(["Secret"], { locked: true }), "locked with a password"],
   ["cut.pdf", pdfWith(["Text"]).subarray(0, 60), "damaged"],
   ["cut.docx", docxWith(["Text"]).subarray(0, 200), "damaged"],
-  ["old.doc", COMPOUND, "old Office format"],
+  ["old.doc", COMPOUND, "damaged"],
   ["locked.xlsx", Buffer.concat([COMPOUND, Buffer.from("EncryptedPackage", "utf16le")]), "locked with a password"],
-  ["a.pptx", zipWith({ "ppt/presentation.xml": "<a/>" }), "saved as DOCX, XLSX or PDF"],
+  ["a.xlsb", zipWith({ "xl/workbook.bin": "a" }), "saved as DOCX, XLSX, PPTX or PDF"],
   ["a.zip", zipWith({ "a.txt": "a" }), "ZIP archive"],
   ["a.bin", Buffer.from([0, 1, 2, 3, 4]), "binary"],
   ["white.bmp", Buffer.concat([Buffer.from("BM"), Buffer.alloc(52), Buffer.alloc(40_000, 255)]), "binary"],

@@ -15,7 +15,7 @@ export interface Locator {
 }
 
 const NUMBERS = "\\d+(?: ?[-–] ?L?\\d+)?(?:(?:, ?| and | & )\\d+(?:[-–]\\d+)?(?![\\d%]|[.,]\\d| \\p{L}{4}))*";
-const PAGES = `(?<!\\p{L})(?:[Pp]ages?|PAGE|p[pg]?|P[pg]?(?=\\.)|S\\.|Seiten?|[Pp]ágina|pág)[.:=]? ?(?<pages>${NUMBERS})|第? ?(?<cjkPages>\\d+) ?(?:页|頁|ページ)`;
+const PAGES = `(?<!\\p{L})(?:[Pp]ages?|[Ss]lides?|PAGE|p[pg]?|P[pg]?(?=\\.)|S\\.|Seiten?|[Pp]ágina|pág)[.:=]? ?(?<pages>${NUMBERS})|第? ?(?<cjkPages>\\d+) ?(?:页|頁|ページ)`;
 const LINES = `(?:(?<!\\p{L})(?:[Ll]ines?|[Rr]ows?|Zeile)[:=]? ?|#L|^:)(?<lines>${NUMBERS})`;
 const CELL = "\\$?([A-Z]{1,3})\\$?(\\d{1,7})";
 const CELLS = `${CELL}(?: ?[:–-] ?${CELL})?(?![\\w!])`;

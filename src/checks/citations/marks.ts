@@ -129,7 +129,10 @@ export class CitationMarks {
 
   /** What brackets hold, if it names sources: each takes the place that follows it. */
   private group(inner: string): string | undefined {
-    const names = [...inner.matchAll(this.name)];
+    // What is attached to a mail is read as part of it, and is no file of its own.
+    const names = [...inner.matchAll(this.name)].filter(
+      ({ index }) => !/\.(eml|msg)\W+attach\w+\W+$/i.test(inner.slice(0, index)),
+    );
     if (names.length === 0) return undefined;
     const lead = inner.slice(0, names[0]?.index);
     const marks = names.map(({ 0: source, index }, at) => {
@@ -187,6 +190,7 @@ const PART_OF_A_REFERENCE =
 /** What else stands within a citation may be a claim, as in "(up 12% in a.pdf)", but a sheet's name is none. */
 function claimIn(beside: string, source: string): string {
   if (/\.(xls[xm]?|ods)$/i.test(source) && /![$A-Z]|sheet|cell/i.test(beside)) return "";
+  if (/^\W*attach/i.test(beside)) return "";
   const words = withoutPlaces(beside).replace(PART_OF_A_REFERENCE, "");
   return /[\d"“]/.test(words) ? `${words.replace(/^[\s,;:.#]+|[\s,;:.]+$/g, "")} ` : "";
 }

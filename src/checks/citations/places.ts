@@ -64,18 +64,19 @@ function inSheets(source: Source & { kind: "sheets" }, written: string): Place {
   };
 }
 
-/** Throws a `Refusal` if the source has no such place. Only a PDF has pages: elsewhere, the whole text counts. */
+/** Throws a `Refusal` if the source has no such place. Only a PDF or a deck has pages: elsewhere, the whole text counts. */
 export function placeIn(source: Source, written: string): Place {
   if (source.kind === "sheets") return inSheets(source, written);
   const { pages, lines } = readLocator(written);
   if (source.kind === "pages" && pages.length > 0) {
+    const { unit = "page" } = source;
     if (pages.some(({ from, to }) => from < 1 || to > source.pages.length)) {
       throw new Refusal(
-        `${source.name} has no page ${rangesText(pages)}: it has ${counted(source.pages.length, "page")}.`,
+        `${source.name} has no ${unit} ${rangesText(pages)}: it has ${counted(source.pages.length, unit)}.`,
       );
     }
     const text = source.pages.flatMap((page, at) => (within(pages, at + 1) ? page.text : [])).join("\n");
-    return { source, name: `${source.name}, page ${rangesText(pages)}`, text };
+    return { source, name: `${source.name}, ${unit} ${rangesText(pages)}`, text };
   }
   if (source.kind !== "lines" || lines.length === 0) return { source, name: source.name, text: source.text };
   const text = source.text

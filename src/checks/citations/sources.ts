@@ -10,7 +10,7 @@ import { readIn } from "../files.ts";
 import { listed } from "../result.ts";
 
 export type Source = { name: string; text: string; madeByThisRun?: boolean } & (
-  | { kind: "pages"; pages: { text: string; scanned: boolean }[] }
+  | { kind: "pages"; pages: { text: string; scanned: boolean }[]; unit?: "slide" }
   | { kind: "sheets"; sheets: Sheet[]; delimited: boolean }
   | { kind: "lines" | "whole" }
 );
@@ -58,6 +58,10 @@ function fromFile(path: string, context: CheckContext): Promise<Source> {
       const { pages } = document;
       return { kind: "pages", name: path, text: pages.map(({ text }) => text).join("\n"), pages };
     }
+    if (document.kind === "slides") {
+      const pages = document.slides.map(({ text }) => ({ text, scanned: false }));
+      return { kind: "pages", name: path, text: pages.map(({ text }) => text).join("\n"), pages, unit: "slide" };
+    }
     const ofSheets = (sheets: Sheet[], delimited: boolean): Source => {
       const text = sheets.map((sheet) => `${sheet.name}\n${wholeSheet(sheet)}`).join("\n");
       return { kind: "sheets", name: path, text, sheets, delimited };
@@ -75,5 +79,5 @@ function fromFile(path: string, context: CheckContext): Promise<Source> {
 
 export const rowsText = (rows: Sheet["rows"]) => rows.map(({ cells }) => [...cells.values()].join("\t")).join("\n");
 
-export const wholeSheet = ({ rows, comments = [] }: Sheet) =>
-  [rowsText(rows), ...comments.map(({ text }) => text)].join("\n");
+export const wholeSheet = ({ rows, comments = [], extras = [] }: Sheet) =>
+  [rowsText(rows), ...comments.map(({ text }) => text), ...extras].join("\n");

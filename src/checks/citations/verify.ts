@@ -113,7 +113,7 @@ function hint(claim: Claim, { source, text, around }: Place, search: Search): st
   if (around !== undefined) return text === "" ? ", which is empty" : `, which holds ${quoted(text)}`;
   if (source.kind !== "pages") return "";
   const page = source.pages.findIndex((each) => search.has(claim, each.text, source));
-  if (page >= 0) return ` (it is on page ${page + 1})`;
+  if (page >= 0) return ` (it is on ${source.unit ?? "page"} ${page + 1})`;
   return hasScan(source)
     ? ` (what a scan shows cannot be checked: if you read it there, cite it as [transcribed from ${source.name}])`
     : "";

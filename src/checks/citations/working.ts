@@ -52,7 +52,8 @@ function asFormula(written: string): { source: string; operands: Figure[] } {
 
 function cellSheets({ source }: Place): CellSheet[] {
   if (source.kind !== "sheets") return [];
-  return source.sheets.map(({ name, rows }) => {
+  return source.sheets.map(({ name, rows, cells: own }) => {
+    if (own) return { name, cells: own };
     const texts = rows.slice(0, 200).flatMap(({ cells }) => [...cells.values()]);
     const mark =
       (source.delimited &&

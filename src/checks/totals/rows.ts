@@ -1,4 +1,5 @@
 /** Finds what a table claims: which of its rows are items, and which are totals. */
+import { MERGED_CELL } from "../../text/merged-cells.ts";
 import { parseAmount } from "../amount.ts";
 import { isBold, type Table, withoutMarkup } from "../markdown.ts";
 import { type LabelKind, labelKind } from "./labels.ts";
@@ -63,7 +64,7 @@ function layoutOf(written: string[], cells: string[], label: string) {
 }
 
 function tableRow(written: string[], width: number): Row {
-  const cells = written.map(withoutMarkup);
+  const cells = written.map(withoutMarkup).map((cell) => (MERGED_CELL.test(cell) ? "" : cell));
   const amounts = cells.filter((cell) => parseAmount(cell));
   const texts = cells.filter((cell) => /\p{L}|∑/u.test(cell) && !parseAmount(cell));
   // The first text names the row, though a category may stand before a subtotal. Later cells are notes.

@@ -4,6 +4,7 @@ import { readDelimited } from "../../checks/delimited.ts";
 import { readTables } from "../../checks/markdown.ts";
 import { labelKind } from "../../checks/totals/labels.ts";
 import { messageOf } from "../../errors.ts";
+import { MERGED_CELL } from "../../text/merged-cells.ts";
 import type { Source } from "../files.ts";
 import { GiveUp } from "../procedure.ts";
 
@@ -69,13 +70,19 @@ function tableOf(name: string, grid: string[][]): Table[] {
   return data.length > 0 ? [{ name, header, rows: data.map((_, at) => columns.map((cells) => cells[at] ?? "")) }] : [];
 }
 
+/** A name that is merged over several rows holds for each. An amount counts once. */
+function unmerged(cell: string): string {
+  const [merged, , text = ""] = MERGED_CELL.exec(cell) ?? [];
+  return merged ? (amountIn(text, ".") ? "" : text) : cell;
+}
+
 /** A sheet that goes on over several pages has its heading on each. */
 function sheetsOf({ path, text }: Source): Table[] {
   const grids = new Map<string, string[][]>();
   for (const part of text.split(/^## Sheet: /m).slice(1)) {
     const name = `${path}, sheet ${part.slice(0, part.indexOf("\n"))}`;
     const rows = readTables(part).flatMap((table) =>
-      table.rows.map((row) => row.slice(1).map((cell) => cell.replaceAll("\\|", "|"))),
+      table.rows.map((row) => row.slice(1).map((cell) => unmerged(cell.replaceAll("\\|", "|")))),
     );
     grids.set(name, [...(grids.get(name) ?? []), ...rows]);
   }
@@ -83,7 +90,7 @@ function sheetsOf({ path, text }: Source): Table[] {
 }
 
 export async function tablesIn(source: Source): Promise<Table[]> {
-  if (/\.xlsx$/i.test(source.path)) return sheetsOf(source);
+  if (/\.(xls[xm]?|ods)$/i.test(source.path)) return sheetsOf(source);
   const rows = await readDelimited(source.text).catch((error: unknown) =>
     Promise.reject(new GiveUp(`${source.path}: ${messageOf(error)}`)),
   );

@@ -80,10 +80,11 @@ function start(argv: string[], { cwd, env, input }: ProcessOptions, watcher: Wri
   const pipes = realPipes();
   const [stdout, stderr] = pipes?.map(({ writeFd }) => writeFd) ?? (["pipe", "pipe"] as const);
   const shell = bashOrSh();
-  // With -p, bash reads no start-up file that the environment names.
-  const flags = shell.endsWith("bash") ? "-pc" : "-c";
+  // With -p, bash reads no start-up file that the environment names. It takes a socket for its input to mean SSH,
+  // and would then read ~/.bashrc.
+  const flags = shell.endsWith("bash") ? ["--norc", "-pc"] : ["-c"];
   try {
-    const child = spawn(shell, [flags, 'echo $$ >&3 && exec "$@" 3>&-', "exec", ...argv], {
+    const child = spawn(shell, [...flags, 'echo $$ >&3 && exec "$@" 3>&-', "exec", ...argv], {
       cwd,
       env,
       detached: true,

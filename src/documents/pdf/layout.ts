@@ -1,7 +1,8 @@
 /** A PDF holds only pieces of text at positions. This puts them back into lines, and a table's cells into columns. */
 
-interface PrintedItem {
+export interface PrintedItem {
   str: string;
+  dir?: string;
   transform: number[];
   width: number;
 }

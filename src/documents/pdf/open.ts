@@ -1,0 +1,33 @@
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { Refusal } from "../../errors.ts";
+
+export type Pdf = Awaited<ReturnType<typeof import("unpdf").getDocumentProxy>>;
+export type PdfPage = Awaited<ReturnType<Pdf["getPage"]>>;
+
+/**
+ * Gives pdf.js Adobe's character maps and the standard fonts, which the build copies into the package. A Chinese,
+ * Japanese or Korean PDF that does not embed its font names one of the maps instead, and has no text without it.
+ */
+class PackagedData {
+  async fetch({ filename }: { filename: string }): Promise<Uint8Array> {
+    const folder = filename.endsWith(".bcmap") ? "cmaps" : "fonts";
+    return new Uint8Array(await readFile(createRequire(import.meta.url).resolve(`#${folder}/${filename}`)));
+  }
+}
+
+const OPTIONS = { verbosity: 0, maxImageSize: 150e6, cMapPacked: true, BinaryDataFactory: PackagedData };
+
+export async function withPdf<T>(bytes: Uint8Array, use: (pdf: Pdf) => Promise<T>, options = {}): Promise<T> {
+  const { getDocumentProxy } = await import("unpdf");
+  // The parser takes over the buffer that it is given, so it gets a copy.
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), { ...OPTIONS, ...options }).catch((error) => {
+    if (error?.name !== "PasswordException") throw error;
+    throw new Refusal("The PDF is locked with a password. It needs a copy saved without one.");
+  });
+  try {
+    return await use(pdf);
+  } finally {
+    await pdf.loadingTask.destroy();
+  }
+}
