@@ -29,9 +29,9 @@ export interface Row {
 
 const AGENTS = [MILEPOST, PI, CODEX];
 
-/** The planner's reply, then those of one worker. */
+/** The planner's reply, those of one worker, and the auditor's. */
 const CRITICAL_PATH_MS =
-  EIGHT_AT_ONCE.replyMs * (1 + Math.max(...EIGHT_AT_ONCE.parts.map(({ files }) => files.length)));
+  EIGHT_AT_ONCE.replyMs * (2 + Math.max(...EIGHT_AT_ONCE.parts.map(({ files }) => files.length)));
 
 const SHAPES = Object.entries({ independent: INDEPENDENT, chained: CHAINED });
 
@@ -56,7 +56,7 @@ export const ROWS: Row[] = [
     job: ONE_STEP,
     repeats: 1,
     figure: firstWorkerTokens,
-    targets: [{ limit: 900 }],
+    targets: [{ limit: 2500 }],
   },
   {
     name: "turn",
@@ -84,7 +84,7 @@ export const ROWS: Row[] = [
     job: ONE_STEP,
     repeats: 1,
     figure: requests,
-    targets: [{ limit: 2 }],
+    targets: [{ limit: 3 }],
   },
   {
     name: "parallel",

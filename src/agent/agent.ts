@@ -3,8 +3,10 @@
 import type { CheckSite } from "../checks/check.ts";
 import type { guideIn } from "../guidance/guide.ts";
 import { plannedSubtasks, type SubtaskState, startOf } from "../journal/state.ts";
+import { needsShortPrompts } from "../model/model.ts";
 import type { AgentRole } from "../model/roles.ts";
 import type { Check } from "../plan/plan.ts";
+import type { Tool } from "../tools/tool.ts";
 import { takeBaseline } from "../verify/baseline.ts";
 import { allPassed, type Checker, checkAgain, checkFinally } from "../verify/checking.ts";
 import { findDoubts } from "../verify/doubts.ts";
@@ -12,8 +14,10 @@ import { allChecks } from "../verify/due-checks.ts";
 import { type Submission, submissionOf } from "../verify/submission.ts";
 import { tryChecks } from "../verify/trials.ts";
 import { builtInWorker } from "../workers/built-in.ts";
+import { noteTool } from "../workers/note-tool.ts";
 import type { Worker } from "../workers/worker.ts";
 import type { Site } from "../workspace/site.ts";
+import type { Surroundings } from "../workspace/surroundings/surroundings.ts";
 import { supervise } from "./attempts.ts";
 import { type ConversationParts, openConversations } from "./conversations.ts";
 import { drive } from "./drive.ts";
@@ -31,16 +35,17 @@ import type { AskPerson, Steps } from "./scheduler.ts";
 export interface AgentParts extends ConversationParts {
   site: CheckSite;
   agentsFile: string | undefined;
+  surroundings: Surroundings;
   /** Loaded only if some role is guided. */
   guidance: { roles: AgentRole[]; guideIn: typeof guideIn } | undefined;
   askPerson?: AskPerson;
 }
 
 function roleContextOf(parts: AgentParts): (site: Site) => RoleContext {
-  const { journal, tools, agentsFile, guidance } = parts;
+  const { journal, tools, agentsFile, surroundings, versions, guidance } = parts;
   const conversations = openConversations(parts);
   return (site) => {
-    const briefing = { ...parts.site, ...site, state: journal.state, agentsFile };
+    const briefing = { ...parts.site, ...site, state: journal.state, agentsFile, surroundings, versions };
     const guideFor = (role: AgentRole) =>
       guidance?.roles.includes(role) ? guidance.guideIn(situationOf(briefing, conversations.modelOf(role))) : undefined;
     return { ...briefing, journal, conversations, tools, guideFor };
@@ -48,8 +53,13 @@ function roleContextOf(parts: AgentParts): (site: Site) => RoleContext {
 }
 
 /** Which kind of worker does the subtasks. */
-function workerFor({ state, conversations, tools, guideFor }: RoleContext): Worker {
-  return builtInWorker(state, conversations, tools.working, guideFor("worker"));
+function workerFor({ state, journal, conversations, tools, guideFor }: RoleContext): Worker {
+  function toolsFor(subtask: string): Tool[] {
+    const note = noteTool(journal, subtask);
+    const isTaken = tools.working.some(({ name }) => name === note.name);
+    return isTaken || needsShortPrompts(conversations.modelOf("worker")) ? tools.working : [...tools.working, note];
+  }
+  return builtInWorker(state, conversations, toolsFor, guideFor("worker"));
 }
 
 export function createAgent(parts: AgentParts) {

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { join } from "node:path";
 import type { EngineOptions } from "../runs/index.ts";
 import { configFolder } from "../system/config-folder.ts";
@@ -54,7 +55,7 @@ export async function withEngineOptions<T>(
       env: process.env,
       signal,
       mcpServers: await serversFor(loaded, person, signal),
-      skillFolders: [join(configFolder(process.env), "skills")],
+      skillFolders: [join(configFolder(process.env), "skills"), join(process.env.HOME || homedir(), ".agents/skills")],
       askPerson: person?.ask,
       askTrust: askTrustOf(person, signal),
       // Shown as JSON, so that nothing in the command can hide the rest of it.

@@ -63,6 +63,9 @@ export type Accepted = { failure?: undefined };
 
 export type Ending = Failure | WorkReport | Verdict | Findings | Accepted;
 
+/** The AGENTS.md or CLAUDE.md of a folder below the workspace's root. */
+export type FolderRules = { folder: string; text: string };
+
 export interface CallResult {
   output: string;
   failed: boolean;
@@ -71,6 +74,8 @@ export interface CallResult {
   /** Files that the user named, and that this call reached for in vain. */
   missing?: string[];
   images?: Image[];
+  /** Those of the folders that this call was the first to touch. */
+  rules?: FolderRules[];
   /** The conversation ends with this value. */
   ending?: Ending;
   /** The model must read this result before it acts again, so later calls in the same reply are not run. */
@@ -142,6 +147,7 @@ export type Event =
   | { type: "run_checked"; results: CheckReport[]; files: CheckedFiles; reopens?: string[]; doubts?: string[] }
   // With `replans`, the unmet findings go to the replanner.
   | { type: "run_audited"; audit: Audit; replans: boolean }
+  | { type: "note_left"; subtask: string; text: string }
   // The user
   | { type: "user_steered"; text: string; message?: string; answers?: string }
   | { type: "user_asked"; subtask: string; call: string; question: string }

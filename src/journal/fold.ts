@@ -31,6 +31,7 @@ export function initialState(first: EntryOf<"run_started">): RunState {
     checkedFiles: {},
     instructions: [],
     questions: [],
+    notes: [],
     conversations: new Map(),
     usage: NO_USAGE,
     knownCost: 0,
@@ -98,6 +99,8 @@ export function apply(state: RunState, entry: Entry): void {
   } else if (entry.type === "run_ended") {
     state.ended = { outcome: entry.outcome, reason: entry.reason, at: entry.at };
     stopSubtasks(state, entry.outcome, entry.at);
+  } else if (entry.type === "note_left") {
+    state.notes.push({ subtask: entry.subtask, text: entry.text });
   }
   applyToPlan(state, entry);
   applyToConversation(state, entry);

@@ -143,6 +143,8 @@ export interface RunState {
 
   instructions: { at: string; text: string; message?: string }[];
   questions: Question[];
+  /** What workers have left for later ones. */
+  notes: { subtask: string; text: string }[];
 
   conversations: Map<string, Conversation>;
   usage: Usage;

@@ -1,7 +1,8 @@
 import { Refusal } from "../errors.ts";
 import type { Json } from "../model/model.ts";
 import { untilAborted } from "../system/abort.ts";
-import type { ToolContext as EngineContext, Tool as EngineTool } from "../tools/tool.ts";
+import { isObject } from "../text/json.ts";
+import { type ToolContext as EngineContext, type Tool as EngineTool, ignoredLine } from "../tools/tool.ts";
 import { type CheckContext, checkContext } from "./check.ts";
 import { pathOf, type Schema, type Shape, shapeOf } from "./schema.ts";
 
@@ -54,6 +55,14 @@ async function parseArguments(shape: Shape, given: Json) {
   return shape.validate(Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null)));
 }
 
+/** The arguments that the schema neither has nor passes on. */
+function dropped(given: Json, passed: unknown, { jsonSchema }: Shape): string[] {
+  const isKept = (name: string) => name in Object(passed) || name in Object(jsonSchema.properties);
+  return Object.entries(isObject(given) ? given : {}).flatMap(([name, value]) =>
+    value === null || isKept(name) ? [] : name,
+  );
+}
+
 export function engineTool(tool: Tool): EngineTool {
   const { name, description, input = { type: "object", properties: {} }, repeatable = false } = tool;
   const shape = shapeOf(input, `the tool "${name}"`);
@@ -69,7 +78,8 @@ export function engineTool(tool: Tool): EngineTool {
         throw new Refusal(`The arguments do not fit ${name}:\n${problems.join("\n")}`);
       }
       const result = await untilAborted(context.signal, () => tool.run(checked.value, publicContext(context)));
-      return { output: typeof result === "string" ? result : (JSON.stringify(result) ?? "Done.") };
+      const output = typeof result === "string" ? result : (JSON.stringify(result) ?? "Done.");
+      return { output: ignoredLine(dropped(given, checked.value, shape), `${name} has no such argument.`) + output };
     },
   };
 }

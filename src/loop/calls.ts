@@ -6,6 +6,7 @@ import { headAndTail } from "../text/clip.ts";
 import { isObject } from "../text/json.ts";
 import { fitImages } from "../tools/images.ts";
 import type { Tool } from "../tools/tool.ts";
+import { rulesFor, rulesIn } from "./folder-rules.ts";
 import { Halt, type Host } from "./host.ts";
 
 const MAX_READS_AT_ONCE = 8;
@@ -51,6 +52,12 @@ async function execute(call: ToolCall, tool: Tool<Ending>, host: Host): Promise<
 
 const pathOf = ({ arguments: input }: ToolCall) => (isObject(input) ? input.path : undefined);
 
+function rulesTouched(conversation: Conversation, call: ToolCall, { changed = [] }: CallResult, host: Host) {
+  const { workspace, maxOutputChars } = host.toolContext(call.id);
+  const paths = [pathOf(call), ...changed.map(({ path }) => path)].filter((path) => typeof path === "string");
+  return rulesFor({ state: host.journal.state, workspace }, paths, maxOutputChars / 2, conversation);
+}
+
 /** The calls in order, with reads that follow each other in one batch. */
 function batchesOf(calls: ToolCall[], isRead: (call: ToolCall) => boolean): ToolCall[][] {
   const batches: ToolCall[][] = [];
@@ -80,13 +87,18 @@ export async function runCalls(
     if ([...turn.calls.values()].some(({ result }) => result?.barrier)) {
       return failure("Not run: read the result above first, then call this again if it is still right.");
     }
+    if (!tool?.readsOnly && rulesIn(turn).length > 0) {
+      return failure("Not run: read the folder's rules that follow, then call this again if it is still right.");
+    }
     if (call.broken) return failure(BROKEN[call.broken.reason]);
     if (!tool)
       return failure(`There is no tool "${call.name}". Yours are: ${tools.map(({ name }) => name).join(", ")}.`);
     if (!turn.calls.has(call.id))
       host.journal.append({ type: "call_started", conversation: conversation.id, call: call.id });
     else if (!tool.repeatable) return INTERRUPTED;
-    return execute(call, tool, host);
+    const result = await execute(call, tool, host);
+    const rules = turn.composed ? [] : await rulesTouched(conversation, call, result, host);
+    return rules.length > 0 ? { ...result, rules } : result;
   };
 
   const due = callsOf(turn.parts).filter(({ id }) => !turn.calls.get(id)?.result);

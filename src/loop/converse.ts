@@ -1,7 +1,7 @@
 import type { Ending, Failure } from "../journal/events.ts";
 import type { Conversation } from "../journal/state.ts";
 import { callIds } from "../model/call-ids.ts";
-import { callsOf, type Reply } from "../model/model.ts";
+import { callsOf, needsShortPrompts, type Reply } from "../model/model.ts";
 import { estimateRequestTokens } from "../model/usage.ts";
 import type { Tool } from "../tools/tool.ts";
 import { askWithin } from "./ask.ts";
@@ -83,7 +83,12 @@ export async function converse<End extends Ending>(
   script: Script<End>,
   host: Host,
 ): Promise<End | Failure> {
-  const tools = script.tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
+  const tools = script.tools.map(({ name, description, parameters, short }) => ({
+    name,
+    description,
+    parameters,
+    ...(needsShortPrompts(host.model) && short),
+  }));
   const frame = { system: script.system, tools };
   let contextTokens = host.model.contextTokens;
 

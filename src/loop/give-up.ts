@@ -5,6 +5,7 @@ import { defineTool, type ToolResult } from "../tools/tool.ts";
 export const GIVE_UP = {
   name: "give_up",
   description: "Stop, if this cannot be done.",
+  manual: "Stop, if this cannot be done. Say what you tried.",
   input: z.object({ reason: z.string() }),
   repeatable: true,
 };

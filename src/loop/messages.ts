@@ -3,6 +3,7 @@ import type { Conversation, Turn } from "../journal/state.ts";
 import { callsOf, type Message, type ReplyPart } from "../model/model.ts";
 import { clip } from "../text/clip.ts";
 import { mapStrings } from "../text/json.ts";
+import { describeRules, rulesIn } from "./folder-rules.ts";
 
 const KEPT_CHARS = 200;
 
@@ -49,7 +50,7 @@ export function omittedAt(index: number, { hiddenBefore, omissions = [] }: Windo
 }
 
 /**
- * The conversation as the model is sent it. The brief and the user's instructions come whole from the journal however
+ * The conversation as the model is sent it. The brief, folders' rules and the user's instructions come whole from the journal however
  * much has been hidden or summarised. Every call has its result, and no two user messages follow each other.
  */
 export function messagesOf(conversation: Conversation, changes: Partial<Window> = {}): Message[] {
@@ -64,13 +65,22 @@ export function messagesOf(conversation: Conversation, changes: Partial<Window> 
     else messages.push({ role: "user", text });
   };
 
+  // Reads that ran together may each have brought the same folder's rules.
+  const ruled = new Set<string>();
+  const tellRules = (turn: Turn) => {
+    for (const rules of rulesIn(turn)) if (ruled.size < ruled.add(rules.folder).size) tell(describeRules(rules));
+  };
+
   tell(brief);
+  turns.slice(0, start).forEach(tellRules);
   for (const note of notes) if (note.instruction && note.beforeTurn < start) tell(note.text);
   if (summary) tell(`Your notes on the work so far:\n${summary.text}`);
   for (let index = start; index <= turns.length; index++) {
     for (const note of notes) if (note.beforeTurn === index) tell(note.text);
     const turn = turns[index];
-    if (turn) messages.push(...turnMessages(turn, omittedAt(index, window)));
+    if (!turn) break;
+    messages.push(...turnMessages(turn, omittedAt(index, window)));
+    tellRules(turn);
   }
   return messages;
 }

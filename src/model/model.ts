@@ -194,6 +194,15 @@ export function needsGuidance({ takesGrammar, callsTools, parameters }: ModelInf
   return takesGrammar && (!callsTools || (parameters !== undefined && parameters < FEWEST_UNGUIDED_PARAMETERS));
 }
 
+const FEWEST_PARAMETERS_FOR_LONG_PROMPTS = 10e9;
+const LARGEST_SMALL_CONTEXT = 16_384;
+
+/** A model that is small, has little context, or reads on this machine's own processor is told only what it must know. */
+export function needsShortPrompts({ id, parameters = Infinity, contextTokens }: ModelInfo): boolean {
+  const isSmall = parameters < FEWEST_PARAMETERS_FOR_LONG_PROMPTS || contextTokens <= LARGEST_SMALL_CONTEXT;
+  return isSmall || id.startsWith("local:");
+}
+
 export function textOf(parts: ReplyPart[]): string {
   return parts.map((part) => (part.type === "text" ? part.text : "")).join("");
 }

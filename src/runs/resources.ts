@@ -12,6 +12,7 @@ import { findSkills, skillTool } from "../tools/skills.ts";
 import { outputLimit, watched } from "../tools/tool.ts";
 import { CLOSING_TOOLS } from "../workers/closing-tools.ts";
 import { readAgentsFile } from "../workspace/agents-file.ts";
+import { surroundingsOf } from "../workspace/surroundings/surroundings.ts";
 import { openVersions } from "../workspace/versions.ts";
 import { openModels } from "./models.ts";
 import type { EngineOptions } from "./options.ts";
@@ -77,6 +78,7 @@ export async function withResources<T>(
         model: models.of,
         tools: { reading: [...readingTools, ...skills, ...recall], working: [...working, ...recall] },
         agentsFile,
+        surroundings: surroundingsOf(site.workspace, env),
         guidance: guide && { roles: guidedRoles, guideIn: guide.guideIn },
         stopper,
         readInbox: () => {},

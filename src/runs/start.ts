@@ -31,7 +31,7 @@ import { openSite, refuseMissingFolders } from "./site.ts";
 
 const MAX_GOAL_CHARS = 1_000_000;
 const MAX_INPUTS_LISTED = 1000;
-const NOT_INPUTS = ["AGENTS.md", "milepost.yaml"];
+const NOT_INPUTS = ["AGENTS.md", "CLAUDE.md", "milepost.yaml"];
 
 function userChecks({ checkCommands = [] }: RunRequest, { shell }: CheckSite): Check[] {
   if (checkCommands.some((run) => run.trim() === "")) throw new UsageError("A --check is empty. Give it a command.");

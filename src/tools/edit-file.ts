@@ -10,6 +10,8 @@ import { defineTool } from "./tool.ts";
 export const editFileTool = defineTool({
   name: "edit_file",
   description: "Replace exact text.",
+  manual:
+    "Change part of a file, rather than rewrite it. old_text must match exactly, indentation included and without line numbers, and only once unless all is set.",
   input: z.object({ path: z.string(), old_text: z.string(), new_text: z.string(), all: z.boolean().optional() }),
   repeatable: true,
   async run({ path: asked, old_text: oldText, new_text: newText, all }, context) {

@@ -9,6 +9,8 @@ import { pageText } from "./web/page-text.ts";
 export const fetchUrlTool = defineTool({
   name: "fetch_url",
   description: "Get a URL as text.",
+  manual:
+    "Get a web page or a document (PDF, DOCX, JSON…) as text, to read or cite it. A long one comes in parts: ask for the next with page. It runs no scripts, and saves nothing: download with the shell.",
   input: z.object({ url: z.string().trim(), page: z.coerce.number().optional() }),
   repeatable: true,
   readsOnly: true,

@@ -14,6 +14,8 @@ const MAX_SKIPPED_NAMED = 8;
 export const listFilesTool = defineTool({
   name: "list_files",
   description: "List a folder or glob.",
+  manual: "List a folder or a glob (src/**/*.ts), to learn the layout or find a file by name.",
+  advanced: ["include_ignored"],
   input: z.object({ path: z.string().optional(), include_ignored: z.boolean().optional() }),
   repeatable: true,
   readsOnly: true,
@@ -44,11 +46,16 @@ function overview(root: string, { paths, more }: { paths: string[]; more: boolea
     const sized = paths.map((path) => `${path} (${sizeOf(path.startsWith("/") ? path : join(root, path))})`);
     if (fits(sized)) return sized.join("\n");
   }
+  return foldedTree(paths, more, fits).join("\n");
+}
+
+/** Sorted paths at the greatest depth that `fits`, with deeper folders as counts, and a last line with the total. */
+export function foldedTree(paths: string[], more: boolean, fits: (lines: string[]) => boolean): string[] {
   const shared = sharedDepth(paths);
   const views = [3, 2, 1].map((depth) => folded(paths, shared + depth));
   const lines = views.find(fits) ?? folded(paths, shared + 1).slice(0, MAX_LINES);
   while (!fits(lines)) lines.pop();
-  return `${lines.join("\n")}\n[${more ? "Over " : ""}${paths.length} files in all. List a narrower folder or glob for more.]`;
+  return [...lines, `[${more ? "Over " : ""}${paths.length} files in all. List a narrower folder or glob for more.]`];
 }
 
 /** How many folders all of the sorted paths begin with. */

@@ -23,7 +23,10 @@ async function readNamed(asked: string, folder: string, { workspace, noteRead }:
 
 export const renderTool = defineTool({
   name: "render",
-  description: "Make DOCX, PPTX, PDF, HTML from Markdown, or XLSX from CSV or YAML. No arguments: the guide.",
+  description: "Make DOCX, PPTX, PDF, HTML from Markdown, or XLSX from CSV.",
+  manual:
+    "Make a DOCX, PPTX, PDF or HTML file from Markdown, or an XLSX from CSV or YAML. Use it for any office document. With no arguments it gives its guide: read that first.",
+  advanced: ["template", "formulas"],
   input: z.object({
     from: z.string().optional(),
     to: z.string().optional(),

@@ -67,6 +67,9 @@ async function searchAsShown(search: Search, query: string[], paths: string[], r
 export const searchFilesTool = defineTool({
   name: "search_files",
   description: "Regex search in text and documents.",
+  manual:
+    "Find where something is defined, used or said: a regex search in text and documents, giving path:line:text. Lower case ignores case. path: a file, folder or glob.",
+  advanced: ["include_ignored"],
   input: z.object({ pattern: z.string().min(1), path: z.string().optional(), include_ignored: z.boolean().optional() }),
   repeatable: true,
   readsOnly: true,

@@ -15,6 +15,7 @@ import { defineTool, type Tool } from "./tool.ts";
 const SKILL_FILE = "SKILL.md";
 const MAX_NAME = 64;
 const MAX_DESCRIPTION = 1024;
+const MIN_SHORT_DESCRIPTION = 60;
 const MAX_FRONT_MATTER = 16_000;
 const MAX_LISTED_FILES = 30;
 
@@ -72,10 +73,14 @@ async function fieldOf(frontMatter: string, key: string): Promise<string> {
 
 /** Its description lists the skills, so a model pays for a skill's text only when it loads it. */
 export function skillTool(skills: Skill[]): Tool {
-  const list = skills.map(({ name, description }) => `- ${name}: ${description}`);
+  const listing = (maxChars: number) => {
+    const list = skills.map(({ name, description }) => `- ${name}: ${clip(description, maxChars)}`);
+    return ["Load a skill's instructions, or one of its files, before work that it fits.", ...list].join("\n");
+  };
   return defineTool({
     name: "load_skill",
-    description: ["Load a skill's instructions, or one of its files, before work that it fits.", ...list].join("\n"),
+    description: listing(Math.max(MIN_SHORT_DESCRIPTION, Math.floor(MAX_DESCRIPTION / skills.length))),
+    manual: listing(MAX_DESCRIPTION),
     input: z.object({ name: z.string(), file: z.string().optional(), page: z.coerce.number().optional() }),
     repeatable: true,
     readsOnly: true,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Refusal } from "../errors.ts";
 import type { Image, JsonSchema, ToolSpec } from "../model/model.ts";
+import { brief } from "../text/clip.ts";
 import { isObject, type Json } from "../text/json.ts";
 import type { CommandResult } from "../workspace/shell.ts";
 import type { Workspace, WorkspacePath } from "../workspace/workspace.ts";
@@ -48,13 +49,20 @@ export interface Tool<End = never> extends ToolSpec {
   repeatable: boolean;
   /** It changes nothing, so it may run beside other such calls. */
   readsOnly?: boolean;
+  /** How a small model is shown it, if that differs. */
+  short?: Omit<ToolSpec, "name">;
   /** Whatever it throws reaches the model as a failed result. */
   run(input: Json, context: ToolContext): Promise<ToolResult<End>>;
 }
 
 interface ToolDefinition<Input, End> {
   name: string;
+  /** A few words, which are all that a small model is told. */
   description: string;
+  /** When and how to use it, for every other model. */
+  manual?: string;
+  /** Fields that a small model is not shown. */
+  advanced?: string[];
   input: z.ZodType<Input>;
   repeatable: boolean;
   readsOnly?: boolean;
@@ -81,24 +89,49 @@ export function simpleSchema(schema: z.ZodType): JsonSchema {
   return rest;
 }
 
-/** Models often send null for a field that they mean to leave out. */
-function withoutNulls(input: Json): Json {
+const squashed = (name: string) => name.toLowerCase().replace(/[-_]/g, "");
+
+/** Models often send null for a field that they mean to leave out, and `oldText` for `old_text`. */
+function tidied(input: Json, fields: string[]): Json {
   if (!isObject(input)) return input;
-  return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
+  const meant = (name: string) =>
+    fields.find((field) => !(field in input) && squashed(field) === squashed(name)) ?? name;
+  return Object.fromEntries(
+    Object.entries(input).flatMap(([name, value]) => (value === null ? [] : [[meant(name), value]])),
+  );
+}
+
+/** The line that opens a result when the call had arguments that did nothing. */
+export function ignoredLine(names: string[], reason: string): string {
+  return names.length > 0 ? `[Ignored: ${brief(names.join(", "))}. ${reason}]\n` : "";
 }
 
 export function defineTool<Input, End = never>(definition: ToolDefinition<Input, End>): Tool<End> {
-  const { name, description, input, repeatable, readsOnly } = definition;
+  const { name, description, manual, advanced = [], input, repeatable, readsOnly } = definition;
+  const parameters = simpleSchema(input);
+  const properties = Object.entries(parameters.properties ?? {});
+  const fields = properties.map(([field]) => field);
+  const basic = Object.fromEntries(properties.filter(([field]) => !advanced.includes(field)));
   return {
     name,
-    description,
-    parameters: simpleSchema(input),
+    description: manual ?? description,
+    parameters,
+    short: { description, parameters: { ...parameters, properties: basic } },
     repeatable,
     readsOnly,
     async run(raw, context) {
-      const parsed = input.safeParse(withoutNulls(raw));
-      if (!parsed.success) throw new Refusal(`The arguments do not fit ${name}:\n${z.prettifyError(parsed.error)}`);
-      return definition.run(parsed.data, context);
+      const given = tidied(raw, fields);
+      const unknown = Object.keys(isObject(given) ? given : {}).filter((field) => !fields.includes(field));
+      const ignored = ignoredLine(unknown, `${name} takes only ${fields.join(", ")}.`);
+      const parsed = input.safeParse(given);
+      if (!parsed.success)
+        throw new Refusal(`${ignored}The arguments do not fit ${name}:\n${z.prettifyError(parsed.error)}`);
+      try {
+        const result = await definition.run(parsed.data, context);
+        return { ...result, output: ignored + result.output };
+      } catch (error) {
+        throw ignored && error instanceof Refusal ? new Refusal(ignored + error.message) : error;
+      }
     },
   };
 }

@@ -28,6 +28,7 @@ async function likeEarlier(absolute: string, content: string): Promise<{ bytes: 
 export const writeFileTool = defineTool({
   name: "write_file",
   description: "Write a text file.",
+  manual: "Create or replace a whole text file. Write a very long one in pieces, with append.",
   input: z.object({ path: z.string(), content: z.string(), append: z.boolean().optional() }),
   repeatable: true,
   async run({ path: asked, content, append }, context) {

@@ -1,5 +1,5 @@
 import { bytesBeforeRun } from "../changes/earlier.ts";
-import { howChanged } from "../journal/changes.ts";
+import { type ChangeRecord, howChanged } from "../journal/changes.ts";
 import { NOISE } from "../workspace/list.ts";
 import type { Checker } from "./checking.ts";
 import { isRunnerSettings } from "./yardstick.ts";
@@ -15,8 +15,12 @@ export interface Change {
 const WORDS = { created: "added", changed: "changed", deleted: "removed" } as const;
 
 /** What the run has changed, without installed packages, caches, and what a build leaves for git to ignore. */
-export function changesOf(source: Pick<Checker, "state" | "workspace" | "versions">): Change[] {
+export function changesOf(
+  source: Pick<Checker, "state" | "workspace" | "versions">,
+  isWanted = (_: ChangeRecord) => true,
+): Change[] {
   return [...source.state.changes].flatMap(([path, record]) => {
+    if (!isWanted(record)) return [];
     const how = howChanged(record);
     const isBuilt = record.ignored && how === "created" && !isRunnerSettings(path);
     if (!how || isBuilt || path.split("/").some((name) => NOISE.includes(name))) return [];

@@ -21,8 +21,7 @@ export function siteForAudit({ workspace, shell }: Site): Site {
     if (!isRecord(workspace, found.absolute) || isSavedOutput(found.relative)) return found;
     throw new Refusal(`${path} is Milepost's own record of the run, and no part of the work. Read the work itself.`);
   };
-  const { runAside, description, available } = shell;
-  return { workspace: { ...workspace, resolve }, shell: { run: runAside, runAside, description, available } };
+  return { workspace: { ...workspace, resolve }, shell: { ...shell, run: shell.runAside } };
 }
 
 /** Line breaks, indentation and Unicode spelling may differ between a file and a faithful quotation of it. */

@@ -9,7 +9,12 @@ import { guardInputs } from "./input-guard.ts";
 import type { Worker } from "./worker.ts";
 
 /** Without a guide the model calls the tools itself. With one, a procedure makes the calls from the model's answers. */
-export function builtInWorker(state: RunState, conversations: Conversations, tools: Tool[], guide?: Guide): Worker {
+export function builtInWorker(
+  state: RunState,
+  conversations: Conversations,
+  toolsFor: (subtask: string) => Tool[],
+  guide?: Guide,
+): Worker {
   return {
     work({ subtask, site, instructions, brief, supervisor }, signal) {
       const id = workConversation(subtask);
@@ -21,7 +26,10 @@ export function builtInWorker(state: RunState, conversations: Conversations, too
         subtask: subtask.spec.id,
         system: instructions,
         brief,
-        tools: [...guardInputs(state, site.workspace, tools, isGuarded), ...closingTools(supervisor)],
+        tools: [
+          ...guardInputs(state, site.workspace, toolsFor(subtask.spec.id), isGuarded),
+          ...closingTools(supervisor),
+        ],
         nudge: "A reply without a call ends nothing. Do the work with the tools, then call finish.",
         composer: guide?.worker(subtask, checksOf(state, subtask.spec)),
       };

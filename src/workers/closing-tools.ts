@@ -17,6 +17,7 @@ export function closingTools(supervisor: Supervisor): Tool<WorkReport | Failure>
     defineTool({
       name: "finish",
       description: "Run the checks and end the subtask.",
+      manual: "Hand in the finished subtask. If a check fails, you can mend it and finish again.",
       input: z.object({
         summary: z.string().describe("what later subtasks and the user should know"),
         not_done: remarks.describe("each part of the subtask that you did not do; leave it out if you did all"),
@@ -35,6 +36,7 @@ export function closingTools(supervisor: Supervisor): Tool<WorkReport | Failure>
     defineTool({
       name: "ask_user",
       description: "Wait for the user's approval or answer. Only when you must.",
+      manual: "Wait for the user, only for an approval, fact or file that the job cannot do without.",
       input: z.object({ question: z.string().trim().min(1) }),
       repeatable: true,
       run: ({ question }, { callId }) => supervisor.askUser(callId, question),

@@ -14,9 +14,13 @@ export function exists(workspace: Workspace, path: string): boolean {
   return readable(workspace, path) !== undefined;
 }
 
-/** A goal calls the records by their usual names, wherever this run keeps them. */
-export function namesRecord({ reserved }: Workspace, name: string): boolean {
-  return SUBTASK_RECORD.test(name) || reserved.some((record) => `${name}/`.startsWith(`${basename(record)}/`));
+/** A goal calls the records by their usual names, wherever this run keeps them, unless the user has a file of that name. */
+export function namesRecord({ root, reserved }: Workspace, name: string): boolean {
+  const isNamed = (record: string) => {
+    const usual = join(root, basename(record));
+    return `${name}/`.startsWith(`${basename(record)}/`) && (record === usual || !entryAt(usual));
+  };
+  return SUBTASK_RECORD.test(name) || reserved.some(isNamed);
 }
 
 /**

@@ -65,8 +65,13 @@ async function inCopy<T>(workspace: Workspace, { replace }: ScratchOptions, acti
 
 /** With no sandbox, the command starts in the copy, and nothing keeps it there. */
 export function unconfinedScratch(workspace: Workspace, env: Environment): ScratchRunner {
+  // A goal may spell out the workspace's path, and a model then writes it in its commands.
+  const own = new RegExp(`(?<![\\w./-])${workspace.root.replace(/\W/g, "\\$&")}(?![\\w.-])`, "g");
+  const moved = (argv: string[], cwd: string) => argv.map((word) => word.replace(own, () => cwd));
   return (argv, options) =>
-    inCopy(workspace, options, (cwd) => runProcess(argv, { cwd, env: { ...env, WORKSPACE: cwd }, ...options }));
+    inCopy(workspace, options, (cwd) =>
+      runProcess(moved(argv, cwd), { cwd, env: { ...env, WORKSPACE: cwd }, ...options }),
+    );
 }
 
 /** An overlay costs nothing, whatever the workspace's size. It needs bubblewrap 0.10 and Linux 5.11; else there is a copy. */

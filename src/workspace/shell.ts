@@ -20,6 +20,8 @@ export interface Shell {
   readonly description: string;
   /** False when every command will be refused. */
   readonly available: boolean;
+  /** The name of what confines commands, if anything does. */
+  readonly sandbox?: string;
 }
 
 interface ShellOptions extends Confinement {
@@ -42,6 +44,9 @@ export function openShell(options: ShellOptions): Shell {
     },
     get available() {
       return shell().available;
+    },
+    get sandbox() {
+      return shell().sandbox;
     },
     run: async (command, limits) => shell().run(runnable(command), limits),
     runAside: async (command, limits) => shell().runAside(runnable(command), limits),
@@ -69,6 +74,7 @@ function chooseShell(options: ShellOptions): Shell {
     let scratch: ScratchRunner | undefined;
     return {
       description: `${sandbox.name} sandbox, ${options.allowNet ? "network allowed" : "no network"}`,
+      sandbox: sandbox.name,
       available: true,
       run(command, limits) {
         runner ??= confinedRunner(sandbox, options);

@@ -5,12 +5,15 @@ import { bench, call, finish, subtask, write } from "../support/milepost.ts";
 const briefOf = (request) => request.body.messages[1].content;
 const ids = (count) => Array.from({ length: count }, (_, at) => `s${at + 10}`);
 
-test("a worker's first request on a small goal is at most 900 tokens, with its tools and their JSON", async () => {
+test.each([
+  ["200000", 2500],
+  ["8192", 900],
+])("with a context of %s, a worker's first request on a small goal is at most %i tokens", async (context, most) => {
   const run = await bench({ plan: [subtask("a", { checks: [{ kind: "file", path: "out/a.md", min_words: 2 }] })] });
-  expect((await run.run(["--no-sandbox"])).code).toBe(0);
+  expect((await run.run(["--context", context])).code).toBe(0);
   const { messages, tools } = run.asked("worker")[0].body;
   expect(tools.map((tool) => tool.function.name)).toContain("shell");
-  expect(countTokens(JSON.stringify({ messages, tools }))).toBeLessThanOrEqual(900);
+  expect(countTokens(JSON.stringify({ messages, tools }))).toBeLessThanOrEqual(most);
 });
 
 test("along a chain, workers share one system prompt and tool list, and briefs stop growing", async () => {

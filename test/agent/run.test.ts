@@ -66,7 +66,7 @@ describe("a run", () => {
 
     expect(run.server.requests.map(({ role }) => role)).toEqual(["planner", "worker", "auditor"]);
     const { messages, tools } = run.asked("worker")[0].body;
-    expect(estimateRequestTokens({ system: "", messages, tools })).toBeLessThan(1200);
+    expect(estimateRequestTokens({ system: "", messages, tools })).toBeLessThan(2500);
   });
 
   test("sends a failed check back with its evidence", async () => {

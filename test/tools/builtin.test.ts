@@ -18,9 +18,9 @@ function toolsIn(files) {
   return { root, run, call, reads: context.reads, bytesOf: (name) => readFileSync(join(root, name)) };
 }
 
-test("the definitions are short, and only the shell is not repeatable", () => {
-  const specs = tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
-  expect(JSON.stringify(specs).length).toBeLessThan(1700);
+test("the definitions for a small model are short, and only the shell is not repeatable", () => {
+  const specs = tools.map(({ name, short }) => ({ name, ...short }));
+  expect(JSON.stringify(specs).length).toBeLessThan(1600);
   expect(tools.filter((tool) => !tool.repeatable).map((tool) => tool.name)).toEqual(["shell"]);
 });
 

@@ -6,7 +6,7 @@ import { giveUpTool } from "../../loop/give-up.ts";
 import { callsOf } from "../../model/model.ts";
 import { bullets } from "../../text/markdown.ts";
 import { readingTools } from "../../tools/builtin.ts";
-import { shellTool } from "../../tools/shell.ts";
+import { scratchShellTool } from "../../tools/shell.ts";
 import { defineTool, type Tool } from "../../tools/tool.ts";
 import { evidenceProblems, siteForAudit } from "../../verify/evidence.ts";
 import type { Submission } from "../../verify/submission.ts";
@@ -65,13 +65,17 @@ export async function audit(given: RoleContext, submission: Submission, signal: 
   const { state, conversations } = context;
   const model = conversations.modelOf("auditor");
   const id = `audit/${state.finalChecks.count}`;
-  const shell = { ...shellTool, description: "Run bash. What it changes is thrown away.", repeatable: true };
   const script: RoleScript<Findings> = {
     id,
     role: "auditor",
     system: auditorPrompt(context, submission.hasRecords),
     brief: () => auditorBrief(context, submission, model),
-    tools: [...readingTools, ...(context.shell.available ? [shell] : []), auditTool(context, id), giveUpTool],
+    tools: [
+      ...readingTools,
+      ...(context.shell.available ? [scratchShellTool] : []),
+      auditTool(context, id),
+      giveUpTool,
+    ],
     nudge: "There is no verdict until you call audit.",
     composer: context.guideFor("auditor")?.auditor(submission),
   };

@@ -1,36 +1,41 @@
 /** The first message of each role's conversation. It is all that the model knows of the run. */
-
-import { statSync } from "node:fs";
 import type { CheckSite } from "../../checks/check.ts";
 import { adviceOn, describeCheck } from "../../checks/run.ts";
-import { readText } from "../../documents/text.ts";
 import { describeRounds } from "../../journal/rounds.ts";
 import { plannedSubtasks, type RunState, type SubtaskState, subtaskOf, type Trigger } from "../../journal/state.ts";
-import type { ModelInfo } from "../../model/model.ts";
+import { describeRules, rulesFor } from "../../loop/folder-rules.ts";
+import { type ModelInfo, needsShortPrompts } from "../../model/model.ts";
 import { ancestors } from "../../plan/graph.ts";
 import type { Check, Subtask } from "../../plan/plan.ts";
 import { checkLabel, reportSections } from "../../plan/revision.ts";
+import { firstFew } from "../../text/amounts.ts";
 import { clip, headAndTail } from "../../text/clip.ts";
 import { bullets, paragraphs } from "../../text/markdown.ts";
+import { foldedTree } from "../../tools/list-files.ts";
 import { outputLimit } from "../../tools/tool.ts";
 import type { ReviewRequest } from "../../verify/checking.ts";
 import { checksOf, runWideChecks } from "../../verify/due-checks.ts";
 import { unexpectedlyAbsent } from "../../verify/inputs.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import type { Surroundings } from "../../workspace/surroundings/surroundings.ts";
+import type { Versions } from "../../workspace/versions.ts";
 import { absentQuestion, namesToExplain } from "./absent.ts";
+import { changesBy, notesLeft } from "./earlier-work.ts";
+import { workspaceFacts } from "./place.ts";
 
 /** What briefs and prompts are made from. */
 export interface Briefing extends CheckSite {
   state: RunState;
   agentsFile: string | undefined;
+  surroundings: Surroundings;
+  versions: Versions;
 }
 
 const FILES_FOR_PLANNER = 200;
 const FILES_FOR_WORKER = 30;
-const FARTHER_DEPENDENCIES = 5;
+const FARTHER_DEPENDENCIES = 3;
+const MAX_OTHERS_NAMED = 10;
 const MAX_SUMMARY_CHARS = 2000;
 const MIN_SUMMARY_CHARS = 200;
-const MAX_INLINED_CHARS = 16_000;
 const MAX_CHARS_FOR_REVIEWER = 4000;
 
 const ABSENT = "Named by the user, but not in the workspace";
@@ -58,12 +63,30 @@ function background({ state, agentsFile }: Briefing): string {
   );
 }
 
-/** Where not all fit, those nearest the top say most about the workspace. */
-function inputsPart({ state: { inputs } }: Briefing, limit: number): string {
+/** Where not all fit, those nearest the top say most about the workspace: as a tree, or for a small model by name. */
+async function inputsPart(
+  { state: { inputs }, surroundings }: Briefing,
+  limit: number,
+  model: ModelInfo,
+): Promise<string> {
   if (inputs.length <= limit) return part("Files at the start", inputs.join(", ") || "None.");
+  if (!needsShortPrompts(model)) {
+    const { paths, more } = await surroundings.files();
+    const tree = paths.length <= limit ? paths : foldedTree(paths, more, ({ length }) => length <= limit);
+    return part("Files at the start, less what .gitignore rules out", tree.join(", "));
+  }
   const depth = (path: string) => path.split("/").length;
   const nearest = inputs.toSorted((a, b) => depth(a) - depth(b)).slice(0, limit);
   return part("Files at the start", `${nearest.join(", ")}, and more: list_files shows them`);
+}
+
+async function workspacePart(briefing: Briefing, limit: number, model: ModelInfo): Promise<string> {
+  const facts = needsShortPrompts(model) ? [] : await workspaceFacts(briefing);
+  return paragraphs(part("The workspace", facts), await inputsPart(briefing, limit, model));
+}
+
+function notesPart({ state }: Briefing, model: ModelInfo): string {
+  return part("Notes from earlier workers (not checked)", notesLeft(state, outputLimit(model.contextTokens) / 4));
 }
 
 function absentPart(briefing: Briefing): string {
@@ -84,12 +107,12 @@ function finalChecksPart(briefing: Briefing): string {
   );
 }
 
-export function plannerBrief(briefing: Briefing): string {
+export async function plannerBrief(briefing: Briefing, model: ModelInfo): Promise<string> {
   const userChecks = finalChecksPart(briefing);
   const early = "Give each also to the subtask after which it should pass, so that its worker sees a failure.";
   return paragraphs(
     background(briefing),
-    inputsPart(briefing, FILES_FOR_PLANNER),
+    await workspacePart(briefing, FILES_FOR_PLANNER, model),
     part(ABSENT, absentQuestion(namesToExplain(briefing.state, briefing.workspace))),
     userChecks && `${userChecks}\n${early}`,
   );
@@ -100,22 +123,18 @@ export function describeWork({ spec, status, note }: SubtaskState, maxChars = MA
   return `${spec.title}${status === "done" ? "" : ` (${status})`}${files}: ${clip(note, maxChars)}`;
 }
 
-/** Small text files come with the brief, which saves the requests that would read them. */
-async function inlineFiles(workspace: Workspace, paths: string[], limit: number): Promise<string> {
-  let room = Math.min(MAX_INLINED_CHARS, limit);
-  const shown: string[] = [];
-  for (const path of new Set(paths)) {
-    try {
-      const { absolute } = workspace.resolve(path, "read");
-      const stats = statSync(absolute);
-      if (!stats.isFile() || stats.size > room) continue;
-      shown.push(`<file path="${path}">\n${(await readText(absolute)).text.trimEnd()}\n</file>`);
-      room -= stats.size;
-    } catch {
-      // It is still named in the summary, and read_file will say what is wrong with it.
-    }
-  }
-  return shown.join("\n");
+function assumedBy({ assumptions = [] }: SubtaskState, maxChars: number): string {
+  return assumptions.length > 0 ? ` It assumed: ${clip(assumptions.join("; "), maxChars)}` : "";
+}
+
+/** Without it a worker cannot tell which of the goal's other demands are somebody's, and may do them too. */
+function othersPart({ state }: Briefing, { id }: Subtask, model: ModelInfo): string {
+  const others = plannedSubtasks(state).filter(({ spec, status }) => spec.id !== id && status !== "done");
+  if (needsShortPrompts(model) || state.plan.subtasks.length > MAX_OTHERS_NAMED) return "";
+  return part(
+    "Other workers' subtasks",
+    others.map(({ spec }) => `${spec.title} [${firstFew(spec.outputs, 3)}]`),
+  );
 }
 
 async function dependenciesPart(briefing: Briefing, { id, depends_on }: Subtask, room: number): Promise<string> {
@@ -126,7 +145,7 @@ async function dependenciesPart(briefing: Briefing, { id, depends_on }: Subtask,
   const share = Math.min(MAX_SUMMARY_CHARS, Math.floor(room / shown.length));
   const left = direct.length - shown.length;
   const summaries = [
-    ...shown.map((each) => describeWork(each, share)),
+    ...shown.map((each) => describeWork(each, share) + assumedBy(each, share)),
     ...(left > 0 ? [`${left} more that you depend on: list_files shows their files`] : []),
     ...farther
       .slice(0, FARTHER_DEPENDENCIES)
@@ -134,11 +153,7 @@ async function dependenciesPart(briefing: Briefing, { id, depends_on }: Subtask,
   ];
   return paragraphs(
     part("Done before your subtask", summaries),
-    await inlineFiles(
-      briefing.workspace,
-      direct.flatMap(({ spec }) => spec.outputs),
-      room,
-    ),
+    part("What they changed", await changesBy(briefing, direct, room)),
   );
 }
 
@@ -164,13 +179,17 @@ export async function workerBrief(
   const { requirements, subtasks } = briefing.state.plan;
   const covered = requirements.filter(({ id }) => spec.covers.includes(id)).map(({ text }) => text);
   const others = subtasks.length > 1 ? " (other workers do the rest of the goal)" : "";
+  const room = outputLimit(model.contextTokens);
   const lines = [spec.title, spec.objective, ...spec.steps.map((step, index) => `${index + 1}. ${step}`)];
   return paragraphs(
     background(briefing),
-    inputsPart(briefing, FILES_FOR_WORKER),
+    await workspacePart(briefing, FILES_FOR_WORKER, model),
     absentPart(briefing),
     finalChecksPart(briefing),
-    await dependenciesPart(briefing, spec, outputLimit(model.contextTokens)),
+    notesPart(briefing, model),
+    ...(await rulesFor(briefing, spec.outputs, room / 2)).map(describeRules),
+    await dependenciesPart(briefing, spec, room),
+    othersPart(briefing, spec, model),
     part(`Your subtask: ${spec.id}${others}`, lines.join("\n")),
     part("It must deliver", covered),
     part("Outputs", describeOutputs(briefing, spec)),
@@ -188,7 +207,7 @@ const ASKS: Record<Trigger["kind"], string> = {
   final_checks: "Add a subtask that mends this, or replace the broken one. If you change nothing, it is run again.",
 };
 
-export function replannerBrief(briefing: Briefing, trigger: Trigger): string {
+export async function replannerBrief(briefing: Briefing, trigger: Trigger, model: ModelInfo): Promise<string> {
   const { plan, replans, userChecks } = briefing.state;
   const broken = trigger.kind === "final_checks" ? trigger.subtasks : [];
   const subtasks = plannedSubtasks(briefing.state).map((subtask) => {
@@ -205,13 +224,14 @@ export function replannerBrief(briefing: Briefing, trigger: Trigger): string {
   const fixed = new Set(userChecks.flatMap(({ subtask }) => subtask ?? []));
   return paragraphs(
     background(briefing),
-    inputsPart(briefing, FILES_FOR_WORKER),
+    await workspacePart(briefing, FILES_FOR_WORKER, model),
     absentPart(briefing),
     finalChecksPart(briefing),
     part(
       "Requirements",
       plan.requirements.map(({ id, text }) => `${id}: ${text}`),
     ),
+    notesPart(briefing, model),
     part("The plan now", subtasks),
     part("Subtasks whose checks are the user's", [...fixed].join(", ")),
     part(

@@ -4,6 +4,7 @@ import type { Situation } from "../../guidance/guide.ts";
 import type { ModelInfo } from "../../model/model.ts";
 import { describeLack } from "../../verify/inputs.ts";
 import { absentNames, exists, namesRecord } from "../../workspace/absent-names.ts";
+import { isAgentsFile } from "../../workspace/agents-file.ts";
 import type { Briefing } from "./briefs.ts";
 
 const MAX_FILES = 1000;
@@ -16,7 +17,7 @@ export function situationOf(briefing: Briefing, { contextTokens }: ModelInfo): S
     rules: agentsFile,
     contextTokens,
     canRunCommands: shell.available,
-    listFiles: async () => (await workspace.list(".", MAX_FILES)).paths.filter((path) => path !== "AGENTS.md"),
+    listFiles: async () => (await workspace.list(".", MAX_FILES)).paths.filter((path) => !isAgentsFile(path)),
     describe: (check) => describeCheck(check, checkKinds),
     exists: (path) => exists(workspace, path),
     isRecord: (name) => namesRecord(workspace, name),

@@ -9,7 +9,7 @@ import { vetPlan } from "../../verify/vetting.ts";
 import { mendPlan } from "../mending/mend.ts";
 import { ABSENT_PARAMETER, judgeAbsent, namesToExplain } from "./absent.ts";
 import { plannerBrief } from "./briefs.ts";
-import type { RoleContext } from "./context.ts";
+import { forLooking, type RoleContext } from "./context.ts";
 import { accept, propertiesOf, sendBack, type TryOut } from "./plan-tools.ts";
 import { plannerPrompt } from "./prompts.ts";
 
@@ -47,8 +47,8 @@ function script(context: RoleContext, id: string, tryOut: TryOut): RoleScript<Ac
     id,
     role: "planner",
     system: plannerPrompt(context),
-    brief: () => plannerBrief(context),
-    tools: [...context.tools.reading, submitPlan(context, id, tryOut), giveUpTool],
+    brief: () => plannerBrief(context, context.conversations.modelOf("planner")),
+    tools: [...forLooking(context, "planner").tools, submitPlan(context, id, tryOut), giveUpTool],
     nudge: "There is no plan until you call submit_plan.",
     composer: context.guideFor("planner")?.planner(),
   };
@@ -62,7 +62,7 @@ export async function makePlan(context: RoleContext, tryOut: TryOut, signal: Abo
   const { state, conversations } = context;
   for (let round = 1; ; round++) {
     const id = round === 1 ? "plan" : `plan/${round}`;
-    const ending = await conversations.hold(script(context, id, tryOut), context, signal);
+    const ending = await conversations.hold(script(context, id, tryOut), forLooking(context, "planner").site, signal);
     if (ending.failure === undefined) return undefined;
     if (conversationOf(state, id).heard === state.instructions.length) return ending.failure;
   }

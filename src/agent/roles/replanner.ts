@@ -11,7 +11,7 @@ import { Vetter } from "../../verify/vetting.ts";
 import { mendRevision } from "../mending/mend.ts";
 import { handedOverBy, retriesAfter, retriesWithoutReplan } from "../retries.ts";
 import { replannerBrief } from "./briefs.ts";
-import type { RoleContext } from "./context.ts";
+import { forLooking, type RoleContext } from "./context.ts";
 import { accept, propertiesOf, sendBack, type TryOut } from "./plan-tools.ts";
 import { replannerPrompt } from "./prompts.ts";
 import { revisionProblems } from "./revision-rules.ts";
@@ -70,8 +70,8 @@ function script(context: RoleContext, trigger: Trigger, tryOut: TryOut): RoleScr
     id,
     role: "replanner",
     system: replannerPrompt(context),
-    brief: () => replannerBrief(context, trigger),
-    tools: [...context.tools.reading, revisePlan(context, trigger, id, tryOut), giveUpTool],
+    brief: () => replannerBrief(context, trigger, context.conversations.modelOf("replanner")),
+    tools: [...forLooking(context, "replanner").tools, revisePlan(context, trigger, id, tryOut), giveUpTool],
     nudge: "Call revise_plan, or give_up.",
     composer: context.guideFor("replanner")?.replanner(trigger),
   };
@@ -87,7 +87,7 @@ export async function replan(
   const { state, journal, conversations } = context;
   const reason =
     limitReached(state, trigger) ??
-    (await conversations.hold(script(context, trigger, tryOut), context, signal)).failure;
+    (await conversations.hold(script(context, trigger, tryOut), forLooking(context, "replanner").site, signal)).failure;
   if (reason !== undefined)
     journal.append({ type: "plan_kept", reason, retries: retriesWithoutReplan(state, trigger) });
 }

@@ -79,7 +79,7 @@ async function reportForm(session: Session, asked: Form["asked"]): Promise<Form>
 export async function formFor(session: Session, request: string, files: string[], others: string[]): Promise<Form> {
   const asked = { system: SYSTEM, examples: EXAMPLES, text: `Files: ${files.join(", ") || "none"}\n${request}` };
   const names = [...files, ...others];
-  const report = request.includes(REPORT) ? await reportForm(session, asked) : undefined;
+  const report = request.includes(REPORT) && !files.includes(REPORT) ? await reportForm(session, asked) : undefined;
   if (!report?.lines.length) return fillForm(session, asked, names);
   // Work on files comes first, and the report draws on the same files.
   const lines = names.length > 0 ? (await fillForm(session, asked, names)).lines : [];

@@ -9,6 +9,7 @@ import { type Environment, type ProcessResult, runProcess } from "../process/run
 import type { Workspace } from "../workspace.ts";
 import { certificatesIn, sandboxEnvironment } from "./environment.ts";
 import type { SandboxSpec } from "./layers.ts";
+import { mktempFolder } from "./mktemp.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { toolchainsOn } from "./toolchains.ts";
 
@@ -79,10 +80,11 @@ export function lastingRules(sandbox: Sandbox, { workspace, homeDir, env, allowN
   // A path below a writable folder is visible already, and a command could turn it into a link to anywhere.
   const isFixed = (path: string) => !writable.some((folder) => folder !== path && isWithin(folder, path));
   const readable = [...workspace.allowRead, ...toolchains.readable, ...(allowNet ? certificatesIn(env) : [])];
+  const shims = sandbox.name === "Seatbelt" ? [mktempFolder(realPath(homeDir))] : [];
   const spec: SandboxSpec = {
     cwd: workspace.root,
     network: allowNet,
-    readable: readable.filter(isFixed),
+    readable: [...readable.filter(isFixed), ...shims],
     writable: writable.filter(isFixed),
     hidden: [
       workspace.stateDir,
@@ -94,7 +96,10 @@ export function lastingRules(sandbox: Sandbox, { workspace, homeDir, env, allowN
       { source: tmp, target: "/tmp", writable: true },
     ],
   };
-  const places = sandbox.name === "bubblewrap" ? { HOME: HOME_INSIDE, TMPDIR: "/tmp" } : { HOME: home, TMPDIR: tmp };
+  const places =
+    sandbox.name === "bubblewrap"
+      ? { HOME: HOME_INSIDE, TMPDIR: "/tmp" }
+      : { HOME: home, TMPDIR: tmp, PATH: [...shims, env.PATH ?? "/usr/bin:/bin"].join(":") };
   return {
     spec,
     env: { ...sandboxEnvironment(env, allowNet), ...toolchains.env, ...places, WORKSPACE: workspace.root },

@@ -5,6 +5,7 @@ import { oneLine } from "../../text/plain.ts";
 import { isWithin, realPath } from "../paths.ts";
 import type { Environment } from "../process/run.ts";
 import { bubblewrapArguments } from "./bubblewrap.ts";
+import { installCure, namespaceCure } from "./cures.ts";
 import type { SandboxSpec } from "./layers.ts";
 import { seatbeltArguments } from "./seatbelt.ts";
 
@@ -21,13 +22,13 @@ type SandboxSearch = { sandbox: Sandbox; problem?: undefined } | { sandbox?: und
 export function findSandbox(env: Environment, distrusted?: string): SandboxSearch {
   if (process.platform === "darwin") {
     const wrap: Sandbox["wrap"] = (spec, argv) => ["/usr/bin/sandbox-exec", ...seatbeltArguments(spec), ...argv];
-    return tryOut({ name: "Seatbelt", wrap }, "It cannot start inside another sandbox.");
+    return tryOut({ name: "Seatbelt", wrap }, () => "It cannot start inside another sandbox.");
   }
   if (process.platform !== "linux") return { problem: "There is no sandbox for this system. On Windows, use WSL 2." };
   const bwrap = findProgram("bwrap", env, distrusted);
-  if (!bwrap) return { problem: "bubblewrap is not installed. Install it, for example with `apt install bubblewrap`." };
+  if (!bwrap) return { problem: `bubblewrap is not installed. ${installCure()}` };
   const wrap: Sandbox["wrap"] = (spec, argv) => [bwrap, ...bubblewrapArguments(spec), ...argv];
-  return tryOut({ name: "bubblewrap", wrap }, "Allow it to use user namespaces.");
+  return tryOut({ name: "bubblewrap", wrap }, () => namespaceCure() ?? "Allow it to use user namespaces.");
 }
 
 /** The first program of this name on the PATH that does not lie below `distrusted`. */
@@ -39,10 +40,10 @@ export function findProgram(name: string, env: Environment, distrusted?: string)
     .find((path) => existsSync(path) && !(distrusted && isWithin(distrusted, realPath(path))));
 }
 
-function tryOut(sandbox: Sandbox, cure: string): SandboxSearch {
+function tryOut(sandbox: Sandbox, cure: () => string): SandboxSearch {
   const spec = { cwd: "/", network: false, readable: [], writable: [] };
   const [program = "", ...args] = sandbox.wrap(spec, ["/bin/sh", "-c", ":"]);
   const { status, stderr, error } = spawnSync(program, args, { cwd: "/", env: {}, encoding: "utf8", timeout: 30_000 });
   if (status === 0) return { sandbox };
-  return { problem: `${sandbox.name} does not work here (${oneLine(error?.message ?? stderr)}). ${cure}` };
+  return { problem: `${sandbox.name} does not work here (${oneLine(error?.message ?? stderr)}). ${cure()}` };
 }

@@ -27,6 +27,13 @@ const BASE = [
   '(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo") (global-name "com.apple.logd"))',
 ];
 
+/** Tests start servers. Unlike on Linux, the loopback address is the host's own. */
+const LOOPBACK = [
+  "(allow system-socket)",
+  '(allow network-bind network-inbound (local ip "localhost:*"))',
+  '(allow network-outbound (remote ip "localhost:*"))',
+];
+
 /** IP only: of the host's Unix sockets, just the name resolver's is allowed. */
 const NETWORK = [
   "(allow system-socket)",
@@ -58,6 +65,6 @@ export function seatbeltArguments(spec: SandboxSpec): string[] {
   const rules = layers.map(({ access }, index) => `(${RULES[access]} (subpath (param "P${index}")))`);
   // As with a mount point, the folder that a rule names cannot itself be moved or swapped for a link.
   const pins = layers.map((_, index) => `(deny file-write-unlink (literal (param "P${index}")))`);
-  const profile = [...BASE, ...(spec.network ? NETWORK : []), ...rules, ...pins].join("\n");
+  const profile = [...BASE, ...(spec.network ? NETWORK : LOOPBACK), ...rules, ...pins].join("\n");
   return ["-p", profile, ...layers.map(({ path }, index) => `-DP${index}=${path}`), "--"];
 }
