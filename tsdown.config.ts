@@ -12,8 +12,20 @@ const forNode = {
   },
 } satisfies UserConfig;
 
+/** Importing one of Node's modules runs all of its getters, which load streams, workers and more that no run needs. */
+const plainBuiltins = {
+  name: "plain-builtins",
+  renderChunk: (code: string) =>
+    code.replace(/^import (\w+)?,? ?(\{[^}]*\})? ?from ("node:[\w/]+");$/gm, (_, whole, named, name) =>
+      [whole, named?.replaceAll(" as ", ": ")]
+        .flatMap((binding) => (binding ? `const ${binding} = process.getBuiltinModule(${name});` : []))
+        .join(" "),
+    ),
+};
+
 const program = defineConfig({
   ...forNode,
+  plugins: [plainBuiltins],
   entry: { milepost: "src/cli/launch.ts", main: "src/cli/main.ts" },
   // With their licence. The rest of pdfjs-dist is large, and unpdf holds what is needed of it.
   copy: [

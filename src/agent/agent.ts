@@ -1,11 +1,13 @@
 /** Puts the agent together: each part gets what it needs here, and nowhere else. */
 
 import type { CheckSite } from "../checks/check.ts";
+import { prepareProseChecks } from "../checks/output.ts";
 import type { guideIn } from "../guidance/guide.ts";
 import { plannedSubtasks, type SubtaskState, startOf } from "../journal/state.ts";
 import { needsShortPrompts } from "../model/model.ts";
 import type { AgentRole } from "../model/roles.ts";
 import type { Check } from "../plan/plan.ts";
+import { isProse } from "../plan/revision.ts";
 import type { Tool } from "../tools/tool.ts";
 import { takeBaseline } from "../verify/baseline.ts";
 import { allPassed, type Checker, checkAgain, checkFinally } from "../verify/checking.ts";
@@ -74,6 +76,7 @@ export function createAgent(parts: AgentParts) {
   });
 
   async function work(subtask: SubtaskState, site: Site, signal: AbortSignal): Promise<void> {
+    if (subtask.spec.outputs.some(isProse)) prepareProseChecks();
     const context = contextAt(site);
     const brief = () => workerBrief(context, subtask, context.conversations.modelOf("worker"));
     const assignment = { subtask, site, instructions: workerPrompt(context), brief };

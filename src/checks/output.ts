@@ -10,6 +10,7 @@ import { textOf } from "../documents/read.ts";
 import { readText } from "../documents/text.ts";
 import type { Workbook } from "../documents/workbook.ts";
 import { codeOf, messageOf, Refusal } from "../errors.ts";
+import { hashJson } from "../system/hash.ts";
 import type { CheckContext, CheckResult } from "./check.ts";
 import { readIn } from "./files.ts";
 import { findLeftover } from "./leftovers.ts";
@@ -31,7 +32,17 @@ async function holdsFile(folder: string): Promise<boolean> {
   return false;
 }
 
+/** The hashes of prose that has passed. The final checks, and each round of them, judge the same texts again. */
+const sound = new Set<string>();
+
 function proseProblem(text: string, path: string, asked: string): string | undefined {
+  const key = hashJson([text, path, asked]);
+  const problem = sound.has(key) ? undefined : judgeProse(text, path, asked);
+  if (problem === undefined) sound.add(key);
+  return problem;
+}
+
+function judgeProse(text: string, path: string, asked: string): string | undefined {
   if (bodyOf(text) === "") return "has no text besides headings.";
   // Placeholders are what a template is for.
   const leftover = /template/i.test(basename(path)) ? undefined : findLeftover(text, asked);
@@ -39,6 +50,17 @@ function proseProblem(text: string, path: string, asked: string): string | undef
     return `still has ${leftover}. Write the real content. (A placeholder that must stay goes in backticks.)`;
   const repetition = findRepetition(text);
   return repetition && `repeats ${repetition}. Say each thing once.`;
+}
+
+const SAMPLE = "# Title\n\nA sentence of several plain words, with a comma.\n\n- An item\n";
+/** By then the first workers have sent their requests. */
+const THINKING_MS = 300;
+let isPrepared = false;
+
+/** Soon loads and compiles what judging prose needs. That takes long enough to be worth doing while a model thinks. */
+export function prepareProseChecks(): void {
+  if (!isPrepared) setTimeout(proseProblem, THINKING_MS, SAMPLE, "", "").unref();
+  isPrepared = true;
 }
 
 function textProblem(text: string, path: string, asked: string): string | undefined {

@@ -16,7 +16,7 @@ import { realPath } from "../workspace/paths.ts";
 import type { Versions } from "../workspace/versions.ts";
 import { DRAFT_NAME, filesInPlaceOfRecords, moveAside } from "./record-folder.ts";
 
-/** The overview's size grows with the plan, so on a large one it is rewritten only this often. */
+/** The report holds every deliverable, so while subtasks run it is rewritten only this often. So is a large plan's progress. */
 const SMALL_PLAN = 25;
 const OVERVIEW_INTERVAL_MS = 1000;
 
@@ -58,9 +58,8 @@ export class RecordKeeper {
       this.#writeAll();
     } else if (CHANGES_ONE.includes(entry.type) && "subtask" in entry && entry.subtask) {
       this.#writeSubtask(subtaskOf(state, entry.subtask));
-      if (state.subtasks.size > SMALL_PLAN)
-        this.#timer ??= setTimeout(() => this.#tryOverview(), OVERVIEW_INTERVAL_MS).unref();
-      else if (entry.type !== "subtask_checked") this.#writeOverview();
+      this.#timer ??= setTimeout(() => this.#tryOverview(), OVERVIEW_INTERVAL_MS).unref();
+      if (state.subtasks.size <= SMALL_PLAN && entry.type !== "subtask_checked") this.#writeProgress();
     }
   }
 
@@ -91,11 +90,15 @@ export class RecordKeeper {
     fs.rmSync(this.#fileOf(former), { force: true });
   }
 
+  #writeProgress(): void {
+    this.#write("progress.md", renderProgress(this.#source.state, this.#describe));
+  }
+
   #writeOverview(): void {
     const { state, versions } = this.#source;
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    this.#write("progress.md", renderProgress(state, this.#describe));
+    this.#writeProgress();
     const loadText = (hash: string) => versions.load(hash).toString();
     this.#write("final_report.md", renderReport(state, loadText, this.#describe));
   }

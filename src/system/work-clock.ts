@@ -5,10 +5,13 @@ const LATE_MS = 2000;
 let workedMs = 0;
 let last: { ms: number; cpuMs: number } | undefined;
 
+/** `performance.now()`, without the modules that Node loads for it. */
+export const steadyMs = (): number => process.uptime() * 1000;
+
 /** Milliseconds that this process has been awake, from the first call. Setting the clock does not move it. */
 export function workClock(): number {
   const { user, system } = process.cpuUsage();
-  const now = { ms: performance.now(), cpuMs: (user + system) / 1000 };
+  const now = { ms: steadyMs(), cpuMs: (user + system) / 1000 };
   if (last) workedMs += Math.max(0, Math.min(now.ms - last.ms, LATE_MS + now.cpuMs - last.cpuMs));
   else setInterval(workClock, TICK_MS).unref();
   last = now;

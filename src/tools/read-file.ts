@@ -28,7 +28,7 @@ type Reading = ToolResult & { used: (keyof Choices)[] };
 
 export const readFileTool = defineTool({
   name: "read_file",
-  description: "Read text, a document, mail or image. raw: source or formulas.",
+  description: "Read text, a document or an image. raw: its source.",
   manual:
     "Read a text file, document, mail or image, before you change or cite it. offset (from 1) and limit choose lines, and line_numbers numbers them. A long file comes in parts (page); pdf_page goes to a PDF's own page. raw: HTML's source, a sheet's formulas. look: see that page or slide as a picture.",
   advanced: ["offset", "limit", "line_numbers", "look"],

@@ -23,7 +23,7 @@ async function readNamed(asked: string, folder: string, { workspace, noteRead }:
 
 export const renderTool = defineTool({
   name: "render",
-  description: "Make DOCX, PPTX, PDF, HTML from Markdown, or XLSX from CSV.",
+  description: "Make DOCX, PPTX or PDF from Markdown, XLSX from CSV.",
   manual:
     "Make a DOCX, PPTX, PDF or HTML file from Markdown, or an XLSX from CSV or YAML. Use it for any office document. With no arguments it gives its guide: read that first.",
   advanced: ["template", "formulas"],

@@ -1,6 +1,7 @@
 /** The standing instructions that a workspace has for agents, at its root and in its folders. */
-import { posix } from "node:path";
+import { join, posix } from "node:path";
 import { codeOf, Refusal } from "../errors.ts";
+import { entryAt } from "../system/files.ts";
 import { readInstructions } from "./instructions.ts";
 import { NOISE, readable } from "./list.ts";
 import type { Workspace } from "./workspace.ts";
@@ -39,7 +40,9 @@ export async function readAgentsFile(
   const paths = new Set(NAMES.map((name) => posix.join(folder, name)));
   const [seen, texts] = [new Set<string>(), [] as string[]];
   for (const path of paths) {
-    const real = readable(workspace, path) && workspace.resolve(path, "read").relative;
+    // Most folders have none of these, which is far cheaper to see than whether a path may be read.
+    const real =
+      entryAt(join(workspace.root, path)) && readable(workspace, path) && workspace.resolve(path, "read").relative;
     if (!real || seen.size >= MAX_FILES || seen.has(real) || !isTrusted(real)) continue;
     seen.add(real);
     const text = await textOf(workspace, path, Math.max(0, room));

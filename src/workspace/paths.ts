@@ -1,5 +1,5 @@
 import { readlinkSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute, join, parse, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, parse, sep } from "node:path";
 import { Refusal } from "../errors.ts";
 import { entryAt } from "../system/files.ts";
 
@@ -41,7 +41,11 @@ export function trace(path: string): { real: string; links: Link[] } {
 }
 
 export function realPath(path: string): string {
-  return trace(path).real;
+  // The system finds what exists in one call, and most other paths are a new name in a folder that does.
+  const isPlain = isAbsolute(path) && !path.includes("..");
+  if (isPlain && entryAt(path)) return realOnDisk(path) ?? trace(path).real;
+  const folder = isPlain && entryAt(dirname(path)) && realOnDisk(dirname(path));
+  return folder && !entryAt(join(folder, basename(path))) ? join(folder, basename(path)) : trace(path).real;
 }
 
 /** The real path, spelled as it is on disk, of something that exists. */

@@ -25,7 +25,7 @@ async function prompt(question: string, signal: AbortSignal): Promise<string | u
 
 /** Whoever is at the terminal, if there is one. They get one question at a time. */
 export function personAt(display: Pick<Display, "aside">): Person | undefined {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  if (!process.stderr.isTTY || !process.stdin.isTTY) return undefined;
   let last: Promise<unknown> = Promise.resolve();
   const ask: Person["ask"] = (question, signal) => {
     const answer = last.then(() => display.aside(() => prompt(question, signal)));

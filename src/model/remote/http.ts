@@ -42,7 +42,9 @@ export function patientFetch(baseUrl: string, env: OpenOptions["env"]): typeof f
 
 const direct: typeof fetch = async (input, { method, headers, body, signal } = {}) => {
   const url = new URL(String(input));
-  const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
+  // An `import()` reads every export, and on Node 24 one of those loads all of its fetch.
+  const { request } =
+    url.protocol === "https:" ? process.getBuiltinModule("node:https") : process.getBuiltinModule("node:http");
   signal?.throwIfAborted();
   const incoming = await new Promise<IncomingMessage>((resolve, reject) => {
     // Every caller passes plain headers and a string. Building a `Headers` would load all of Node's fetch first.

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { steadyMs } from "../../system/work-clock.ts";
 import { asFault, Fault, type FaultKind } from "./fault.ts";
 
 const FIRST_WAIT_MS = 500;
@@ -47,8 +48,8 @@ export function retrier(firstWaitMs = FIRST_WAIT_MS) {
     const failures = new Map<FaultKind, number>();
     for (;;) {
       signal?.throwIfAborted();
-      while (performance.now() < pausedUntil) {
-        await sleep(Math.ceil(pausedUntil - performance.now()), undefined, { signal });
+      while (steadyMs() < pausedUntil) {
+        await sleep(Math.ceil(pausedUntil - steadyMs()), undefined, { signal });
       }
       try {
         const result = await attempt();
@@ -60,7 +61,7 @@ export function retrier(firstWaitMs = FIRST_WAIT_MS) {
         const count = (failures.get(fault.kind) ?? 0) + 1;
         failures.set(fault.kind, count);
         const waitMs = waitAfter(fault, count);
-        if (fault.kind === "rate_limit") pausedUntil = Math.max(pausedUntil, performance.now() + waitMs);
+        if (fault.kind === "rate_limit") pausedUntil = Math.max(pausedUntil, steadyMs() + waitMs);
         onRetry(fault, waitMs);
         await sleep(waitMs, undefined, { signal });
       }
