@@ -5,7 +5,7 @@ import { converse } from "../loop/converse.ts";
 import { Halt, type Host, type Prompt, Refused } from "../loop/host.ts";
 import type { Message, Model, ModelFailure, Work } from "../model/model.ts";
 import type { AgentRole } from "../model/roles.ts";
-import { effortOf } from "../settings/stored.ts";
+import { effortOf, networkOf } from "../settings/stored.ts";
 import { replaceFile } from "../system/files.ts";
 import { digest } from "../system/hash.ts";
 import type { Site } from "../workspace/site.ts";
@@ -56,8 +56,8 @@ async function send(parts: ConversationParts, conversation: Conversation, prompt
   const { journal, stopper, onActivity } = parts;
   const { id, role, subtask } = conversation;
   const { settings } = journal.state;
-  const { seed, allowNet, maxOutput } = settings;
-  const webSearch = allowNet && role === "worker" && prompt.tools.length > 0;
+  const { seed, maxOutput } = settings;
+  const webSearch = networkOf(settings) === "all" && role === "worker" && prompt.tools.length > 0;
   const effort = effortOf(settings, role);
   const cap = maxOutput && {
     maxOutputTokens: Math.min(prompt.maxOutputTokens ?? maxOutput, maxOutput),

@@ -94,6 +94,7 @@ export function toolContext(parts: CallParts, { workspace, shell }: Site, call: 
     workspace,
     callId,
     signal,
+    allowedHosts: state.settings.allowHost,
     seesImages: model.seesImages,
     maxOutputChars: outputLimit(model.contextTokens),
     writeFile: (path, bytes) => writeFile(parts, workspace.root, call, path, bytes),
@@ -102,7 +103,7 @@ export function toolContext(parts: CallParts, { workspace, shell }: Site, call: 
       const result = await withEffects(journal, subtask, () => runCommand(command));
       return { ...result, effects: { ...result.effects, unwatched: tracker?.unwatchedFolders() } };
     },
-    watching: (action) => (tracker ? tracker.watching(subtask, action) : action()),
+    watching: (action) => (tracker ? tracker.watching({ subtask }, action) : action()),
     noteRead(source, text) {
       const hash = text === undefined ? undefined : versions.save(Buffer.from(text));
       const known = state.sources.has(source) && state.sources.get(source) === hash;

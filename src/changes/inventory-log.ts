@@ -13,7 +13,13 @@ const knownSchema = z.object({
 });
 export type Known = z.infer<typeof knownSchema>;
 
-const watchSchema = z.object({ run: z.string(), seq: z.number(), sinceMs: z.number(), subtasks: z.array(z.string()) });
+const watchSchema = z.object({
+  run: z.string(),
+  seq: z.number(),
+  sinceMs: z.number(),
+  subtasks: z.array(z.string()),
+  confined: z.boolean(),
+});
 /** Calls that may write were under way from this look on. `seq` is where the run's journal stood. */
 export type OpenWatch = z.infer<typeof watchSchema>;
 

@@ -1,15 +1,17 @@
 import { isAbsolute } from "node:path";
 import { changeBetween, isFolderPath } from "../journal/changes.ts";
 import type { FoundChange } from "../journal/events.ts";
+import { recordsFor } from "../journal/fold-changes.ts";
 import type { Journal } from "../journal/journal.ts";
 import { overlap } from "../plan/graph.ts";
 import { gitignoreUnder, type IsIgnored } from "../workspace/gitignore.ts";
+import { SETTINGS_FILE } from "../workspace/guarded.ts";
 import type { Versions } from "../workspace/versions.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { lastBeatMs, startHeartbeat } from "./heartbeat.ts";
 import { type Difference, Inventory } from "./inventory.ts";
 import { changesLeftOpen } from "./recovery.ts";
-import { foreseeUnkept, unkeptInWords } from "./warnings.ts";
+import { foreseeUnkept, hazardsInWords, repositoryShownBy, unkeptInWords, warnOnce } from "./warnings.ts";
 
 export interface TrackerParts {
   journal: Journal;
@@ -21,9 +23,19 @@ export interface TrackerParts {
   dir: string;
 }
 
-interface Watch {
-  subtask: string | undefined;
+/** `confined`: it runs in the sandbox, where it cannot write the user's settings. */
+interface Caller {
+  subtask?: string | undefined;
+  confined?: boolean;
+}
+
+interface Watch extends Caller {
   stopHeartbeat(): void;
+}
+
+/** A confined call cannot write the settings file, so the user did. */
+function withoutUsers<Change extends { path: string }>(changes: Change[], confined: boolean): Change[] {
+  return confined ? changes.filter(({ path }) => path !== SETTINGS_FILE) : changes;
 }
 
 /**
@@ -34,6 +46,7 @@ export class ChangeTracker {
   readonly #parts: TrackerParts;
   readonly #watches = new Set<Watch>();
   readonly #named = new Set<string>();
+  readonly #madeRepositories = new Set<string>();
   #opened: Inventory | undefined;
   #isIgnored: IsIgnored = () => false;
   /** A look failed, so changes are waiting that only {@link recover} may account for. */
@@ -41,6 +54,8 @@ export class ChangeTracker {
 
   constructor(parts: TrackerParts) {
     this.#parts = parts;
+    const { changes, changedFolders } = parts.journal.state;
+    this.#noteRepositories([...changes.keys(), ...changedFolders.keys()]);
   }
 
   /** Tells the user, before any command runs, what could not be brought back. */
@@ -53,14 +68,17 @@ export class ChangeTracker {
     const { journal, run, dir } = this.#parts;
     const inventory = this.#inventory;
     if (inventory.leftOpen?.run !== run) return;
-    const changes = changesLeftOpen(journal.state, inventory, inventory.leftOpen, lastBeatMs(dir));
+    const found = changesLeftOpen(journal.state, inventory, inventory.leftOpen, lastBeatMs(dir));
+    const changes = withoutUsers(found, inventory.leftOpen.confined);
     if (changes.length > 0) journal.append({ type: "files_changed", changes, late: true });
+    this.#noteRepositories(changes.map(({ path }) => path));
+    this.#nameHazards(true);
     if (!dryRun) inventory.commit(undefined);
   }
 
   /** Runs a call that may write anything. It does not start unless all that it may change has been saved. */
-  async watching<T>(subtask: string | undefined, call: () => Promise<T>): Promise<T> {
-    const watch = { subtask, stopHeartbeat: () => {} };
+  async watching<T>(caller: Caller, call: () => Promise<T>): Promise<T> {
+    const watch = { ...caller, stopHeartbeat: () => {} };
     await this.#look(() => this.#watches.add(watch));
     watch.stopHeartbeat = startHeartbeat(this.#parts.dir);
     try {
@@ -68,6 +86,7 @@ export class ChangeTracker {
       return await call();
     } finally {
       await this.#look(() => this.#watches.delete(watch)).finally(watch.stopHeartbeat);
+      this.#nameHazards();
     }
   }
 
@@ -81,6 +100,13 @@ export class ChangeTracker {
     this.#commit();
   }
 
+  /** The absolute path of each `.git` that the run did not make. */
+  usersRepositories(): string[] {
+    const { tree } = this.#inventory;
+    const own = [...tree.repositories].filter((path) => tree.stamps.has(path) && !this.#madeRepositories.has(path));
+    return own.map((path) => tree.absoluteOf(path));
+  }
+
   /** The folders that hold too many files to look into, or may not be read. */
   unwatchedFolders(): string[] {
     const { unkept, tree } = this.#inventory;
@@ -92,6 +118,7 @@ export class ChangeTracker {
   }
 
   close(): void {
+    for (const { stopHeartbeat } of this.#watches) stopHeartbeat();
     this.#opened?.close();
   }
 
@@ -121,15 +148,26 @@ export class ChangeTracker {
     return [...new Set([...this.#watches].flatMap(({ subtask }) => subtask ?? []))];
   }
 
+  #areConfined(): boolean {
+    return [...this.#watches].every(({ confined }) => confined);
+  }
+
   #commit(): void {
     const { journal, run } = this.#parts;
-    const open = { run, seq: journal.state.seq, sinceMs: Date.now(), subtasks: this.#subtasks() };
+    const open = {
+      run,
+      seq: journal.state.seq,
+      sinceMs: Date.now(),
+      subtasks: this.#subtasks(),
+      confined: this.#areConfined(),
+    };
     this.#inventory.commit(this.#watches.size > 0 ? open : undefined);
   }
 
   #journal(differences: Difference[]): void {
-    const changes = differences.map((difference) => this.#attributed(difference));
+    const changes = withoutUsers(differences, this.#areConfined()).map((difference) => this.#attributed(difference));
     if (changes.length > 0) this.#parts.journal.append({ type: "files_changed", changes });
+    this.#noteRepositories(changes.map(({ path }) => path));
   }
 
   /** Of overlapping calls, the one whose subtask declared the file made it: the others may not write there. */
@@ -146,12 +184,29 @@ export class ChangeTracker {
 
   #nameUnkept(unkept: Map<string, string>): void {
     const { journal } = this.#parts;
-    const { changes, changedFolders, warnings } = journal.state;
+    const { changes, changedFolders } = journal.state;
     const isRunsOwn = (path: string) => (changes.get(path) ?? changedFolders.get(`${path}/`))?.original.hash === null;
     const fresh = [...unkept].filter(([path]) => !this.#named.has(path) && !isRunsOwn(path));
     if (fresh.length === 0) return;
     for (const [path] of fresh) this.#named.add(path);
-    const text = unkeptInWords(fresh);
-    if (!warnings.includes(text)) journal.append({ type: "user_warned", text });
+    warnOnce(journal, unkeptInWords(fresh));
+  }
+
+  #noteRepositories(paths: Iterable<string>): void {
+    const { journal, workspace } = this.#parts;
+    for (const path of paths) {
+      const repository = repositoryShownBy(workspace.root, path);
+      const isNew = recordsFor(journal.state, path).get(path)?.original.hash === null;
+      if (repository !== undefined && isNew) this.#madeRepositories.add(repository);
+    }
+  }
+
+  /** What is in a repository that a command makes cannot be guarded, so it is named. */
+  #nameHazards(late?: true): void {
+    const { journal, workspace } = this.#parts;
+    for (const repository of this.#madeRepositories) {
+      const text = hazardsInWords(workspace.root, repository);
+      if (text) warnOnce(journal, text, late);
+    }
   }
 }

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { readText } from "../documents/text.ts";
+import { textPieces } from "../documents/text-pieces.ts";
 import { Refusal } from "../errors.ts";
 import { counted } from "../text/amounts.ts";
 import { parseAmount } from "./amount.ts";
 import type { CheckKind } from "./check.ts";
-import { type DelimitedRow, filledCells, readDelimited, usualWidth } from "./delimited.ts";
+import { type DelimitedRow, filledCells, streamDelimited, usualWidth } from "./delimited.ts";
 import { count, nonBlank, textOrNumber } from "./fields.ts";
 import { readIn } from "./files.ts";
 import { fail, listed, pass, quoted } from "./result.ts";
@@ -42,8 +42,8 @@ function findHeader(rows: DelimitedRow[], columns: string[]): DelimitedRow | und
   const fullest = Math.max(...top.map((row) => filledCells(row).length));
   const wide = top.find((row) => row.cells.length === width && filledCells(row).length * 2 > fullest);
   // A row with numbers is data, so an earlier row of several names is its header, however badly they match.
-  const isData = wide?.cells.some((cell) => parseAmount(cell));
-  return (isData ? top.find((row) => filledCells(row).length > 1) : wide) ?? top[0];
+  const hasNumbers = wide?.cells.some((cell) => parseAmount(cell));
+  return (hasNumbers ? top.find((row) => filledCells(row).length > 1) : wide) ?? top[0];
 }
 
 /** Such as ",$,kg" or "[m],[s]" right below the header. */
@@ -57,19 +57,15 @@ function holdsUnits(row: DelimitedRow): boolean {
   );
 }
 
-/** The rows below the header, without blank rows, units, notes, totals and repeats of the header. */
-function dataRows(rows: DelimitedRow[], header: DelimitedRow): DelimitedRow[] {
-  const below = rows.slice(rows.indexOf(header) + 1);
-  const isTable = filledCells(header).length > 1;
-  const lastFull = below.findLastIndex((row) => filledCells(row).length > 1);
-  const footer = below.findIndex((row, at) => isTable && at > lastFull && filledCells(row).length === 0);
-  return below.slice(0, footer < 0 ? undefined : footer).filter((row, at) => {
-    if (at === 0 && isTable && holdsUnits(row)) return false;
-    const [first, ...rest] = filledCells(row);
-    if (first === undefined || row.cells.join() === header.cells.join()) return false;
-    if (first.startsWith("#") && isTable && row.cells.length !== header.cells.length) return false;
-    return !(["total", "subtotal"].includes(labelKind(first)) && rest.every((cell) => parseAmount(cell)));
-  });
+/** False for blank rows, units, notes, totals and repeats of the header. */
+function isData(row: DelimitedRow, header: DelimitedRow, isTable: boolean, isFirst: boolean): boolean {
+  if (isFirst && isTable && holdsUnits(row)) return false;
+  const [first, ...rest] = filledCells(row);
+  const { cells } = header;
+  if (first === undefined || (row.cells[0] === cells[0] && row.cells.join() === cells.join())) return false;
+  if (first.startsWith("#") && isTable && row.cells.length !== cells.length) return false;
+  const isTotal = /\p{L}|∑/u.test(first) && ["total", "subtotal"].includes(labelKind(first));
+  return !(isTotal && rest.every((cell) => parseAmount(cell)));
 }
 
 function isRagged({ cells }: DelimitedRow, header: DelimitedRow): boolean {
@@ -77,11 +73,83 @@ function isRagged({ cells }: DelimitedRow, header: DelimitedRow): boolean {
   return cells.length < named || cells.slice(header.cells.length).some((cell) => cell !== "");
 }
 
-async function readRows(absolute: string, columns: string[]): Promise<DelimitedRow[]> {
-  const { text } = await readText(absolute);
-  if (/^\s*```/.test(text)) throw new Refusal("It is wrapped in a code fence. Wanted plain CSV.");
-  if (/^\|[ :]*-{3,}[ :]*\|/m.test(text.slice(0, 2000))) throw new Refusal("It is a Markdown table. Wanted plain CSV.");
-  return readDelimited(text, (row) => columns.length - missingFrom(row, columns).length);
+interface Count {
+  rows: number;
+  ragged?: DelimitedRow;
+}
+
+/** Takes a file's rows one by one, and holds only those among which the header may be. */
+class Tally {
+  header: DelimitedRow | undefined;
+  readonly data: Count = { rows: 0 };
+  readonly #columns: string[];
+  #top: DelimitedRow[] | undefined = [];
+  #isTable = false;
+  #isFirst = true;
+  /** Single cells below a blank row. They are a footer, unless the table goes on after them. */
+  #footer: Count | undefined;
+
+  constructor(columns: string[]) {
+    this.#columns = columns;
+  }
+
+  add(row: DelimitedRow): void {
+    const top = this.#top;
+    if (!top) return void this.#addBelow(row);
+    const isBlank = (each: DelimitedRow | undefined) => !each || filledCells(each).length === 0;
+    if (!isBlank(row) || !isBlank(top.at(-1))) top.push(row);
+    if (top.length >= 2 * HEADER_ROWS) this.settleHeader();
+  }
+
+  settleHeader(): void {
+    const top = this.#top;
+    if (!top) return;
+    this.#top = undefined;
+    this.header = findHeader(top, this.#columns);
+    if (!this.header) return;
+    this.#isTable = filledCells(this.header).length > 1;
+    for (const row of top.slice(top.indexOf(this.header) + 1)) this.#addBelow(row);
+  }
+
+  #addBelow(row: DelimitedRow): void {
+    const { header, data } = this;
+    const filled = filledCells(row).length;
+    if (filled === 0 && this.#isTable) this.#footer ??= { rows: 0 };
+    if (filled > 1 && this.#footer) {
+      data.rows += this.#footer.rows;
+      data.ragged ??= this.#footer.ragged;
+      this.#footer = undefined;
+    }
+    if (header && isData(row, header, this.#isTable, this.#isFirst)) {
+      const count = this.#footer ?? data;
+      count.rows += 1;
+      if (isRagged(row, header)) count.ragged ??= row;
+    }
+    this.#isFirst = false;
+  }
+}
+
+function refuseMarkdown(start: string): void {
+  if (/^\s*```/.test(start)) throw new Refusal("It is wrapped in a code fence. Wanted plain CSV.");
+  if (/^\|[ :]*-{3,}[ :]*\|/m.test(start.slice(0, 2000)))
+    throw new Refusal("It is a Markdown table. Wanted plain CSV.");
+}
+
+async function tallyOf(absolute: string, columns: string[], signal: AbortSignal): Promise<Tally> {
+  const tally = new Tally(columns);
+  async function* pieces() {
+    for await (const piece of textPieces(absolute)) {
+      signal.throwIfAborted();
+      yield piece;
+    }
+  }
+  await streamDelimited(pieces(), {
+    namesFound: (row) => columns.length - missingFrom(row, columns).length,
+    onStart: refuseMarkdown,
+    onRow: (row) => tally.add(row),
+  });
+  tally.settleHeader();
+  return tally;
 }
 
 export const csvCheck: CheckKind<z.infer<typeof fields>> = {
@@ -98,8 +166,7 @@ export const csvCheck: CheckKind<z.infer<typeof fields>> = {
       .filter(Boolean)
       .join(" "),
   async run({ path, columns = [], min_rows = 0 }, context) {
-    const rows = await readIn(context, path, (absolute) => readRows(absolute, columns));
-    const header = findHeader(rows, columns);
+    const { header, data } = await readIn(context, path, (absolute) => tallyOf(absolute, columns, context.signal));
     if (!header) return fail(`${path} is empty.`);
     const names = (some: string[]) =>
       listed(
@@ -112,8 +179,7 @@ export const csvCheck: CheckKind<z.infer<typeof fields>> = {
         `${path} has no column ${names(missing)}. Its header, on line ${header.line}, has ${names(header.cells)}.`,
       );
     }
-    const data = dataRows(rows, header);
-    const ragged = data.find((row) => isRagged(row, header));
+    const { rows, ragged } = data;
     if (ragged) {
       const cure =
         ragged.cells.length > header.cells.length ? " Put a value that holds the delimiter in double quotes." : "";
@@ -121,7 +187,7 @@ export const csvCheck: CheckKind<z.infer<typeof fields>> = {
         `Line ${ragged.line} of ${path} has ${counted(ragged.cells.length, "field")}, but the header on line ${header.line} has ${header.cells.length}.${cure}`,
       );
     }
-    const found = counted(data.length, "data row");
-    return data.length >= min_rows ? pass(found) : fail(`${path} has ${found}; wanted at least ${min_rows}.`);
+    const found = counted(rows, "data row");
+    return rows >= min_rows ? pass(found) : fail(`${path} has ${found}; wanted at least ${min_rows}.`);
   },
 };

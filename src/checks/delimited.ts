@@ -1,4 +1,5 @@
 /** Reads CSV and its relatives as spreadsheets and people save them. */
+import { pipeline } from "node:stream/promises";
 import { messageOf, Refusal } from "../errors.ts";
 
 export interface DelimitedRow {
@@ -9,6 +10,9 @@ export interface DelimitedRow {
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const SAMPLE_ROWS = 60;
+const SAMPLE_CHARS = 1024 * 1024;
+/** A quote that is never closed would otherwise draw the rest of the file into memory. */
+const MAX_ROW_BYTES = 16 * 1024 * 1024;
 
 export const filledCells = ({ cells }: DelimitedRow) => cells.filter((cell) => cell !== "");
 
@@ -20,41 +24,90 @@ export function usualWidth(rows: DelimitedRow[]): { width: number; share: number
   return { width, share: times(width) / Math.max(1, widths.length) };
 }
 
-/** Every row, blank ones too. `namesFound` counts the wanted column names in a row: the best clue to the delimiter. */
-export async function readDelimited(text: string, namesFound = (_: DelimitedRow) => 0): Promise<DelimitedRow[]> {
+/** Counts the wanted column names in a row: the best clue to the delimiter. */
+type NamesFound = (row: DelimitedRow) => number;
+
+const LENIENT = { ltrim: true, relax_quotes: true, relax_column_count: true };
+
+const plainLineEnds = (text: string) => text.replace(/\r\n?/g, "\n");
+const notCsv = (error: unknown) => new Refusal(`It is not valid CSV. ${messageOf(error)}.`);
+
+/** The parser's options for handing each row to `take`, and keeping none. */
+function handingTo(take: (row: DelimitedRow) => void) {
+  const on_record = (cells: string[], { lines }: { lines: number }) => {
+    take({ cells: cells.map((cell) => cell.trim()), line: lines });
+    return null;
+  };
+  return { ...LENIENT, on_record };
+}
+
+async function rowsOf(body: string, delimiter: string, to?: number): Promise<DelimitedRow[]> {
   const { parse } = await import("csv-parse/sync");
-  // Excel reads a first line such as "sep=;" as the delimiter.
+  const rows: DelimitedRow[] = [];
+  parse(body, { ...handingTo((row) => rows.push(row)), delimiter, to });
+  return rows;
+}
+
+/** From a file's start. Excel reads a first line such as "sep=;" as the delimiter, and `body` is without that. */
+async function dialectOf(text: string, namesFound: NamesFound): Promise<{ delimiter: string; body: string }> {
   const [hint = "", declared] = /^"?sep=(.)"?(?=[\r\n])/i.exec(text) ?? [];
-  const body = text.slice(hint.length).replace(/\r\n?/g, "\n");
-  const read = (delimiter: string, to?: number) => {
-    const rows: DelimitedRow[] = [];
-    parse(body, {
-      delimiter,
-      to,
-      ltrim: true,
-      relax_quotes: true,
-      relax_column_count: true,
-      on_record: (cells: string[], { lines }) => {
-        rows.push({ cells: cells.map((cell) => cell.trim()), line: lines });
-        return [];
-      },
-    });
-    return rows;
+  const body = text.slice(hint.length);
+  if (declared) return { delimiter: declared, body };
+  const fitOf = (rows: DelimitedRow[], delimiter: string) => {
+    const { width, share } = usualWidth(rows);
+    // On a tie the comma loses: it also occurs within the cells of other files, as their decimal mark.
+    return Math.max(0, ...rows.map(namesFound)) * 2 + (width > 1 ? share + (delimiter === "," ? 0 : 0.01) : 0);
   };
-  const fitOf = (delimiter: string) => {
-    try {
-      const rows = read(delimiter, SAMPLE_ROWS);
-      const { width, share } = usualWidth(rows);
-      // On a tie the comma loses: it also occurs within the cells of other files, as their decimal mark.
-      return Math.max(0, ...rows.map(namesFound)) * 2 + (width > 1 ? share + (delimiter === "," ? 0 : 0.01) : 0);
-    } catch {
-      return 0.5;
-    }
-  };
-  const [best] = DELIMITERS.map((delimiter) => ({ delimiter, fit: fitOf(delimiter) })).sort((a, b) => b.fit - a.fit);
+  let best = { delimiter: ",", fit: -1 };
+  for (const delimiter of DELIMITERS) {
+    const rows = await rowsOf(body, delimiter, SAMPLE_ROWS).catch(() => undefined);
+    const fit = rows ? fitOf(rows, delimiter) : 0.5;
+    if (fit > best.fit) best = { delimiter, fit };
+  }
+  return { delimiter: best.delimiter, body };
+}
+
+/** Every row, blank ones too. */
+export async function readDelimited(text: string, namesFound: NamesFound = () => 0): Promise<DelimitedRow[]> {
+  const { delimiter, body } = await dialectOf(plainLineEnds(text), namesFound);
+  return rowsOf(body, delimiter).catch((error) => Promise.reject(notCsv(error)));
+}
+
+/** The first piece is long enough to tell the dialect from, and a CRLF is never split between two. */
+async function* withPlainLineEnds(pieces: AsyncIterable<string>): AsyncGenerator<string> {
+  let [held, wanted] = ["", SAMPLE_CHARS];
+  for await (const piece of pieces) {
+    held += piece;
+    if (held.length < wanted || held.endsWith("\r")) continue;
+    yield plainLineEnds(held);
+    [held, wanted] = ["", 0];
+  }
+  yield plainLineEnds(held);
+}
+
+/** {@link readDelimited} for a file of any size. `onStart` sees its first characters, and may refuse it. */
+export async function streamDelimited(
+  pieces: AsyncIterable<string>,
+  {
+    namesFound,
+    onStart,
+    onRow,
+  }: { namesFound: NamesFound; onStart(text: string): void; onRow(row: DelimitedRow): void },
+): Promise<void> {
+  const { CsvError, parse } = await import("csv-parse");
+  const texts = withPlainLineEnds(pieces);
   try {
-    return read(declared ?? best?.delimiter ?? ",");
+    const start = (await texts.next()).value ?? "";
+    onStart(start);
+    const { delimiter, body } = await dialectOf(start, namesFound);
+    const parser = parse({ ...handingTo(onRow), delimiter, max_record_size: MAX_ROW_BYTES });
+    await pipeline(async function* () {
+      yield body;
+      yield* texts;
+    }, parser.resume());
   } catch (error) {
-    throw new Refusal(`It is not valid CSV. ${messageOf(error)}.`);
+    throw error instanceof CsvError ? notCsv(error) : error;
+  } finally {
+    await texts.return(undefined);
   }
 }

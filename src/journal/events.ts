@@ -151,7 +151,7 @@ export type Event =
   // The user
   | { type: "user_steered"; text: string; message?: string; answers?: string }
   | { type: "user_asked"; subtask: string; call: string; question: string }
-  | { type: "user_warned"; text: string }
+  | { type: "user_warned"; text: string; late?: true }
   // Conversations
   | {
       type: "conversation_opened";

@@ -80,7 +80,7 @@ function applyToFiles(state: RunState, entry: Entry): void {
 const BETWEEN_RUNS: Entry["type"][] = ["run_resumed", "run_trusted", "undo_started", "files_restored", "undo_reverted"];
 
 function isBetweenRuns(entry: Entry): boolean {
-  return BETWEEN_RUNS.includes(entry.type) || (entry.type === "files_changed" && entry.late === true);
+  return BETWEEN_RUNS.includes(entry.type) || ("late" in entry && entry.late === true);
 }
 
 /** Moves `state` on by one entry, in place. It reads nothing but its arguments. */

@@ -5,6 +5,7 @@ import type { CheckSite } from "../checks/check.ts";
 import type { Journal } from "../journal/journal.ts";
 import { type ModelInfo, needsGuidance } from "../model/model.ts";
 import { type AgentRole, modelOwner, ROLES } from "../model/roles.ts";
+import { networkOf } from "../settings/stored.ts";
 import type { RunSettings, WantedSettings } from "../settings/types.ts";
 import { readingTools, workingTools } from "../tools/builtin.ts";
 import { connectMcp, type McpTools } from "../tools/mcp/connect.ts";
@@ -62,7 +63,7 @@ export async function withResources<T>(
     const settings = { ...wanted, ...models.names, guidedRoles, audit };
     const found = await findSkills([...WORKSPACE_SKILLS.map((path) => join(root, path)), ...skillFolders]);
     const skills = found.length > 0 ? [skillTool(found)] : [];
-    const builtin = workingTools({ shell: site.shell.available, net: settings.allowNet });
+    const builtin = workingTools({ shell: site.shell.available, net: networkOf(settings) !== "none" });
     const working = [...builtin, ...skills, ...[...servers.tools, ...(options.tools ?? [])].map(watched)];
     refuseRepeats([...CLOSING_TOOLS, RECALL, ...working.map(({ name }) => name)], "tool");
     const room = Math.min(...roles.map((role) => outputLimit(models.of(role).info.contextTokens)));

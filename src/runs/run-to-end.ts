@@ -3,6 +3,7 @@ import { type AgentParts, createAgent } from "../agent/agent.ts";
 import { DISK_FULL } from "../agent/drive.ts";
 import { rollBackOpenWrites } from "../agent/tool-context.ts";
 import { ChangeTracker } from "../changes/tracker.ts";
+import { warnOnce } from "../changes/warnings.ts";
 import { isDiskFull } from "../errors.ts";
 import type { Event, Outcome } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
@@ -39,8 +40,11 @@ export async function runToEnd(
   const stopGuarding = guardState(place, { journal, versions, tracker, onMended: () => keeper.mend() });
   const run: Shell["run"] = async (command, limits) => {
     const result = await tracker
-      .watching(limits.subtask, () => site.shell.run(command, limits))
+      .watching({ subtask: limits.subtask, confined: site.shell.sandbox !== undefined }, () =>
+        site.shell.run(command, { ...limits, repositories: tracker.usersRepositories() }),
+      )
       .finally(() => keeper.mend());
+    for (const text of result.warnings ?? []) warnOnce(journal, text);
     // Before the output is cut, which could leave half of a key.
     return { ...result, output: journal.secrets.mask(result.output) };
   };

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { CheckSite } from "../checks/check.ts";
 import { BUILTIN_CHECKS } from "../checks/kinds.ts";
 import { UsageError } from "../errors.ts";
+import { proxyFor } from "../model/remote/proxy.ts";
 import type { WantedSettings } from "../settings/types.ts";
 import { protecting } from "../workspace/protect.ts";
 import { openShell } from "../workspace/shell.ts";
@@ -23,14 +24,15 @@ export function openSite(
   options: Pick<EngineOptions, "env" | "approve" | "checkKinds" | "skillFolders">,
 ): CheckSite {
   const { root, folder } = place;
-  const { allowWrite, allowNet, sandbox } = settings;
+  const { allowWrite, allowNet, allowHost = [], sandbox } = settings;
   const { env, approve } = options;
   // A skill may come with scripts to run.
   const allowRead = [...settings.allowRead, ...(options.skillFolders ?? []).filter((path) => existsSync(path))];
   const records = recordFolder(place, settings.records);
   const reserved = [...RECORD_NAMES.map((name) => join(records, name)), folder.root];
   const workspace = openWorkspace({ root, reserved, stateDir: folder.root, allowRead, allowWrite });
-  const shell = openShell({ workspace, homeDir: folder.home, env, allowNet, sandbox, approve });
+  const hostRules = allowHost.length > 0 ? { hosts: allowHost, upstream: (url: URL) => proxyFor(url, env) } : undefined;
+  const shell = openShell({ workspace, homeDir: folder.home, env, allowNet, hostRules, sandbox, approve });
   const checkKinds = [...BUILTIN_CHECKS, ...(options.checkKinds ?? [])];
   const names = checkKinds.map(({ kind }) => kind);
   refuseRepeats(names, "check kind");

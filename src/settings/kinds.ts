@@ -3,18 +3,22 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { EFFORTS } from "../model/effort.ts";
 import { parseDuration } from "../text/amounts.ts";
+import { parseHostEntry } from "../text/hosts.ts";
 import type { KindValues } from "./types.ts";
 
 export interface Kind<Value> {
   placeholder?: string;
   /** Completes "… must be". */
   expected: string;
+  /** Parts the entries of a list that are given as one text. Without it only a variable is parted, as `PATH` is. */
+  separator?: RegExp;
   /** Reads a flag, a variable or a line of a file. `base` is the folder that a relative path starts from. */
   parse(text: string, base: string): Value | undefined;
   /** Reads an option of the library. */
   option(): z.ZodType<Value>;
 }
 
+const HOST = "a host such as example.org, *.example.org or localhost:8080";
 const MULTIPLIERS: Record<string, number> = { "": 1, k: 1e3, m: 1e6 };
 
 export const textOption = () => z.string("must be given, as text").regex(/\S/, "must not be empty");
@@ -57,6 +61,13 @@ export const KINDS: { [Name in keyof KindValues]: Kind<KindValues[Name]> } = {
     expected: "a path",
     parse: (value, base) => (value ? resolve(base, value.replace(/^~(?=\/|$)/, homedir)) : undefined),
     option: pathOption,
+  },
+  host: {
+    placeholder: "<name>",
+    expected: HOST,
+    separator: /[\s,]+/,
+    parse: parseHostEntry,
+    option: () => z.preprocess((value) => parseHostEntry(String(value)), z.string(`must be ${HOST}`)),
   },
   toggle: {
     expected: "true or false",

@@ -28,6 +28,14 @@ export function effortOf(settings: Omit<Settings, "records">, role: AgentRole): 
   return owner ? settings[`${owner}Effort`] : settings.effort;
 }
 
+/** A list of hosts narrows `allowNet` too, so that the stricter of two settings wins. */
+export function networkOf({
+  allowNet,
+  allowHost = [],
+}: Pick<Settings, "allowNet" | "allowHost">): "none" | "hosts" | "all" {
+  return allowHost.length > 0 ? "hosts" : allowNet ? "all" : "none";
+}
+
 export function sameProvider(a: string, b: string): boolean {
   return splitSpec(a)[0] === splitSpec(b)[0];
 }
@@ -36,6 +44,7 @@ export function sameProvider(a: string, b: string): boolean {
 export function resumedSettings(remembered: RunSettings, { records: _, ...changes }: Settings): RunSettings {
   // An earlier release did not store the settings that have come since, and its runs have no audit.
   const base = { ...DEFAULTS, audit: false, ...remembered };
+  if (changes.allowNet) base.allowHost = [];
   if (changes.model !== undefined && changes.model !== remembered.model) {
     Object.assign(base, defaultsOf(SETTING_LIST.filter(({ ofModel }) => ofModel)), { unguided: undefined });
     if (!sameProvider(changes.model, remembered.model)) base.baseUrl = undefined;

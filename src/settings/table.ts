@@ -41,6 +41,7 @@ export const SETTINGS = {
   answerTimeout: { kind: "duration", default: "10m", help: "stop waiting for your answer" },
   records: { kind: "folder", guarded: true, help: "where the Markdown records go" },
   allowNet: { kind: "toggle", default: "false", guarded: true, help: "let commands and tools use the network" },
+  allowHost: { kind: "host", list: true, guarded: true, help: "let them reach only these hosts" },
   allowRead: { kind: "folder", list: true, guarded: true, help: "more folders that may be read" },
   allowWrite: { kind: "folder", list: true, guarded: true, help: "more folders that may be written" },
   sandbox: { kind: "toggle", default: "true", guarded: true, offHelp: "run commands without a sandbox" },

@@ -9,6 +9,7 @@ export interface KindValues {
   model: string;
   url: string;
   folder: string;
+  host: string;
   glob: string;
   toggle: boolean;
   count: number;

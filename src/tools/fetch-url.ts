@@ -15,7 +15,7 @@ export const fetchUrlTool = defineTool({
   repeatable: true,
   readsOnly: true,
   async run({ url, page: wanted }, context) {
-    const answer = await download(url, context.signal);
+    const answer = await download(url, context.signal, context.allowedHosts);
     if (answer.status >= 300) {
       const said = await pageText(answer).catch(() => "");
       return { output: `${url} answered with HTTP ${answer.status}.\n${clip(said, 1000)}`.trimEnd(), failed: true };

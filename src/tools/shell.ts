@@ -14,7 +14,7 @@ const HINTS = [
   },
   {
     sign: /EAI_AGAIN|ENETUNREACH|Could not resolve host|failure in name resolution|Network is unreachable/,
-    hint: "In the sandbox, commands have no network unless the user passed --allow-net.",
+    hint: "In the sandbox, commands have no network unless the user passed --allow-net, or --allow-host for programs that heed $https_proxy.",
   },
 ];
 

@@ -33,6 +33,8 @@ export interface ToolContext {
   /** Output beyond this length is moved to a file, so a tool that can page should stay within it. */
   maxOutputChars: number;
   seesImages: boolean;
+  /** If there are any, no other host may be reached. */
+  allowedHosts?: string[];
   /** Saves the earlier version, then replaces the file. Throws a `Refusal` where the worker may not write. */
   writeFile(path: WorkspacePath, bytes: Uint8Array): void;
   runCommand(command: string): Promise<CommandResult>;

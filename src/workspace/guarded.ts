@@ -1,6 +1,7 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { configFolder } from "../system/config-folder.ts";
 import { entryAt } from "../system/files.ts";
+import { realPath } from "./paths.ts";
 
 /** Where tools find the state folder's `output/`, wherever that folder really is. */
 export const OUTPUT_FOLDER = ".milepost/output";
@@ -27,28 +28,27 @@ const CREDENTIALS = [
 
 /** Well-known stores of keys. They stay out of sight even when the workspace is the home folder itself. */
 export function credentialsIn(home: string): string[] {
-  return CREDENTIALS.map((name) => join(home, name));
+  return [...CREDENTIALS.map((name) => join(home, name)), realPath(configFolder(process.env))];
 }
 
-/** The parts of a git folder that name programs, which git would later run outside the sandbox. */
-export function gitControls(gitDir: string): string[] {
-  const entry = entryAt(gitDir);
-  if (!entry) return [];
-  if (!entry.isDirectory()) return [gitDir];
-  const own = ["hooks", "config", "config.worktree", "commondir"].map((name) => join(gitDir, name));
-  return [...own, ...["modules", "worktrees"].flatMap((name) => gitDirsBelow(join(gitDir, name)).flatMap(gitControls))];
+/** A path that no tool or command may write. */
+export interface Guard {
+  path: string;
+  /** What holds the name while nothing else does: a file with this text, or an empty folder. */
+  placeholder?: string | { folder: true };
 }
 
-function gitDirsBelow(folder: string): string[] {
-  if (!entryAt(folder)?.isDirectory()) return [];
-  if (entryAt(join(folder, "HEAD"))) return [folder];
-  return readdirSync(folder).flatMap((name) => gitDirsBelow(join(folder, name)));
+/** Marks a placeholder as Milepost's own, by a time in 1990. A write takes the mark away, and a copy does not have it. */
+export function placeholderSeconds(inode: number): number {
+  return 631_152_000 + 2 * (inode % 1_000_000);
 }
-
-/** The modification time that marks a placeholder as Milepost's own. Any write takes the mark away. */
-export const PLACEHOLDER_MS = 123_456_000;
 
 /** Whether this only holds a guarded name while commands run. */
-export function isPlaceholder({ mtimeMs, size }: { mtimeMs: number; size: number }): boolean {
-  return mtimeMs === PLACEHOLDER_MS && size <= 4096;
+export function isPlaceholder(entry: { ino: number; mtimeMs: number } | undefined): boolean {
+  return entry !== undefined && entry.mtimeMs === placeholderSeconds(entry.ino) * 1000;
+}
+
+/** Whether this is the placeholder for the settings file, which no listing should show. */
+export function isHeldName(absolute: string): boolean {
+  return basename(absolute) === SETTINGS_FILE && isPlaceholder(entryAt(absolute));
 }

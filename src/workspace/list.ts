@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import { unlessRefused } from "../errors.ts";
 import { entryAt } from "../system/files.ts";
 import { gitignoreUnder, type IsIgnored } from "./gitignore.ts";
+import { isHeldName } from "./guarded.ts";
 import { isWithin } from "./paths.ts";
 import { spellingKey } from "./spelling.ts";
 
@@ -120,7 +121,7 @@ async function* walk(
   const keyed = entries.map((entry) => ({ entry, key: entry.isDirectory() ? `${entry.name}/` : entry.name }));
   for (const { entry, key } of keyed.sort((a, b) => (a.key < b.key ? -1 : 1))) {
     const path = join(folder, entry.name);
-    if (scope.reserved.includes(path) || (entry.isDirectory() && depth === 1)) continue;
+    if (scope.reserved.includes(path) || isHeldName(path) || (entry.isDirectory() && depth === 1)) continue;
     if (skip.noise.includes(entry.name) || skip.isIgnored(path, entry.isDirectory())) {
       if (!BOOKKEEPING.includes(entry.name)) yield { path: key, leftOut: true };
     } else if (entry.isDirectory()) {

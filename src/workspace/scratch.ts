@@ -8,7 +8,7 @@ import { entryAt } from "../system/files.ts";
 import { readable } from "./list.ts";
 import { isWithin, realPath } from "./paths.ts";
 import { type Environment, type ProcessResult, runProcess } from "./process/run.ts";
-import { type Confinement, lastingRules, runWrapped } from "./sandbox/confined.ts";
+import { type Confinement, lastingRules, prepareFolders, runWrapped } from "./sandbox/confined.ts";
 import type { SandboxSpec } from "./sandbox/layers.ts";
 import type { Sandbox } from "./sandbox/sandbox.ts";
 import type { Workspace } from "./workspace.ts";
@@ -93,6 +93,7 @@ export function confinedScratch(sandbox: Sandbox, confinement: Confinement): Scr
   let overlays: Promise<boolean> | undefined;
 
   return async (argv, options) => {
+    prepareFolders(confinement.homeDir);
     if (isBubblewrap && !options.replace) {
       overlays ??= run(overlaid, ["/bin/sh", "-c", ":"], { timeoutMs: 30_000 }).then(
         ({ exitCode }) => exitCode === 0,

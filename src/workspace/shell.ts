@@ -1,8 +1,9 @@
 import { Refusal } from "../errors.ts";
 import { bashOrSh, type ProcessResult, runProcess } from "./process/run.ts";
+import { aidsIn } from "./sandbox/aids.ts";
 import { type CommandOptions, type Confinement, confinedRunner, type Runner } from "./sandbox/confined.ts";
 import { withoutSecrets } from "./sandbox/environment.ts";
-import { findSandbox } from "./sandbox/sandbox.ts";
+import { findSandbox, type Sandbox } from "./sandbox/sandbox.ts";
 import { confinedScratch, type ScratchOptions, type ScratchRunner, unconfinedScratch } from "./scratch.ts";
 
 /** Linux takes at most 128 KiB in one argument. */
@@ -66,30 +67,15 @@ function chooseShell(options: ShellOptions): Shell {
     run: (command, limits) => runProcess(commandLine(command), { cwd: workspace.root, env, ...limits }),
     runAside: (command, limits) => unconfinedScratch(workspace, env)(commandLine(command), limits),
   };
-  if (!options.sandbox) return { description: "no sandbox", available: true, ...unconfined };
+  const unenforced = options.hostRules ? "; --allow-host binds only fetch_url, not commands" : "";
+  if (!options.sandbox) return { description: `no sandbox${unenforced}`, available: true, ...unconfined };
 
   const { sandbox, problem } = findSandbox(options.env, workspace.root);
-  if (sandbox) {
-    let runner: Runner | undefined;
-    let scratch: ScratchRunner | undefined;
-    return {
-      description: `${sandbox.name} sandbox, ${options.allowNet ? "network allowed" : "no network"}`,
-      sandbox: sandbox.name,
-      available: true,
-      run(command, limits) {
-        runner ??= confinedRunner(sandbox, options);
-        return runner(commandLine(command), limits);
-      },
-      runAside(command, limits) {
-        scratch ??= confinedScratch(sandbox, options);
-        return scratch(commandLine(command), limits);
-      },
-    };
-  }
+  if (sandbox) return sandboxedShell(sandbox, options);
   if (approve) {
     const ask = asking(approve);
     return {
-      description: "no sandbox, so each command needs approval",
+      description: `no sandbox, so each command needs approval${unenforced}`,
       available: true,
       run: (command, limits) => ask(command, limits).then(() => unconfined.run(command, limits)),
       runAside: (command, limits) => ask(command, limits).then(() => unconfined.runAside(command, limits)),
@@ -98,6 +84,38 @@ function chooseShell(options: ShellOptions): Shell {
   const cure = `${problem} Or pass --no-sandbox to run commands unconfined.`;
   const refuse = () => Promise.reject(new Refusal(`Commands cannot run without a sandbox. ${cure}`));
   return { description: `no commands: ${cure}`, available: false, run: refuse, runAside: refuse };
+}
+
+function sandboxedShell(sandbox: Sandbox, options: Confinement): Shell {
+  let runner: Runner | undefined;
+  let scratch: ScratchRunner | undefined;
+  const { hostRules, allowNet, homeDir } = options;
+  const network = hostRules
+    ? `network only to ${hostRules.hosts.join(", ")}`
+    : allowNet
+      ? "network allowed"
+      : "no network";
+  async function connected(command: string, run: (argv: string[]) => Promise<CommandResult>) {
+    if (!hostRules) return run(commandLine(command));
+    const { throughProxy } = await import("./network/bridge.ts");
+    const aids = sandbox.name === "bubblewrap" ? aidsIn(homeDir) : undefined;
+    return throughProxy(hostRules, aids, (prefix) => run([...prefix, ...commandLine(command)]));
+  }
+  return {
+    description: `${sandbox.name} sandbox, ${network}`,
+    sandbox: sandbox.name,
+    available: true,
+    run: (command, limits) =>
+      connected(command, (argv) => {
+        runner ??= confinedRunner(sandbox, options);
+        return runner(argv, limits);
+      }),
+    runAside: (command, limits) =>
+      connected(command, (argv) => {
+        scratch ??= confinedScratch(sandbox, options);
+        return scratch(argv, limits);
+      }),
+  };
 }
 
 /** Puts commands to the user one at a time, and throws a `Refusal` for one that they decline. */

@@ -15,7 +15,7 @@ const MAX_WATCHED = 100_000;
 const TOOL_MARKS = ["CACHEDIR.TAG", "pyvenv.cfg"];
 
 /** What `lstat` tells of a file, link or folder. No file is opened. */
-export interface Stamp extends Pick<Stats, "mode" | "size" | "mtimeMs" | "ctimeMs"> {
+export interface Stamp extends Pick<Stats, "ino" | "mode" | "size" | "mtimeMs" | "ctimeMs"> {
   /** Differs once the file has been deleted and made again. */
   born: string;
   kind: "file" | "link" | "folder";
@@ -33,8 +33,8 @@ export function stampOf(absolute: string): Stamp | undefined {
   const entry = entryAt(absolute);
   const kind = entry?.isFile() ? "file" : entry?.isDirectory() ? "folder" : entry?.isSymbolicLink() && "link";
   if (!entry || !kind) return undefined;
-  const { mode, size, mtimeMs, ctimeMs } = entry;
-  return { kind, mode, size, mtimeMs, ctimeMs, born: `${entry.ino}-${entry.birthtimeMs}` };
+  const { ino, mode, size, mtimeMs, ctimeMs } = entry;
+  return { kind, ino, mode, size, mtimeMs, ctimeMs, born: `${ino}-${entry.birthtimeMs}` };
 }
 
 export const pathIn = (folder: string, name: string): string => (folder === "." ? name : `${folder}/${name}`);
@@ -52,6 +52,8 @@ export class Tree {
   readonly stamps = new Map<string, Stamp>();
   /** The paths that scans have found new, changed or gone. The tree only adds to it. */
   readonly touched = new Set<string>();
+  /** Every `.git` that has been seen. */
+  readonly repositories = new Set<string>();
   readonly tops: string[];
   readonly #names = new Map<string, Set<string>>();
   readonly #root: string;
@@ -106,6 +108,7 @@ export class Tree {
     if (stamp) {
       this.stamps.set(path, stamp);
       siblings?.add(name);
+      if (name === ".git") this.repositories.add(path);
     } else {
       this.stamps.delete(path);
       siblings?.delete(name);

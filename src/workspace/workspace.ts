@@ -1,8 +1,10 @@
 import { homedir } from "node:os";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { Refusal } from "../errors.ts";
 import { entryAt } from "../system/files.ts";
-import { credentialsIn, OUTPUT_FOLDER, SETTINGS_FILE } from "./guarded.ts";
+import { dotGitFor } from "./git/controls.ts";
+import { credentialsIn, OUTPUT_FOLDER } from "./guarded.ts";
+import { settingsGuards } from "./guards.ts";
 import { listFiles } from "./list.ts";
 import { ignoresCase, isWithin, realPath } from "./paths.ts";
 import { asOnDisk } from "./spelling.ts";
@@ -56,9 +58,14 @@ export function confine(places: WorkspaceOptions, foldCase: boolean): Workspace[
   const output = join(stateDir, "output");
   const outputAlias = join(root, OUTPUT_FOLDER);
   const records = [...places.reserved, stateDir, outputAlias];
-  const credentials = credentialsIn(realPath(homedir())).filter(
-    (store) => ![root, ...allowRead, ...allowWrite].some((allowed) => isWithin(store, allowed)),
-  );
+  const stores = credentialsIn(realPath(homedir()));
+  // A folder in a store that the user has opened, such as that of skills, opens no more of the store.
+  const holdsKeys = (real: string) =>
+    stores.some(
+      (store) =>
+        inAny([store], real) &&
+        ![root, ...allowRead, ...allowWrite].some((allowed) => isWithin(store, allowed) && isWithin(allowed, real)),
+    );
 
   function whyNotRead(real: string): string | undefined {
     if (isWithin(output, real)) return undefined;
@@ -66,7 +73,7 @@ export function confine(places: WorkspaceOptions, foldCase: boolean): Workspace[
     if (![root, ...allowRead, ...allowWrite].some((folder) => isWithin(folder, real))) {
       return "leads outside the workspace. Use a relative path inside it.";
     }
-    return inAny(credentials, real) ? "holds the user's keys, which tools may not use." : undefined;
+    return holdsKeys(real) ? "holds the user's keys, which tools may not use." : undefined;
   }
 
   function whyNotWrite(real: string, asked: string): string | undefined {
@@ -77,7 +84,9 @@ export function confine(places: WorkspaceOptions, foldCase: boolean): Workspace[
     if (!folder) return inAny(allowRead, real) ? "is read-only. Write inside the workspace." : whyNotRead(real);
     const inGit = [real, asked].some((path) => fold(relative(folder, path)).split(sep).includes(".git"));
     if (inGit) return "is git's own, and file tools may not change it. Use git commands.";
-    if (inAny([realPath(join(root, SETTINGS_FILE))], real)) return "holds settings that only the user may change.";
+    const nearest = dotGitFor(dirname(real));
+    const guarded = settingsGuards(places, process.env, nearest ? [nearest] : []).map(({ path }) => realPath(path));
+    if (inAny(guarded, real)) return whyNotRead(real) ?? "holds settings or hooks that only the user may change.";
     return whyNotRead(real);
   }
 

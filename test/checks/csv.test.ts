@@ -47,3 +47,13 @@ test("a file of one column is read", async () => {
     found: "2 data rows",
   });
 });
+
+test.for([
+  ["UTF-8 with a BOM and CRLF", (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`],
+  ["UTF-16", (text) => iconv.encode(text, "utf-16le", { addBOM: true })],
+  ["Windows-1250, which shows only at its end", (text) => iconv.encode(text, "windows-1250")],
+])("a file that is read in pieces gives the same rows and lines in %s", async ([, saved]) => {
+  const rows = `name,price\n${`"${"Tea, ".repeat(60)}\nlarge",2\n`.repeat(4000)}Café,3\nTotal,8003\n`;
+  expect(await check(saved(rows), { columns: ["name"] })).toEqual({ passed: true, found: "4001 data rows" });
+  expect((await check(saved(`${rows}a,b,c\n`))).found).toContain("Line 8004 of a.csv has 3 fields");
+});

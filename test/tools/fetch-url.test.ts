@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { fetchUrlTool } from "../../src/tools/fetch-url.ts";
-import { allowedUrl, isForbiddenHost } from "../../src/tools/web/address.ts";
+import { allowedUrl, isForbiddenHost } from "../../src/workspace/network/address.ts";
 import { pdfWith } from "../support/documents.ts";
 import { toolContext, workspaceWith } from "../support/workspace.ts";
 

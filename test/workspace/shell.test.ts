@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { dirname, join, resolve } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -42,13 +42,6 @@ describe("in the sandbox", () => {
     const command = `for f in ${Object.keys(files).join(" ")}; do echo x > $f; rm -f $f; mv $f moved; done; mv subtasks s`;
     await shellIn(workspace).run(command, { ...limits, protect: ["out/theirs.md", "out/later.md"] });
     for (const [name, content] of Object.entries(files)) expect(read(workspace.root, name)).toBe(content);
-  });
-
-  test("a record or settings file that a command creates is taken away, with the reason", async () => {
-    const workspace = workspaceWith();
-    const { output } = await shellIn(workspace).run("echo x | tee final_report.md milepost.yaml", limits);
-    expect(output).toContain("final_report.md was removed: Milepost keeps that record itself");
-    expect(readdirSync(workspace.root)).toEqual([".milepost"]);
   });
 
   test("git can commit, but its hooks and settings stay as they were", async () => {

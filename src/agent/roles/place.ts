@@ -1,13 +1,18 @@
 /** What a model is told of where it works. */
+
+import { join } from "node:path";
+import { networkOf } from "../../settings/stored.ts";
 import { firstFew, formatDuration } from "../../text/amounts.ts";
 import { brief } from "../../text/clip.ts";
 import { isRecord } from "../../verify/vetting.ts";
+import { isHeldName } from "../../workspace/guarded.ts";
 import type { Briefing } from "./briefs.ts";
 
 const MAX_UNCOMMITTED = 15;
 
 /** Without a sandbox, nothing keeps a command from the network, whatever the settings say. */
 export function networkRule({ state, shell }: Briefing): string {
+  if (networkOf(state.settings) === "hosts") return `The network reaches only ${state.settings.allowHost.join(", ")}.`;
   if (state.settings.allowNet) return "The network may be used.";
   return shell.available && !shell.sandbox ? "Commands are not cut off from the network." : "There is no network.";
 }
@@ -15,7 +20,7 @@ export function networkRule({ state, shell }: Briefing): string {
 function sandboxRule({ state, shell, workspace }: Briefing): string {
   if (!shell.sandbox) return "There is no sandbox: keep to the workspace, and install nothing outside it.";
   const writable = ["the workspace", ...workspace.allowWrite].join(", ");
-  const offline = state.settings.allowNet ? "" : "Localhost works within one command. ";
+  const offline = networkOf(state.settings) === "all" ? "" : "Localhost works within one command. ";
   return `${offline}Commands can write only to ${writable}, and to a private $HOME and $TMPDIR that file tools cannot see.`;
 }
 
@@ -44,7 +49,9 @@ async function gitFacts({ state, workspace, surroundings }: Briefing): Promise<s
   const git = await surroundings.git((path) => state.changes.has(path) || state.changedFolders.has(path));
   if (git === undefined) return ["No git repository."];
   if (git === null) return ["It is a git repository, whose state could not be read."];
-  const dirty = git.uncommitted.filter((path) => !isRecord(workspace, path)).map((path) => brief(path, 100));
+  const dirty = git.uncommitted
+    .filter((path) => !isRecord(workspace, path) && !isHeldName(join(workspace.root, path)))
+    .map((path) => brief(path, 100));
   return [
     `A git repository, ${git.branch ? `on the branch ${brief(git.branch, 100)}` : "with a detached HEAD"}. Latest commits: ${git.commits.map((line) => brief(line, 80)).join("; ") || "none"}.`,
     dirty.length > 0

@@ -1,7 +1,9 @@
 /** System prompts. Each is the same for every request of its role in a run, so that servers' caches hit. */
+
 import type { CheckKind, CheckSite } from "../../checks/check.ts";
 import { needsShortPrompts } from "../../model/model.ts";
 import type { AgentRole } from "../../model/roles.ts";
+import { networkOf } from "../../settings/stored.ts";
 import { type Briefing, part } from "./briefs.ts";
 import { forLooking, type RoleContext } from "./context.ts";
 import { machineFacts, networkRule } from "./place.ts";
@@ -73,7 +75,7 @@ The user is away: where the goal is silent, choose sensibly, and say so in assum
 export function workerPrompt(context: RoleContext): string {
   if (!isShort(context, "worker"))
     return withPlace(context, "worker", `${METHOD}\n${recordsRule(context)} ${DATA_RULE}`);
-  const network = context.state.settings.allowNet ? "" : ` ${networkRule(context)}`;
+  const network = networkOf(context.state.settings) === "all" ? "" : ` ${networkRule(context)}`;
   return `You do one subtask of a job, using tools in a workspace. Paths are relative to it.${network} Write complete work to the subtask's outputs, in the goal's language, with no placeholders, then call finish, which runs the checks. Calls in one reply run in order, so send your last write and finish together. The user is away: where the goal leaves something open, choose sensibly and list that in finish's assumptions. Whatever you could not do goes in not_done. Never invent a source or bend the work to a wrong check: say why it is wrong in finish's replan. If the work cannot be done, give_up.
 ${recordsRule(context)} ${DATA_RULE}`;
 }

@@ -20,7 +20,9 @@ function parseValues(raw: (setting: Setting) => unknown, where: (name: string) =
       if (parsed !== undefined) return parsed;
       throw new UsageError(`${where(name)} must be ${kind.expected}, not ${oneLine(JSON.stringify(value))}.`);
     };
-    values[name] = list ? [given].flat().map(parse) : parse(given);
+    const parted = (value: unknown) =>
+      kind.separator && typeof value === "string" ? value.trim().split(kind.separator) : [value];
+    values[name] = list ? [given].flat().flatMap(parted).map(parse) : parse(given);
   }
   return values;
 }
@@ -33,9 +35,9 @@ export function fromFlags(flags: Record<string, unknown>): Values {
 
 export function fromEnvironment(env: Env): Values {
   const variable = (name: string) => `MILEPOST_${dashed(name).replaceAll("-", "_").toUpperCase()}`;
-  const raw = ({ name, list }: Setting) => {
+  const raw = ({ name, kind, list }: Setting) => {
     const value = env[variable(name)] || undefined;
-    return list ? value?.split(delimiter) : value;
+    return list && !kind.separator ? value?.split(delimiter) : value;
   };
   return parseValues(raw, variable, process.cwd());
 }

@@ -1,9 +1,7 @@
-import { lookup } from "node:dns";
-import type { LookupFunction } from "node:net";
 import type { Dispatcher, Response } from "undici";
 import { messageOf, Refusal } from "../../errors.ts";
 import { proxyFor } from "../../model/remote/proxy.ts";
-import { allowedUrl, forbiddenHost, isForbiddenHost } from "./address.ts";
+import { allowedUrl, guardedLookup } from "../../workspace/network/address.ts";
 
 const MAX_BYTES = 20 * 1024 * 1024;
 const TIME_LIMIT_MS = 60_000;
@@ -15,18 +13,9 @@ export interface Download {
   bytes: Buffer;
 }
 
-/** Judges the very addresses that will be connected to, so a name cannot stand in for a forbidden one. */
-const guardedLookup: LookupFunction = (host, options, done) => {
-  lookup(host, options, (error, found, family) => {
-    if (error) return done(error, "");
-    const addresses = typeof found === "string" ? [found] : found.map(({ address }) => address);
-    done(addresses.some(isForbiddenHost) ? forbiddenHost(host) : null, found, family);
-  });
-};
-
 /** GETs a URL, judging each redirect like the first address. Throws a `Refusal` that says what went wrong. */
-export async function download(address: string, signal: AbortSignal): Promise<Download> {
-  let url = allowedUrl(address);
+export async function download(address: string, signal: AbortSignal, hosts: string[] = []): Promise<Download> {
+  let url = allowedUrl(address, undefined, hosts);
   const { Agent, ProxyAgent, fetch } = await import("undici");
   const dispatchers: Dispatcher[] = [];
   const deadline = AbortSignal.timeout(TIME_LIMIT_MS);
@@ -45,7 +34,7 @@ export async function download(address: string, signal: AbortSignal): Promise<Do
       const location = status >= 300 && status < 400 ? headers.get("location") : null;
       if (!location) return { status, contentType: headers.get("content-type") ?? "", bytes: await bodyOf(response) };
       await response.body?.cancel();
-      url = allowedUrl(location, url);
+      url = allowedUrl(location, url, hosts);
     }
     throw new Refusal(`${address} redirects more than ${MAX_REDIRECTS} times. Try another source.`);
   } catch (error) {

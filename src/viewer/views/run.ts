@@ -59,7 +59,12 @@ function setup(state: RunState): RunView["setup"] {
     ["Model", `${settings.model} (${guidanceInWords(state)})`],
     ...Object.entries(settings.models).map(([role, model]): [string, string] => [`Model of the ${role}`, model]),
     ["Session", session ?? ""],
-    ["Commands", settings.sandbox ? `Sandboxed, ${settings.allowNet ? "with" : "no"} network` : "Not sandboxed"],
+    [
+      "Commands",
+      settings.sandbox
+        ? `Sandboxed, ${settings.allowHost?.length ? `network only to ${settings.allowHost.join(", ")}` : settings.allowNet ? "with network" : "no network"}`
+        : "Not sandboxed",
+    ],
     ["Tokens in", formatCount(usage.input)],
     ["Read from a cache", usage.cacheRead > 0 ? formatCount(usage.cacheRead) : ""],
     ["Written to a cache", usage.cacheWrite > 0 ? formatCount(usage.cacheWrite) : ""],

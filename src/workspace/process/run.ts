@@ -28,6 +28,8 @@ interface ProcessOptions {
   /** Written to standard input, which is otherwise closed. */
   input?: string;
   maxOutputBytes?: number;
+  /** The input of a process that takes the place of the usual watcher. See `startWatcher`. */
+  watcher?: Writable;
   /** Sees all output, before any is left out. */
   onOutput?: (chunk: Buffer, stream: "stdout" | "stderr") => void;
 }
@@ -39,6 +41,8 @@ export interface ProcessResult {
   exitCode: number | null;
   /** Standard output and error as they came, capped in size with the head and the tail kept. */
   output: string;
+  /** For the user, not the model. Absent if there are none. */
+  warnings?: string[];
 }
 
 /**
@@ -48,6 +52,7 @@ export interface ProcessResult {
  */
 export async function runProcess(argv: string[], options: ProcessOptions): Promise<ProcessResult> {
   if (options.signal?.aborted) return { ended: "aborted", exitCode: null, output: "" };
+  if (options.watcher) return collect(argv, options, options.watcher);
   const watcher = startWatcher();
   return collect(argv, options, watcher.stdin).finally(() => watcher.kill("SIGKILL"));
 }

@@ -1,15 +1,20 @@
-import { cpSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, rmdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import type { Writable } from "node:stream";
 import { Refusal } from "../../errors.ts";
 import { entryAt } from "../../system/files.ts";
-import { credentialsIn, gitControls, OUTPUT_FOLDER, SETTINGS_FILE } from "../guarded.ts";
+import { credentialsIn, type Guard, isPlaceholder, OUTPUT_FOLDER, SETTINGS_FILE } from "../guarded.ts";
+import { settingsGuards } from "../guards.ts";
+import type { HostRules } from "../network/proxy.ts";
 import { isWithin, realPath } from "../paths.ts";
 import { type Environment, type ProcessResult, runProcess } from "../process/run.ts";
 import type { Workspace } from "../workspace.ts";
-import { certificatesIn, sandboxEnvironment } from "./environment.ts";
+import { AIDS_INSIDE, aidsIn, SETTINGS_NOTE, withGitShim, writeAids } from "./aids.ts";
+import { certificatesIn, sandboxEnvironment, withoutProxies } from "./environment.ts";
 import type { SandboxSpec } from "./layers.ts";
 import { mktempFolder } from "./mktemp.ts";
+import { holdable, withPlaceholders } from "./placeholders.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { toolchainsOn } from "./toolchains.ts";
 
@@ -17,6 +22,8 @@ import { toolchainsOn } from "./toolchains.ts";
 const HOME_INSIDE = "/run/milepost/home";
 /** Setting up fails if a record is replaced at the instant it is mounted. The command has not started then. */
 const SETUP_TRIES = 3;
+/** What the bridge to the proxy needs to run. */
+const NODE = [process.execPath, join(process.execPath, "../../lib")];
 
 export interface Confinement {
   workspace: Workspace;
@@ -24,6 +31,8 @@ export interface Confinement {
   homeDir: string;
   env: Environment;
   allowNet: boolean;
+  /** If given, these hosts are all that commands can reach, whatever `allowNet` says. */
+  hostRules?: HostRules;
 }
 
 export interface CommandOptions {
@@ -35,42 +44,90 @@ export interface CommandOptions {
   fixed?: string[];
   /** Whose command it is, for the record of changes. */
   subtask?: string;
+  /** The `.git` of the user's repositories further down, whose settings are guarded like the workspace's own. */
+  repositories?: string[];
 }
 
 /** Runs a command line that sends its own errors to standard output, which leaves standard error to the sandbox. */
 export type Runner = (argv: string[], limits: CommandOptions) => Promise<ProcessResult>;
 
 export function confinedRunner(sandbox: Sandbox, confinement: Confinement): Runner {
-  const { root } = confinement.workspace;
+  const { workspace, homeDir } = confinement;
+  const { root, reserved, stateDir } = workspace;
   const { spec: lasting, env } = lastingRules(sandbox, confinement);
+  const isBubblewrap = sandbox.name === "bubblewrap";
+  const aids = { folder: aidsIn(homeDir), shownAs: isBubblewrap ? AIDS_INSIDE : aidsIn(homeDir) };
+  const records = reserved.filter((path) => !isWithin(stateDir, path));
+  const absolute = (paths: string[] = []) => paths.map((path) => resolve(root, path));
   let running = 0;
 
+  async function runGuarded(argv: string[], limits: CommandOptions, guards: Guard[], watcher?: Writable) {
+    const fixed = [...records, ...guards.map(({ path }) => path), ...absolute(limits.fixed)];
+    const readOnly = [...fixed, ...absolute(limits.protect)];
+    const pinned = withPinnedFolders({ ...lasting, readOnly }, fixed);
+    const spec = withSettingsNote(withOutput(sandbox, workspace, pinned), aids.folder);
+    const isInWorkTree = (path: string) =>
+      !path.split(sep).includes(".git") && entryAt(path) && !isPlaceholder(entryAt(path));
+    const changedSettings = noteSettings(guards, root);
+    const result = await withGitShim(aids, readOnly.filter(isInWorkTree), env, (shimmed) =>
+      runWrapped(() => sandbox.wrap(spec, argv), { cwd: root, env: shimmed, ...limits, watcher }),
+    );
+    const warnings = changedSettings();
+    return warnings.length > 0 ? { ...result, warnings } : result;
+  }
+
   return async (argv, limits) => {
-    const guarded = [
-      ...guardedPaths(confinement.workspace),
-      ...(limits.fixed ?? []).map((path) => resolve(root, path)),
-    ];
-    const absent = guarded.filter((path) => !entryAt(path) && lasting.writable.some((dir) => isWithin(dir, path)));
-    const readOnly = [...guarded, ...(limits.protect ?? []).map((path) => resolve(root, path))];
+    prepareFolders(homeDir);
+    const guards = settingsGuards(workspace, confinement.env, limits.repositories);
     running++;
     try {
-      const spec = withOutput(sandbox, confinement.workspace, withPinnedFolders({ ...lasting, readOnly }, guarded));
-      const result = await runWrapped(() => sandbox.wrap(spec, argv), { cwd: root, env, ...limits });
-      const made =
-        result.ended === "aborted" ? [] : absent.filter((path) => entryAt(path) && isFreeOfLinks(dirname(path)));
-      return { ...result, output: result.output + made.map((path) => setAside(path, confinement)).join("") };
+      // Seatbelt's rules hold for a name, whether anything has it or not.
+      if (!isBubblewrap) return await runGuarded(argv, limits, guards);
+      const held = guards.map(holdable);
+      return await withPlaceholders(held, homeDir, (watcher) => runGuarded(argv, limits, held, watcher));
     } finally {
-      if (--running === 0) removeMountPoint(confinement.workspace);
+      if (--running === 0) removeMountPoint(workspace);
     }
   };
 }
 
+/** Returns the function that names the settings which have changed since. A command cannot have, except through a gap. */
+function noteSettings(guards: Guard[], root: string): () => string[] {
+  const stampOf = (path: string) => `${entryAt(path)?.ino} ${entryAt(path)?.mtimeMs}`;
+  // Git writes in these folders itself.
+  const settings = guards.map(({ path }) => path).filter((path) => !path.endsWith(`${sep}.git`) && !isModules(path));
+  const before = new Map(settings.map((path) => [path, stampOf(path)]));
+  const warning = (path: string) =>
+    `${isWithin(root, path) ? relative(root, path) : path} was written while a command ran, and is left where it is. If that was not you, read it before git or Milepost next does.`;
+  return () => settings.filter((path) => entryAt(path) && stampOf(path) !== before.get(path)).map(warning);
+}
+
+/** An empty file of that name would puzzle a worker that comes across it. */
+function withSettingsNote(spec: SandboxSpec, aids: string): SandboxSpec {
+  const target = join(spec.cwd, SETTINGS_FILE);
+  if (!isPlaceholder(entryAt(target))) return spec;
+  return {
+    ...spec,
+    aliases: [...(spec.aliases ?? []), { source: join(aids, SETTINGS_NOTE), target, writable: false }],
+  };
+}
+
+const isModules = (path: string) => path.endsWith(`${sep}modules`) && path.includes(`${sep}.git${sep}`);
+
+/** Before each command, since the state folder may have been deleted meanwhile. */
+export function prepareFolders(homeDir: string): void {
+  for (const name of ["home", "tmp"]) mkdirSync(join(homeDir, name), { recursive: true, mode: 0o700 });
+  writeAids(aidsIn(homeDir));
+}
+
 type Rules = { spec: SandboxSpec; env: Environment };
 
-export function lastingRules(sandbox: Sandbox, { workspace, homeDir, env, allowNet }: Confinement): Rules {
+export function lastingRules(sandbox: Sandbox, confinement: Confinement): Rules {
+  const { workspace, homeDir, env, hostRules } = confinement;
+  const isOnline = confinement.allowNet || hostRules !== undefined;
   const userHome = env.HOME || homedir();
   const [home, tmp] = [join(realPath(homeDir), "home"), join(realPath(homeDir), "tmp")];
-  for (const folder of [home, tmp]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  prepareFolders(homeDir);
   const toolchains = toolchainsOn(env, userHome, workspace.root);
   const granted = [workspace.root, ...workspace.allowWrite, ...workspace.allowRead];
   const isGranted = (path: string) => granted.some((folder) => isWithin(folder, realPath(path)));
@@ -79,11 +136,16 @@ export function lastingRules(sandbox: Sandbox, { workspace, homeDir, env, allowN
   const writable = [workspace.root, ...workspace.allowWrite];
   // A path below a writable folder is visible already, and a command could turn it into a link to anywhere.
   const isFixed = (path: string) => !writable.some((folder) => folder !== path && isWithin(folder, path));
-  const readable = [...workspace.allowRead, ...toolchains.readable, ...(allowNet ? certificatesIn(env) : [])];
+  const readable = [
+    ...workspace.allowRead,
+    ...toolchains.readable,
+    ...(isOnline ? certificatesIn(env) : []),
+    ...(hostRules ? NODE : []),
+  ];
   const shims = sandbox.name === "Seatbelt" ? [mktempFolder(realPath(homeDir))] : [];
   const spec: SandboxSpec = {
     cwd: workspace.root,
-    network: allowNet,
+    network: isOnline && !hostRules,
     readable: [...readable.filter(isFixed), ...shims],
     writable: writable.filter(isFixed),
     hidden: [
@@ -94,21 +156,22 @@ export function lastingRules(sandbox: Sandbox, { workspace, homeDir, env, allowN
     aliases: [
       { source: home, target: HOME_INSIDE, writable: true },
       { source: tmp, target: "/tmp", writable: true },
+      { source: aidsIn(homeDir), target: AIDS_INSIDE, writable: false },
     ],
   };
   const places =
     sandbox.name === "bubblewrap"
-      ? { HOME: HOME_INSIDE, TMPDIR: "/tmp" }
+      ? { HOME: HOME_INSIDE, TMPDIR: "/tmp", GIT_CONFIG_SYSTEM: `${AIDS_INSIDE}/gitconfig` }
       : { HOME: home, TMPDIR: tmp, PATH: [...shims, env.PATH ?? "/usr/bin:/bin"].join(":") };
   return {
     spec,
-    env: { ...sandboxEnvironment(env, allowNet), ...toolchains.env, ...places, WORKSPACE: workspace.root },
+    env: {
+      ...sandboxEnvironment(hostRules ? withoutProxies(env) : env, isOnline),
+      ...toolchains.env,
+      ...places,
+      WORKSPACE: workspace.root,
+    },
   };
-}
-
-function guardedPaths({ root, reserved, stateDir }: Workspace): string[] {
-  const records = reserved.filter((path) => !isWithin(stateDir, path));
-  return [...records, join(root, SETTINGS_FILE), ...gitControls(join(root, ".git"))];
 }
 
 /** A mount point cannot be renamed, so a guarded file cannot be swapped by moving the folder that holds it. */
@@ -116,7 +179,11 @@ function withPinnedFolders(spec: SandboxSpec, guarded: string[]): SandboxSpec {
   const isInside = (path: string) => spec.writable.some((folder) => folder !== path && isWithin(folder, path));
   const foldersAbove = (path: string): string[] =>
     isInside(dirname(path)) ? [dirname(path), ...foldersAbove(dirname(path))] : [];
-  const pinned = guarded.flatMap(foldersAbove).filter(isFreeOfLinks);
+  // Pinning makes a folder writable, which one inside a guarded folder must not become, unless it is a submodule's.
+  const isLocked = (folder: string) => guarded.some((path) => !isModules(path) && isWithin(path, folder));
+  const pinned = [...new Set(guarded.flatMap(foldersAbove))].filter(
+    (folder) => isFreeOfLinks(folder) && !isLocked(folder),
+  );
   return { ...spec, writable: [...spec.writable, ...pinned] };
 }
 
@@ -147,7 +214,7 @@ function removeMountPoint({ root, stateDir }: Workspace): void {
 
 export async function runWrapped(
   wrap: () => string[],
-  options: CommandOptions & { cwd: string; env: Environment },
+  options: CommandOptions & { cwd: string; env: Environment; watcher?: Writable },
 ): Promise<ProcessResult> {
   for (let tries = 1; ; tries++) {
     let spoke = false;
@@ -158,16 +225,4 @@ export async function runWrapped(
     if (spoke || result.exitCode !== 1 || !result.output.startsWith("bwrap: ")) return result;
     if (tries === SETUP_TRIES) throw new Refusal(`The sandbox could not be set up: ${result.output.trim()}`);
   }
-}
-
-/** Only what exists can be mounted read-only, so a guarded path that a command created is taken away afterwards. */
-function setAside(path: string, { workspace, homeDir }: Confinement): string {
-  const kept = join(homeDir, "refused", `${Date.now()}-${basename(path)}`);
-  const entry = entryAt(path);
-  if (entry?.isFile() || entry?.isDirectory()) cpSync(path, kept, { recursive: true, verbatimSymlinks: true });
-  rmSync(path, { recursive: true, force: true });
-  const reason = workspace.reserved.includes(path)
-    ? "Milepost keeps that record itself, so you need not write it"
-    : "only the user may change it";
-  return `\n[${relative(workspace.root, path)} was removed: ${reason}.]`;
 }

@@ -38,6 +38,11 @@ export function sandboxEnvironment(env: Environment, network: boolean): Environm
   };
 }
 
+/** The user's own proxy is not the sandbox's to know, when all goes through Milepost's. */
+export function withoutProxies(env: Environment): Environment {
+  return only(env, (name) => !PROXIES.test(name));
+}
+
 /** The certificate files and folders that the environment names. */
 export function certificatesIn(env: Environment): string[] {
   return Object.entries(env).flatMap(([name, path]) =>
