@@ -106,8 +106,8 @@ export type CheckedFiles = Record<string, string>;
 
 /** Something that a server refused in the turns from `from` up to `to`, and that is no longer sent. */
 export interface Omission {
-  /** `output`: long texts are shortened. `results`: a note stands in for each. */
-  what: "reasoning" | "images" | "output" | "results";
+  /** `output`: long texts are shortened. `results`: a note stands in for each. `files`: those shown in the brief. */
+  what: "reasoning" | "images" | "output" | "results" | "files";
   from: number;
   to: number;
 }

@@ -21,8 +21,15 @@ const WITHHELD =
   "[The model's server refused a request that held this result, so it is withheld. If you need it, get it in another form or in smaller parts.]";
 const NO_IMAGE = "\n[The model's server refused a request that held this image, so it is left out.]";
 
+function withoutFiles(brief: string): string {
+  const note = "is withheld, since the model's server refused a request that held it.";
+  return brief
+    .replace(/^<file path="(.*?)">$.*?^<\/file>$/gms, `[The text of $1 ${note}]`)
+    .replace(/^(`{3,})diff$.*?^\1$/gms, `[A diff ${note}]`);
+}
+
 /** Without reasoning, and without the signatures and item ids that refer to it. */
-export function withoutReasoning(parts: ReplyPart[]): ReplyPart[] {
+function withoutReasoning(parts: ReplyPart[]): ReplyPart[] {
   return parts.filter(({ type }) => type !== "reasoning").map(({ providerData: _, ...part }) => part);
 }
 
@@ -71,7 +78,7 @@ export function messagesOf(conversation: Conversation, changes: Partial<Window> 
     for (const rules of rulesIn(turn)) if (ruled.size < ruled.add(rules.folder).size) tell(describeRules(rules));
   };
 
-  tell(brief);
+  tell(window.omissions?.some(({ what }) => what === "files") ? withoutFiles(brief) : brief);
   turns.slice(0, start).forEach(tellRules);
   for (const note of notes) if (note.instruction && note.beforeTurn < start) tell(note.text);
   if (summary) tell(`Your notes on the work so far:\n${summary.text}`);

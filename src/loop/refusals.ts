@@ -20,6 +20,12 @@ const MAX_LOG_CHARS = 12_000;
 /** What may be given up, the least first. Errors are worded in too many ways to choose by, and a refusal costs nothing. */
 function remediesFor(conversation: Conversation): Remedy[] {
   const { turns, summary } = conversation;
+  // A reviewer is shown one file, and cannot judge without it.
+  const files: Remedy = {
+    remedy: "the files in its brief are withheld",
+    omissions: [{ what: "files", from: 0, to: 0 }],
+  };
+  if (turns.length === 0) return conversation.role === "reviewer" ? [] : [files];
   const [last, end] = [turns.length - 1, turns.length];
   const omit = (what: Omission["what"], from: number, to: number): Omission => ({ what, from, to });
   // Reasoning may be bound to what came before it, so it is also tried without, beside each other change.
@@ -62,9 +68,9 @@ export async function sendHistory(conversation: Conversation, frame: Frame, host
   const first = await attempt(whole);
   if (!(first instanceof Refused)) return first;
 
-  const { id, turns, hiddenBefore } = conversation;
+  const { id, hiddenBefore } = conversation;
   const tried = new Set([hashJson(whole)]);
-  for (const { remedy, omissions = [], summary } of turns.length > 0 ? remediesFor(conversation) : []) {
+  for (const { remedy, omissions = [], summary } of remediesFor(conversation)) {
     const window = { omissions: [...(conversation.omissions ?? []), ...omissions], ...(summary && { summary }) };
     const messages = messagesOf(conversation, window);
     if (tried.size === tried.add(hashJson(messages)).size) continue;

@@ -10,7 +10,7 @@ import { isWithin } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export const NO_SHELL =
-  "commands cannot run here, because there is no sandbox. Install bubblewrap, or accept the risk with --no-sandbox";
+  "commands cannot run here, because there is no sandbox. Mend it as `milepost doctor` says, or accept the risk with --no-sandbox";
 
 export function isRecord({ root, reserved }: Workspace, path: string): boolean {
   return reserved.some((record) => isWithin(record, resolve(root, path)));

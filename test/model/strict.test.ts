@@ -126,6 +126,19 @@ describe("a history that the server refuses", () => {
     expect(remedies()).toEqual(["the turns so far are left out"]);
   });
 
+  test("loses the files that its brief shows", async () => {
+    const veto = (request) => request.subtask === "b" && holding("The text of out/a.md.", "No.")(request);
+    const plan = { subtasks: [subtask("a"), subtask("b", { depends_on: ["a"] })] };
+    const replies = [
+      [write("out/a.md"), finish()],
+      [write("out/b.md"), finish()],
+    ];
+    const { start, remedies, last } = await job("deepseek", "compatible:m", replies, { veto, plan });
+    expect(await start()).toMatchObject({ outcome: "done" });
+    expect(remedies()).toEqual(["the files in its brief are withheld"]);
+    expect(last()).toContain("The text of out/a.md is withheld");
+  });
+
   test("stays whole when it is not the cause", async () => {
     let disabled = true;
     const veto = ({ turn }) =>

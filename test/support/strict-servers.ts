@@ -149,6 +149,9 @@ const gemini = {
     const empty = declared.findIndex(({ parameters }) => objectsIn(parameters).some(isEmpty));
     if (empty >= 0)
       return `GenerateContentRequest.tools[0].function_declarations[${empty}].parameters.properties: should be non-empty for OBJECT type`;
+    const isUntyped = ({ type, items }) => type === "array" && !items?.type && !items?.anyOf;
+    if (objectsIn(declared).some(isUntyped))
+      return "GenerateContentRequest.tools[0].function_declarations.items: missing field.";
     const firstCalls = body.contents.flatMap(({ parts }) => parts.find((part) => part.functionCall) ?? []);
     if (firstCalls.some((part) => !part.thoughtSignature))
       return "Function call is missing a thought_signature in functionCall parts.";

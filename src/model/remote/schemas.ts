@@ -78,9 +78,13 @@ export function portable(schema: JsonSchema): JsonSchema {
   );
 }
 
-/** Gemini refuses an object with no properties, or leaves it empty. It is asked for as text, which is decoded later. */
+/**
+ * Gemini refuses an object with no properties, or leaves it empty. It is asked for as text, which is decoded later. Items
+ * of any type, which it also refuses, are asked for as strings.
+ */
 export function withObjectsAsText(schema: JsonSchema): JsonSchema {
   return mapInner(schema, (inner) => {
+    if (isObject(inner.items) && Object.keys(inner.items).length === 0) return { ...inner, items: { type: "string" } };
     const hasFields = isObject(inner.properties) && Object.keys(inner.properties).length > 0;
     if (hasFields || ![inner.type].flat().includes("object")) return inner;
     return { type: "string", description: `${inner.description ?? ""} A JSON object, as text.`.trim() };
