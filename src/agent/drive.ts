@@ -1,7 +1,7 @@
 import { isDiskFull, messageOf } from "../errors.ts";
 import { currentAudit, describeUnmet, standingAudit, unmetIn } from "../journal/audits.ts";
 import { openQuestions, plannedSubtasks, type RunState } from "../journal/state.ts";
-import { Halt } from "../loop/host.ts";
+import { Halt, Reopen } from "../loop/host.ts";
 import { deadline } from "../system/timers.ts";
 import { plural } from "../text/amounts.ts";
 import { clip } from "../text/clip.ts";
@@ -82,6 +82,7 @@ export async function drive(schedule: Schedule): Promise<Stop> {
   try {
     return end(await reachAnEnd(schedule));
   } catch (error) {
+    if (error instanceof Reopen) throw error;
     const stop = end(stopAfter(stopper, error));
     if (error instanceof Halt || isDiskFull(error)) return stop;
     throw error;

@@ -132,6 +132,7 @@ export type Event =
   | { type: "run_resumed"; settings: RunSettings }
   | { type: "run_trusted"; trusted: boolean }
   | { type: "run_ended"; outcome: Outcome; reason: string }
+  | { type: "records_moved"; reason: string }
   // The plan and its subtasks
   | { type: "plan_set"; plan: Plan; absent?: AbsentName[] }
   // `retries` are the subtasks that start afresh though the replan left them as they were.

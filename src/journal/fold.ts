@@ -99,6 +99,9 @@ export function apply(state: RunState, entry: Entry): void {
   } else if (entry.type === "run_ended") {
     state.ended = { outcome: entry.outcome, reason: entry.reason, at: entry.at };
     stopSubtasks(state, entry.outcome, entry.at);
+  } else if (entry.type === "records_moved") {
+    state.settings = { ...state.settings, records: null };
+    state.recordsMoved = true;
   } else if (entry.type === "note_left") {
     state.notes.push({ subtask: entry.subtask, text: entry.text });
   }

@@ -109,6 +109,8 @@ export interface RunState {
   seq: number;
   goal: string;
   settings: RunSettings;
+  /** The planner found that the goal wants a record's name for a file of the user's own. */
+  recordsMoved?: true;
   session?: string;
   rounds: Round[];
   /** The workspace's files at the start. */

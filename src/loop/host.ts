@@ -8,6 +8,9 @@ export class Halt extends Error {
   override name = "Halt";
 }
 
+/** The workspace's rules have changed, so the run must be opened again. It has not ended, and goes on as if resumed. */
+export class Reopen extends Halt {}
+
 /** The server refused what a request holds. The run stops only if this leaves the conversation. */
 export class Refused extends Halt {
   readonly failure: ModelFailure;

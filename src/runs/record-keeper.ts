@@ -69,6 +69,14 @@ export class RecordKeeper {
     this.mend();
   }
 
+  /** Takes the records away, for a run that keeps them elsewhere from now on. */
+  withdraw(): void {
+    clearTimeout(this.#timer);
+    for (const path of this.#written.keys()) fs.rmSync(this.#fileOf(path), { force: true });
+    const subtasks = join(this.#dir, "subtasks");
+    if (fs.readdirSync(subtasks).length === 0) fs.rmdirSync(subtasks);
+  }
+
   /** A command with no sandbox around it may have changed the records, or added to them. */
   mend(): void {
     const strays = filesInPlaceOfRecords(this.#dir).filter((path) => !this.#written.has(path));

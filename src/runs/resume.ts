@@ -5,6 +5,7 @@ import { loadState, reopenJournal } from "../journal/journal.ts";
 import { Secrets } from "../journal/secrets.ts";
 import { isUndone, type RunState } from "../journal/state.ts";
 import { latestRun } from "../journal/state-folder.ts";
+import { Reopen } from "../loop/host.ts";
 import { resumedSettings } from "../settings/stored.ts";
 import { openVersions } from "../workspace/versions.ts";
 import { dropStalePauses, waitingInstructions } from "./inbox.ts";
@@ -62,5 +63,12 @@ export async function resumeRun(options: EngineOptions): Promise<Finished> {
       const journal = reopenJournal(folder.journalOf(id), { secrets: new Secrets(options.env), sign: true });
       return runToEnd(partsFor(journal), held, id, options, { type: "run_resumed", settings });
     });
-  });
+  }).catch((error: unknown) => resumeIfReopened(error, options));
+}
+
+export async function resumeIfReopened(error: unknown, options: EngineOptions): Promise<Finished> {
+  if (!(error instanceof Reopen)) throw error;
+  const text = `The records go to ${locate(options).folder.records}, because the goal wants one of their names for a file of its own.`;
+  options.onProgress?.({ type: "notice", text });
+  return resumeRun(options);
 }

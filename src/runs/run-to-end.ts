@@ -7,6 +7,7 @@ import { warnOnce } from "../changes/warnings.ts";
 import { isDiskFull } from "../errors.ts";
 import type { Event, Outcome } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
+import { Reopen } from "../loop/host.ts";
 import type { Shell } from "../workspace/shell.ts";
 import { deliverMessages } from "./inbox.ts";
 import type { EngineOptions } from "./options.ts";
@@ -71,6 +72,7 @@ export async function runToEnd(
     const stop = await agent.drive().finally(() => keeper.sync());
     return { ...finished, ...stop };
   } catch (error) {
+    if (error instanceof Reopen) keeper.withdraw();
     if (!isDiskFull(error)) throw error;
     return { ...finished, ...DISK_FULL };
   } finally {

@@ -25,6 +25,7 @@ import type { EngineOptions, RunRequest } from "./options.ts";
 import { ensureWritable, type Located, locate, refuseIfBusy, whileLocked } from "./place.ts";
 import { chooseRecordFolder, filesInPlaceOfRecords, moveAside, recordFolder } from "./record-folder.ts";
 import { withResources } from "./resources.ts";
+import { resumeIfReopened } from "./resume.ts";
 import { type Finished, runToEnd } from "./run-to-end.ts";
 import { earlierRounds } from "./session.ts";
 import { openSite, refuseMissingFolders } from "./site.ts";
@@ -117,7 +118,7 @@ export async function startRun(request: RunRequest, options: EngineOptions): Pro
       });
       return runToEnd(partsFor(journal), held, id, options);
     }),
-  );
+  ).catch((error: unknown) => resumeIfReopened(error, options));
 }
 
 /** Plans without running, and leaves nothing in the workspace. */

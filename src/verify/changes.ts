@@ -1,7 +1,6 @@
 import { bytesBeforeRun } from "../changes/earlier.ts";
 import { type ChangeRecord, howChanged } from "../journal/changes.ts";
 import { NOISE } from "../workspace/list.ts";
-import type { Checker } from "./checking.ts";
 import { isRunnerSettings } from "./yardstick.ts";
 
 /** A file that some work has changed. */
@@ -16,7 +15,7 @@ const WORDS = { created: "added", changed: "changed", deleted: "removed" } as co
 
 /** What the run has changed, without installed packages, caches, and what a build leaves for git to ignore. */
 export function changesOf(
-  source: Pick<Checker, "state" | "workspace" | "versions">,
+  source: Parameters<typeof bytesBeforeRun>[0],
   isWanted = (_: ChangeRecord) => true,
 ): Change[] {
   return [...source.state.changes].flatMap(([path, record]) => {

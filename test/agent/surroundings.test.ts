@@ -211,3 +211,22 @@ test.each(["progress.md", "final_report.md"])("the user's own %s is a deliverabl
   for (const who of ["planner", "a"]) expect(asked[who][0].system).toContain("is work like any other");
   expect(JSON.stringify(asked)).not.toMatch(/taken care of|Plan no requirement/);
 });
+
+test("the planner can free a record's name for a file that the user wants", async () => {
+  const log = "# Training\n\nRan 5 km on Monday.\n";
+  const scene = await bench({
+    planner: ({ turn }) => [
+      turn === 0
+        ? call("move_records", { reason: "It is a training log." })
+        : call("submit_plan", { subtasks: [subtask("a", { outputs: ["progress.md"] })] }),
+    ],
+    worker: () => [write("progress.md", log), finish()],
+  });
+  const { code, stderr } = await scene.command("run", "Log my running in progress.md.", "--no-audit", ...scene.model);
+  expect([code, stderr]).toEqual([0, expect.stringContaining("The records go to")]);
+  expect(readdirSync(scene.root).filter((name) => !/^\.|home/.test(name))).toEqual(["progress.md"]);
+  expect(scene.read("progress.md")).toBe(log);
+  expect(scene.read(".milepost/records/final_report.md")).toContain("Ran 5 km");
+  expect((await scene.command("undo")).code).toBe(0);
+  expect(scene.has("progress.md")).toBe(false);
+});

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { defineTool, resume, run } from "../../src/index.ts";
+import { EXHAUSTIVE } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { call, finish, giveUp, milepost, subtask, write } from "../support/milepost.ts";
 import { pngOfSize } from "../support/pictures.ts";
@@ -45,18 +46,22 @@ async function job(dialect, model, replies, { files = notes, veto = (_) => undef
   return { server, events, remedies, last, options, start: () => run({ goal: "Do the job.", ...options }) };
 }
 
-test.each([
-  ["claude", "anthropic:claude-opus-5-5"],
-  ["claude", "anthropic:claude-haiku-4-5"],
+const AT_CLOUDS = [
   ["claude", "bedrock:us.anthropic.claude-sonnet-5-5"],
   ["claude", "vertex:claude-sonnet-5-5"],
   ["claude", "azure:claude-sonnet-5-5"],
-  ["responses", "openai:gpt-5.4"],
   ["responses", "azure:gpt-5.4"],
-  ["gemini", "google:gemini-3.8-flash"],
   ["gemini", "vertex:gemini-3.8-flash"],
+];
+
+test.each([
+  ["claude", "anthropic:claude-opus-5-5"],
+  ["claude", "anthropic:claude-haiku-4-5"],
+  ["responses", "openai:gpt-5.4"],
+  ["gemini", "google:gemini-3.8-flash"],
   ["deepseek", "compatible:deepseek-v4-pro"],
   ["ollama", "ollama:qwen3:8b"],
+  ...(EXHAUSTIVE ? AT_CLOUDS : []),
 ])("a %s server refuses nothing of %s in a run with a trim, a tall image and a union", async (dialect, model) => {
   const files = { ...notes, "tall.png": pngOfSize(40, 8100) };
   const replies = [[call("read_file", { path: "tall.png" })], ...reads];

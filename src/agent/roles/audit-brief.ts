@@ -13,7 +13,8 @@ import { unexpectedlyAbsent } from "../../verify/inputs.ts";
 import type { Submission } from "../../verify/submission.ts";
 import { readable } from "../../workspace/list.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { type Briefing, instructionsPart, part } from "./briefs.ts";
+import type { Briefing } from "./briefing.ts";
+import { instructionsPart, part } from "./briefs.ts";
 
 const MAX_SHOWN_CHARS = 60_000;
 const MAX_LISTED = 200;

@@ -1,5 +1,4 @@
 /** The first message of each role's conversation. It is all that the model knows of the run. */
-import type { CheckSite } from "../../checks/check.ts";
 import { adviceOn, describeCheck } from "../../checks/run.ts";
 import { describeRounds } from "../../journal/rounds.ts";
 import { plannedSubtasks, type RunState, type SubtaskState, subtaskOf, type Trigger } from "../../journal/state.ts";
@@ -16,19 +15,10 @@ import { outputLimit } from "../../tools/tool.ts";
 import type { ReviewRequest } from "../../verify/checking.ts";
 import { checksOf, runWideChecks } from "../../verify/due-checks.ts";
 import { unexpectedlyAbsent } from "../../verify/inputs.ts";
-import type { Surroundings } from "../../workspace/surroundings/surroundings.ts";
-import type { Versions } from "../../workspace/versions.ts";
 import { absentQuestion, namesToExplain } from "./absent.ts";
+import type { Briefing } from "./briefing.ts";
 import { changesBy, notesLeft } from "./earlier-work.ts";
 import { workspaceFacts } from "./place.ts";
-
-/** What briefs and prompts are made from. */
-export interface Briefing extends CheckSite {
-  state: RunState;
-  agentsFile: string | undefined;
-  surroundings: Surroundings;
-  versions: Versions;
-}
 
 const FILES_FOR_PLANNER = 200;
 const FILES_FOR_WORKER = 30;

@@ -6,7 +6,7 @@ import type { AgentRole } from "../../model/roles.ts";
 import type { Toolbox } from "../../tools/builtin.ts";
 import { scratchShellTool } from "../../tools/shell.ts";
 import type { Site } from "../../workspace/site.ts";
-import type { Briefing } from "./briefs.ts";
+import type { Briefing } from "./briefing.ts";
 
 /** What a role needs to hold its conversation. */
 export interface RoleContext extends Briefing {

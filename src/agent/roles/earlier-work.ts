@@ -9,7 +9,7 @@ import { decodeLines } from "../../text/encoding.ts";
 import { fenced, paragraphs } from "../../text/markdown.ts";
 import { type Change, changesOf } from "../../verify/changes.ts";
 import { readable } from "../../workspace/list.ts";
-import type { Briefing } from "./briefs.ts";
+import type { Briefing } from "./briefing.ts";
 
 const MAX_SHOWN_CHARS = 16_000;
 const MAX_FILE_BYTES = 2_000_000;

@@ -5,7 +5,7 @@ import type { ModelInfo } from "../../model/model.ts";
 import { describeLack } from "../../verify/inputs.ts";
 import { absentNames, exists, namesRecord } from "../../workspace/absent-names.ts";
 import { isAgentsFile } from "../../workspace/agents-file.ts";
-import type { Briefing } from "./briefs.ts";
+import type { Briefing } from "./briefing.ts";
 
 const MAX_FILES = 1000;
 

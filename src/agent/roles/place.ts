@@ -6,7 +6,7 @@ import { firstFew, formatDuration } from "../../text/amounts.ts";
 import { brief } from "../../text/clip.ts";
 import { isRecord } from "../../verify/vetting.ts";
 import { isHeldName } from "../../workspace/guarded.ts";
-import type { Briefing } from "./briefs.ts";
+import type { Briefing } from "./briefing.ts";
 
 const MAX_UNCOMMITTED = 15;
 

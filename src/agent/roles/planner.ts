@@ -12,6 +12,7 @@ import { plannerBrief } from "./briefs.ts";
 import { forLooking, type RoleContext } from "./context.ts";
 import { accept, propertiesOf, sendBack, type TryOut } from "./plan-tools.ts";
 import { plannerPrompt } from "./prompts.ts";
+import { recordNameTools } from "./record-names.ts";
 
 function submitPlan(context: RoleContext, id: string, tryOut: TryOut): Tool<Accepted | Failure> {
   const { state, journal, workspace, conversations } = context;
@@ -48,7 +49,12 @@ function script(context: RoleContext, id: string, tryOut: TryOut): RoleScript<Ac
     role: "planner",
     system: plannerPrompt(context),
     brief: () => plannerBrief(context, context.conversations.modelOf("planner")),
-    tools: [...forLooking(context, "planner").tools, submitPlan(context, id, tryOut), giveUpTool],
+    tools: [
+      ...forLooking(context, "planner").tools,
+      ...recordNameTools(context),
+      submitPlan(context, id, tryOut),
+      giveUpTool,
+    ],
     nudge: "There is no plan until you call submit_plan.",
     composer: context.guideFor("planner")?.planner(),
   };

@@ -4,7 +4,8 @@ import type { CheckKind, CheckSite } from "../../checks/check.ts";
 import { needsShortPrompts } from "../../model/model.ts";
 import type { AgentRole } from "../../model/roles.ts";
 import { networkOf } from "../../settings/stored.ts";
-import { type Briefing, part } from "./briefs.ts";
+import type { Briefing } from "./briefing.ts";
+import { part } from "./briefs.ts";
 import { forLooking, type RoleContext } from "./context.ts";
 import { machineFacts, networkRule } from "./place.ts";
 

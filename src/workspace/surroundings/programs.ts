@@ -9,7 +9,7 @@ const LIKELY = ["git", "python3", "python", "pip", "node", "npm", "gcc", "make",
 const OTHERS = `uv poetry ruff pnpm yarn bun deno clang cmake mvn gradle dotnet ruby bundle php composer
   swift Rscript julia rg sqlite3 psql pandoc soffice pdftotext pdflatex magick convert ffmpeg tesseract dot chromium`;
 
-export function namesIn(folder: string): string[] {
+function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder);
   } catch {
