@@ -58,7 +58,7 @@ async function msgBody({ bodyHtml, html, body, compressedRtf }: FieldsData): Pro
 export async function readMsg(bytes: Buffer): Promise<Mail> {
   const { default: MsgReader } = load("@kenjiuno/msgreader") as typeof import("@kenjiuno/msgreader");
   const open = (codePage = 1252) => {
-    const reader = new MsgReader(new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
+    const reader = new MsgReader(new Uint8Array(bytes).buffer);
     reader.parserConfig = { ansiEncoding: codePage === 65001 ? "utf8" : `cp${codePage}` };
     return { reader, mail: reader.getFileData() };
   };
@@ -92,7 +92,7 @@ export async function readMsg(bytes: Buffer): Promise<Mail> {
 /** The names of the streams at the top of a compound file, which tell what it is. */
 export function streamsOf(bytes: Buffer): string[] {
   const { Reader } = load("@kenjiuno/msgreader/lib/Reader.js") as typeof import("@kenjiuno/msgreader/lib/Reader.js");
-  const reader = new Reader(new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
+  const reader = new Reader(new Uint8Array(bytes).buffer);
   reader.parse();
   return reader.rootFolder().fileNames();
 }

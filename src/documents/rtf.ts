@@ -15,7 +15,7 @@ import {
 } from "./prose.ts";
 import { addressIn } from "./word/fields.ts";
 
-const TOKEN = /\\([a-z]+)(-?\d+)? ?|((?:\\'[\da-f]{2}|[^\\{}])+)|\\(.)|([{}])/gis;
+const TOKEN = /\\([a-z]+)(-?\d+)? ?|((?:\\'[\da-f]{2}|[^\\{}]+){1,2000})|\\(.)|([{}])/gis;
 
 const CHARACTERS = new Map(
   Object.entries({
@@ -168,6 +168,7 @@ class RtfReader {
     const { flow } = this.#group;
     const chosen = result === 25 ? preset : result;
     const label = this.#notes.filter((note) => note.startsWith("[^")).length + 1;
+    if (kind === "field" && type !== 1 && instruction.includes("FORMCHECKBOX")) return "[?]";
     if (kind === "field")
       return type === 1 ? checkBox(chosen === 1) : linked(text || (entries[chosen] ?? ""), addressIn(instruction));
     if (kind === "fldinst") flow.form.instruction = text;

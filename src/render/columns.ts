@@ -35,7 +35,7 @@ function columnWidths({ rows, align }: Table, room: number, size: number, paddin
 
 /** The largest of `sizes` at which no word has to be broken, or else the last. */
 export function tableLayout(table: Table, room: number, sizes: number[]) {
-  const tried = sizes.map((size) => ({ size, padding: size / 2, ...columnWidths(table, room, size, size / 2) }));
+  const tried = sizes.map((size) => ({ size, padding: size * 0.6, ...columnWidths(table, room, size, size * 0.6) }));
   return tried.find(({ tight }) => !tight) ?? (tried.at(-1) as (typeof tried)[number]);
 }
 

@@ -16,7 +16,7 @@ import { writeWord } from "./word/write.ts";
 
 export { GUIDE } from "./guide.ts";
 
-export interface Order {
+interface Order {
   /** Their extensions choose the formats. */
   from: string;
   to: string;
@@ -30,7 +30,7 @@ export interface Order {
   read: Supplies["read"];
 }
 
-export interface Rendered {
+interface Rendered {
   bytes: Uint8Array;
   /** Such as "5 slides". */
   extent: string;

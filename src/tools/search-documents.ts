@@ -9,7 +9,7 @@ import { sheetText } from "../documents/workbook.ts";
 import { codeOf, Refusal } from "../errors.ts";
 import { decodeText } from "../text/encoding.ts";
 
-export interface ShownText {
+interface ShownText {
   /** Each `place` names the file, and the line, page, slide or sheet, as a citation would. */
   lines: { place: string; text: string }[];
   /** False for a scan, in whole or in part, and for a locked or damaged file or attachment. */

@@ -113,6 +113,7 @@ test.each([
   ["Prices rose 7%, see https://example.org/@.", "news", "other"],
   ["A desk is $1,200 and a chair $350, or @ together [acme.pdf, p. 2].", "$1,550", "$1,650"],
   ["A desk is @ [acme.pdf, p. 2], so our 9 cost $10,800.", "$1,200", "$1,300"],
+  ["Stock is @ [calculated from list.csv: SUM(C:C)].", "300", "301"],
   ["Our 9 desks cost @ at $1,200 each [acme.pdf, p. 2].", "$10,800", "$10,900"],
   ["Our 9 desks cost @ each [acme.pdf, p. 2].", "$10,800 at $1,200", "$11,700 at $1,300"],
   ["We expect guests [memo.docx]. @ at $350 each [acme.pdf].", "40 chairs cost $14,000", "50 chairs cost $17,500"],

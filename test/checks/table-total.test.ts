@@ -236,6 +236,14 @@ test.each([
     "78",
   ],
   ["a first item that is half of all", table("Venue | 2000 ;; Food | 1200 ;; Ads | 800 ;; Total | @"), "4000", "4100"],
+  [
+    "groups numbered after their parts",
+    table("1.1 A | 100 ;; 1.2 B | 200 ;; 1 Event | 300 ;; 2.1 C | 50 ;; 2 Ads | 50 ;; Total | @"),
+    "350",
+    "700",
+  ],
+  ["one item, its net and its tax", table("A | 2000 ;; Netto | 2000 ;; IVA 10% | 200 ;; Total | @"), "2200", "4200"],
+  ["items that cost nothing", table("A | 0 ;; B | 0 ;; C | 0 ;; D | 5 ;; Total | @"), "5", "6"],
   ["myriads", table("会場 | 35万5,000円 ;; 食事 | 1億2千万円 ;; 合計 | @"), "1億2,035万5,000円", "1億2,035万円"],
   ["Chinese numerals", table("场地 | 三万五千元 ;; 餐饮 | 800元 ;; 合计 | @元"), "35800", "800"],
   ["Arabic digits", table("قاعة | ١٬٢٠٠ ;; طعام | ٨٠٠ ;; المجموع | @"), "٢٬٠٠٠", "٢٬١٠٠"],
@@ -268,6 +276,7 @@ test.each([
   [table(`${ITEMS} ;; Band | $2,000 ;; Ads | $300 ;; Total | $4,300`), 'unclear whether "Band" counts'],
   [table(`${ITEMS} ;; Band | $2,000 ;; Ads | $300 ;; Total | $2,300`), "number the items"],
   [table("Venue | 2000 ;; Food | 1200 ;; Ads | 800 ;; Total | 2000"), 'unclear whether "Venue" counts'],
+  [table("A | 1200 ;; B | 800 ;; Netto | 2100 ;; USt. | 399 ;; Total | 4499"), 'unclear whether "Netto" counts'],
   [table("A | 2 days ;; B | 3 hours ;; Total | 5 days"), "mix days and hours"],
   [table("A | 2 | $10 | $25 ;; Total | | | $25", "Item | Qty | Unit price | Amount"), "but 2 × 10 is 20"],
   [

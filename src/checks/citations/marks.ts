@@ -20,7 +20,8 @@ const LINK = /!?\[([^[\]]*)\]\(((?:[^()]|\([^()]*\))+)\)/g;
 const BRACKETS = /\[([^[\]]+)\]|[(（【]((?:[^()（）【】]|\([^()]*\))+)[)）】]/g;
 const CALCULATED = /\b(calculated|computed|derived|summed|estimated|transcribed) from\b/i;
 /** "calculated: 3 × 40", "= 3 × 40", or the same after sources: "calculated from a.pdf, p. 2: 3 × 40". */
-const WORKING = /^\s*(?:(?:calculated|computed)(?: as |(?<from> from .+?)?(?::\s+=?|\s=)|:)|=)\s*(?<working>.*\d.*)$/is;
+const WORKING =
+  /^\s*(?:(?:calculated|computed)(?: as |(?<from> from .+?)?(?::\s+=?|\s=)|:)|=)\s*(?<working>.*(?:\d|[A-Z]\().*)$/is;
 const INTRODUCED =
   /(\b(sources?|quellen?|fuente)\W{1,4}|来源：|出典：|\b(according to|per|(calculated|computed) from|(stated|reported|shown|given|listed|found) in) (the )?|(^|\n|["”] ?)[—–-]+ ?|^)[`*_]*$/i;
 const SPEAKS = /^[`*_]* (says|states|reports|shows|lists|gives|quotes|notes|puts)\b/;

@@ -257,7 +257,10 @@ function judgeWorking(claim: Claim, statement: Checked, settled: Judged[], searc
 /** One result may be an operand of another, wherever it stands, so they are settled in rounds. None can rest on itself. */
 function withResults(others: Judged[], results: { claim: Claim; statement: Checked }[], search: Search): Judged[] {
   const tried = results.map(({ claim, statement }) => judgeWorking(claim, statement, others, search));
-  const [held, open] = [tried.filter(({ problem }) => !problem), tried.filter(({ problem }) => problem)];
+  // A result that rests on an unchecked figure waits, in case that figure is yet worked out.
+  const proven = tried.filter(({ verdict }) => verdict === "derived");
+  const held = proven.length > 0 ? proven : tried.filter(({ problem }) => !problem);
+  const open = tried.filter((each) => !held.includes(each));
   return held.length === 0 ? [...others, ...open] : withResults([...others, ...held], open, search);
 }
 

@@ -9,6 +9,8 @@ export interface Entry {
   beside: (Amount | undefined)[];
   /** It stands for a group, whose parts are left out. */
   heads?: boolean;
+  /** Nothing in its label says that it is a subtotal, but it is taken for one. */
+  inferred?: boolean;
 }
 
 export const sumOf = (amounts: Amount[], end: "value" | "high") =>

@@ -146,9 +146,10 @@ function judge(parts: Entry[], entry: Entry, next: Entry | undefined, earlier: C
   const apart = standsApart(parts, entry);
   if (parts.filter(({ amount }) => amount.value !== 0).length < 2) {
     // One item is often followed by another of the same amount.
-    const isNet = isRateOf(entry, next) && /[%％]/.test(next?.row.label ?? "") && next?.row.number === undefined;
-    if (apart && (earlier.length > 0 || entry.row.allBold || isRateOf(entry, next))) return true;
-    return isNet && apart !== false && parts[0]?.row.first ? undefined : false;
+    const isTaxed = isRateOf(entry, next);
+    if (apart && (earlier.length > 0 || entry.row.allBold || isTaxed)) return true;
+    if (!isTaxed || apart === false || !parts[0]?.row.first) return false;
+    return /[%％]/.test(next?.row.label ?? "") || undefined;
   }
   if (apart || isRateOf(entry, next) || beyondChance(parts)) return true;
   return otherColumnsAgree(parts, entry) ?? apart;
@@ -161,7 +162,7 @@ function unmarkedHeads(entries: Entry[]): Candidate[] {
     const entry = entries[at] as Entry;
     const run = isItem(entry) && !entry.heads ? runAfter(entries, at, () => true).slice(0, 50) : [];
     const parts = run.slice(0, 1 + run.findIndex((_, last) => last > 0 && isSumOf(run.slice(0, last + 1), entry)));
-    if (parts.length === 0) break;
+    if (parts.filter(({ amount }) => amount.value !== 0).length < 2) break;
     const apart = standsApart(parts, entry);
     found.push({ entry, parts, isSum: apart || beyondChance(parts) || (otherColumnsAgree(parts, entry) ?? apart) });
     at += parts.length;
@@ -202,6 +203,15 @@ function falseSubtotal(entries: Entry[]): string | undefined {
   return `${quoted(row.label)} is in bold like a subtotal and says ${shown([amount])}, but the items above it add up to ${shown(amountsOf(group))}. Correct it, or take the bold off if it is an item.`;
 }
 
+/** The same for a plain row that is nearly the sum of those above it, and on which the last row is a tax. */
+function falseNet(entries: Entry[]): string | undefined {
+  const [net, tax] = entries.slice(-2);
+  const above = entries.slice(0, -2);
+  if (!net || above.length < 2 || !entries.every(isItem) || net.row.number || !isRateOf(net, tax)) return undefined;
+  if (Math.abs(sumOf(amountsOf(above), "value") / net.amount.value - 1) > 0.1) return undefined;
+  return `it is unclear whether ${quoted(net.row.label)} counts: the next row is a percentage of its ${shown([net.amount])}, but the items above it add up to ${shown(amountsOf(above))}. ${MAKE_PLAIN}`;
+}
+
 /** The entries with the parts of groups left out, and with each sum of the rows above it marked as one. */
 export function withGroups(written: Entry[], rounded: boolean): Outcome {
   const laidOut = withoutParts(written, boldRowsLead(written), rounded);
@@ -220,7 +230,10 @@ export function withGroups(written: Entry[], rounded: boolean): Outcome {
   }
   const marked = entries.map(
     (entry): Entry =>
-      sums.some((sum) => sum.entry === entry) ? { ...entry, row: { ...entry.row, kind: "subtotal" } } : entry,
+      sums.some((sum) => sum.entry === entry)
+        ? { ...entry, row: { ...entry.row, kind: "subtotal" }, inferred: true }
+        : entry,
   );
-  return falseSubtotal(marked.slice(0, Math.max(0, lastTotal))) ?? marked;
+  const counted = marked.slice(0, Math.max(0, lastTotal));
+  return falseSubtotal(counted) ?? falseNet(counted) ?? marked;
 }

@@ -114,6 +114,14 @@ export function rowsOf(table: Table, linesBelow: string[]): Row[] {
   const rows = table.rows.map((cells) => tableRow(cells, table.header.length));
   for (const [at, row] of rows.entries()) {
     row.first = at === 0;
+    // A group's number may follow those of its parts: 1.1, 1.2, 1.
+    if (
+      row.kind === "item" &&
+      row.number &&
+      rows[at - 1]?.number?.startsWith(`${row.number}.`) &&
+      rows[0]?.number === "1.1"
+    )
+      row.kind = "subtotal";
     row.opensGroup = rows[at - 1]?.cells.slice(1).every((cell) => !/\d/.test(cell)) && rows[at - 1]?.bold;
   }
   const last = rows.at(-1);

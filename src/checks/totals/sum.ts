@@ -19,7 +19,9 @@ export interface Leeway {
 function mismatch({ row, amount }: Entry, items: Amount[], doubtful: Row | undefined): Verdict {
   const each = items.map((item) => shown([item]));
   const terms = items.length > 1 ? ` (${listed(each, 12, " + ")})` : "";
-  const doubt = doubtful ? ` ${quoted(doubtful.label)} was read as a subtotal; if it is an item, rename it.` : "";
+  const doubt = doubtful
+    ? ` ${quoted(doubtful.label)} was read as a subtotal; if it is an item, ${doubtful.kind === "named" ? "rename it" : "number the items 1., 2., 3"}.`
+    : "";
   const label = row.label === "" ? "the last row" : quoted(row.label);
   return {
     adds: false,
@@ -89,7 +91,7 @@ export function checkColumn(written: Entry[], { rounded, earlier }: Leeway): Ver
     if (row.below) spans.push([...earlier, ...items]);
 
     if (row.kind !== "item" && spans.some((span) => addsUp(span, amount, rounded))) {
-      if (row.kind === "named" && !row.bold) doubtful = row;
+      if ((row.kind === "named" || entry.inferred) && !row.bold) doubtful = row;
       starts.push(items.length);
       previous = entry;
     } else if (!mustBeSum) items.push(amount);

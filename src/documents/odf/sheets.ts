@@ -39,7 +39,7 @@ function cellOf(element: Element, style: string | undefined, reader: OdfText): S
   const format =
     type === "percentage"
       ? "0%"
-      : type === "currency"
+      : type === "currency" || /\p{Sc}/u.test(text)
         ? `[$${/\p{Sc}/u.exec(text)?.[0] ?? currency ?? ""}]0`
         : unit && `0 "${unit}"`;
   return { ...common, value: Number(value), format: /^0\d+$/.test(text) ? "0".repeat(text.length) : format };

@@ -224,6 +224,7 @@ export class OdfText {
         .map((cell): TableCell => {
           if (cell.name === "covered-table-cell") return { merged: --across > 0 ? "left" : "above" };
           across = repeats(cell.attributes["number-columns-spanned"], 63);
+          if (cell.attributes.value === "NaN") return "";
           return inOneLine(cell.children.flatMap((each) => (each.name === "g" ? [] : this.block(each))));
         });
     });

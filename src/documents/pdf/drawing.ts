@@ -3,7 +3,7 @@ import { getResolvedPDFJS } from "unpdf";
 import type { PdfPage } from "./open.ts";
 import type { Rectangle } from "./spans.ts";
 
-export interface Drawing {
+interface Drawing {
   /** The thin level lines, which may cross text out. */
   lines: Rectangle[];
   /** The text of each glyph, in the order printed. */

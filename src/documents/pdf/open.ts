@@ -18,8 +18,24 @@ class PackagedData {
 
 const OPTIONS = { verbosity: 0, maxImageSize: 150e6, cMapPacked: true, BinaryDataFactory: PackagedData };
 
+/** Node 20 lacks this method. Without it, pdf.js quietly gives up on drawing a page at its first font. */
+function supplyTransfer(): void {
+  if ("transferToFixedLength" in ArrayBuffer.prototype) return;
+  function transferToFixedLength(this: ArrayBuffer, length = this.byteLength): ArrayBuffer {
+    const copy = new Uint8Array(length);
+    copy.set(new Uint8Array(this).subarray(0, length));
+    return copy.buffer;
+  }
+  Object.defineProperty(ArrayBuffer.prototype, "transferToFixedLength", {
+    value: transferToFixedLength,
+    writable: true,
+    configurable: true,
+  });
+}
+
 export async function withPdf<T>(bytes: Uint8Array, use: (pdf: Pdf) => Promise<T>, options = {}): Promise<T> {
   const { getDocumentProxy } = await import("unpdf");
+  supplyTransfer();
   // The parser takes over the buffer that it is given, so it gets a copy.
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { ...OPTIONS, ...options }).catch((error) => {
     if (error?.name !== "PasswordException") throw error;

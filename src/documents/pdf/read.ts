@@ -30,6 +30,17 @@ async function largePictures(page: PdfPage): Promise<Raster[]> {
   return pictures.filter((each): each is Raster => !!each?.data && each.width * each.height >= SCAN_PIXELS);
 }
 
+const LEADING_VOWEL = "[\u093f\u09bf\u09c7\u09c8\u0a3f\u0abf\u0bc6-\u0bc8]";
+
+/** Indic scripts print some vowels before their consonants. If one starts a word, the page stores them so too. */
+function withVowelsInPlace(text: string): string {
+  if (!new RegExp(`(^|\\s)${LEADING_VOWEL}`).test(text)) return text;
+  return text.replace(
+    new RegExp(`(${LEADING_VOWEL})((?:\\p{L}[\u093c\u09bc]?[\u094d\u09cd\u0a4d\u0acd])*\\p{L}[\u093c\u09bc]?)`, "gu"),
+    "$2$1",
+  );
+}
+
 async function pageText(page: PdfPage): Promise<string> {
   const items = (await page.getTextContent()).items.filter((item) => "str" in item);
   const turns = items.some(({ str }) => RIGHT_TO_LEFT.test(str));
@@ -37,7 +48,7 @@ async function pageText(page: PdfPage): Promise<string> {
   const { lines = [], glyphs = [] } = drawn ? await drawingOf(page).catch(() => ({}) as Record<string, undefined>) : {};
   const printed = layOut(withStrikes(turns ? inReadingOrder(items, glyphs) : items, lines)).replace(/~~( ?)~~/g, "$1");
   const added = ((await page.getAnnotations()) as Annotation[]).map((each) => annotationText(each, items));
-  return [printed, ...new Set(added)].filter(Boolean).join("\n").trimEnd();
+  return [withVowelsInPlace(printed), ...new Set(added)].filter(Boolean).join("\n").trimEnd();
 }
 
 /** A picture's dictionary is never compressed, so pictures can be counted without decoding any. */

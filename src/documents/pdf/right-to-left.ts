@@ -1,5 +1,5 @@
 /** A PDF holds Arabic and Hebrew in pieces, in the order in which they stand on the page and not that of reading. */
-import { isRightToLeft, RIGHT_TO_LEFT, reordered } from "../../text/direction.ts";
+import { isRightToLeft, mirrored, RIGHT_TO_LEFT, reordered } from "../../text/direction.ts";
 import type { PrintedItem } from "./layout.ts";
 
 const WORD = new RegExp(`(?:${RIGHT_TO_LEFT.source}\\p{M}*)+`, "gu");
@@ -31,15 +31,20 @@ function cellsOf(line: PrintedItem[]): PrintedItem[] {
   for (const item of line.toSorted((a, b) => xOf(a) - xOf(b))) {
     const last = cells.at(-1);
     const gap = last ? xOf(item) - xOf(last) - last.width : Infinity;
+    // A footnote's small 1 must not join the figure beside it.
+    const isApart = gap > sizeOf(item) * 0.15 || (last && Math.abs(sizeOf(last) - sizeOf(item)) > 1);
     if (!last || gap > sizeOf(item)) cells.push({ ...item });
     else
       Object.assign(last, {
-        str: last.str + (gap > sizeOf(item) * 0.15 ? " " : "") + item.str,
+        str: last.str + (isApart ? " " : "") + item.str,
         width: Math.max(last.width, xOf(item) + item.width - xOf(last)),
       });
   }
   return cells;
 }
+
+/** Some programs store a bracket as it looks, which in this direction is the other one. */
+const withBracketsMended = (text: string) => (/^[^(]*\)[^()]*\(/.test(text) ? text.replace(/[()]/g, mirrored) : text);
 
 /** Lines with right-to-left text become one item for each cell, in reading order. Others stay as they are. */
 export function inReadingOrder(items: PrintedItem[], glyphs: string[]): PrintedItem[] {
@@ -55,16 +60,22 @@ export function inReadingOrder(items: PrintedItem[], glyphs: string[]): PrintedI
     else if (item.str.trim()) lines.push([item]);
   }
   return lines.flatMap((line) => {
-    if (!line.some(({ str }) => RIGHT_TO_LEFT.test(str))) return line;
+    if (!isMostly && !line.some(({ str }) => RIGHT_TO_LEFT.test(str))) return line;
     // pdf.js has turned each piece by itself, which is undone first.
     const printed = line
       .filter(({ str }) => str.trim())
       .map((item) =>
         RIGHT_TO_LEFT.test(item.str) ? { ...item, str: mend(reordered(item.str, item.dir === "rtl")) } : item,
       );
-    return cellsOf(printed).map((cell) => ({
-      ...cell,
-      str: reordered(cell.str, RIGHT_TO_LEFT.test(cell.str) && (isMostly || isRightToLeft(cell.str))),
-    }));
+    const cells = cellsOf(printed).map((cell) => {
+      const turns = RIGHT_TO_LEFT.test(cell.str)
+        ? isMostly || isRightToLeft(cell.str)
+        : isMostly && /^\.\d+$/.test(cell.str);
+      return { ...cell, str: withBracketsMended(reordered(cell.str, turns)) };
+    });
+    // Seen in a mirror, the page's first column is on the left, where the layout expects it.
+    return isMostly
+      ? cells.map((cell) => ({ ...cell, transform: cell.transform.with(4, -xOf(cell) - cell.width) })).reverse()
+      : cells;
   });
 }

@@ -6,7 +6,7 @@ import type { PrintedItem } from "./layout.ts";
 export type Rectangle = ArrayLike<number>;
 
 /** The characters of an item that lie mostly within a rectangle, at `height` of the font's size above the baseline. */
-export function spanWithin(
+function spanWithin(
   { str, transform, width }: PrintedItem,
   box: Rectangle,
   height = 0.3,

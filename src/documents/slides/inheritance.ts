@@ -10,7 +10,7 @@ export interface Box {
   height: number;
 }
 
-export const EMU_PER_POINT = 12_700;
+const EMU_PER_POINT = 12_700;
 
 export const pointsOf = (emu: string | undefined, otherwise = 0) =>
   emu === undefined ? otherwise : Number(emu) / EMU_PER_POINT;

@@ -124,6 +124,8 @@ class WordReader {
     if (name === "oMath") return `[equation: ${equationText(element)}]`;
     const text = this.#inline(element, inherited);
     if (name === "hyperlink") return linked(text, this.#file.target(this.#part, attributes["ref:id"]));
+    // A note that is cited again has a field that repeats its number.
+    if (name === "fldSimple" && attributes.instr?.includes("NOTEREF")) return `[^${text.replace("^", "")}]`;
     if (name === "fldSimple") return linked(text, addressIn(attributes.instr ?? ""));
     const control = name === "sdt" ? child(element, "sdtPr") : undefined;
     if (child(control, "checkbox")) return checkBox(switchOf(child(control, "checkbox"), "checked") ?? false);

@@ -5,7 +5,7 @@ import { escaped, NAMESPACES, tag } from "../office/xml.ts";
 import { type Chart, labelsItsBars } from "./chart.ts";
 
 /** The cells that a chart's labels, and each series' name and values, come from. */
-export interface Sources {
+interface Sources {
   labels: string;
   series: { name: string; values: string }[];
 }
@@ -104,7 +104,8 @@ function axesOf(chart: Chart, size: number): string {
   const [lying, bare] = [type === "bar", labelsItsBars(chart)];
   const ticks = (place: string) =>
     set("majorTickMark", "none") + set("minorTickMark", "none") + set("tickLblPos", place);
-  // Left alone, a program may start bars above zero, which exaggerates their differences.
+  const all = series.flatMap(({ values }) => values.map((value) => value ?? 0));
+  // A figure below zero needs room beyond its bar. Left alone, a program may start bars above zero, which exaggerates their differences.
   const fromZero =
     type !== "line" && type !== "scatter" && series.every(({ values }) => values.every((value) => (value ?? 0) >= 0));
   const labels = [
@@ -113,7 +114,7 @@ function axesOf(chart: Chart, size: number): string {
     `${textStyle(size)}${set("crossAx", 2)}${set("crosses", "autoZero")}`,
   ].join("");
   const values = [
-    `${set("axId", 2)}<c:scaling>${set("orientation", "minMax")}${fromZero ? set("min", 0) : ""}</c:scaling>${set("delete", 0)}${set("axPos", lying ? "b" : "l")}`,
+    `${set("axId", 2)}<c:scaling>${set("orientation", "minMax")}${fromZero ? set("min", 0) : bare ? set("min", Math.min(...all) - (Math.max(0, ...all) - Math.min(...all)) * 0.2) : ""}</c:scaling>${set("delete", 0)}${set("axPos", lying ? "b" : "l")}`,
     bare ? "" : `<c:majorGridlines><c:spPr><a:ln w="6350">${ink(15)}</a:ln></c:spPr></c:majorGridlines>`,
     `${title(chart.yTitle, size, 0, !lying)}${tag("c:numFmt", { formatCode: chart.format, sourceLinked: 0 })}${ticks(bare ? "none" : "nextTo")}${NO_LINE}`,
     `${textStyle(size)}${set("crossAx", 1)}${set("crosses", lying ? "max" : "autoZero")}${set("crossBetween", type === "area" || type === "scatter" ? "midCat" : "between")}`,

@@ -4,7 +4,7 @@ import { clip } from "../../text/clip.ts";
 import { ACCENTS, COLORS } from "../colors.ts";
 import { type Chart, formatted, labelsItsBars } from "./chart.ts";
 
-export type Shape =
+type Shape =
   /** `path` is in SVG's syntax. With a `width` it is stroked, and otherwise filled. */
   | { path: string; color: string; width?: number; opacity?: number }
   /** `anchor` is the share of the text that lies left of x. `upright` turns it to read from bottom to top. */

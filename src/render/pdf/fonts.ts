@@ -35,7 +35,7 @@ const SCRIPTS =
 /** What every PDF reader has. It is used only on a machine with no usual text font, and only for Western European text. */
 const BUILT_IN = /^[ -~\u00a0-\u00ff€‚„…†‡‰‹›‘’“”•–—™ŒœŠšŽžŸ]+$/;
 
-export interface FontStyle {
+interface FontStyle {
   bold?: boolean;
   italic?: boolean;
   code?: boolean;

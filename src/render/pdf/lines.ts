@@ -24,12 +24,17 @@ interface Piece {
   width: number;
 }
 
-export interface Line {
+interface Line {
   width: number;
   /** The footnotes whose marks it has. */
   notes: number[];
   draw(x: number, baseline: number): void;
 }
+
+/** Coloured emoji cannot be embedded, and these carry meaning. */
+const STAND_INS = new Map(
+  Object.entries({ "\t": " ", "✅": "✓", "❌": "✗", "❎": "✗", "❗": "!", "❓": "?", "⭐": "★" }),
+);
 
 const graphemes = new Intl.Segmenter(undefined, { granularity: "grapheme" });
 const wordSegments = new Intl.Segmenter(undefined, { granularity: "word" });
@@ -105,7 +110,7 @@ export class Typesetter {
         if (breaks.has(offset) || offset === 0) words.push([]);
         offset += character.length;
         if (/^[\p{Cf}\p{Cc}]+$/u.test(character) && character !== "\n" && character !== "\t") continue;
-        const text = character === "\t" ? " " : character;
+        const text = STAND_INS.get(character.replace("\ufe0f", "")) ?? character;
         const face = this.#fonts.faceFor(text === "\n" ? " " : text, {
           bold: run.bold || style.bold,
           italic: run.italic,

@@ -13,7 +13,7 @@ export interface Slice {
   draw(top: number): void;
 }
 
-export interface Page {
+interface Page {
   /** `top` counts from the top of the room for text. */
   body: { slice: Slice; top: number }[];
   notes: Slice[];

@@ -13,7 +13,7 @@ const LEADING = 1.42;
 const HEADINGS = [15.5, 12.5, 11, BODY, BODY, BODY];
 
 /** The part of the page's width that a block is set in. */
-export interface Column {
+interface Column {
   x: number;
   width: number;
   color?: string;

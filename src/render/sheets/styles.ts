@@ -3,7 +3,7 @@ import { SCHEMAS, tag } from "../office/xml.ts";
 
 export const SPREADSHEET = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
 
-export interface CellStyle {
+interface CellStyle {
   role: "plain" | "header" | "total";
   format?: string;
   right?: boolean;

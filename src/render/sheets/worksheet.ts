@@ -35,7 +35,9 @@ function cellXml({ value, formula }: StyledCell, place: string, style: number): 
   if (value instanceof CellError) return cell("e", `<v>${escaped(value.code)}</v>`);
   if (typeof value !== "string") return cell(typeof value === "boolean" ? "b" : undefined, `<v>${Number(value)}</v>`);
   const text = escaped(value.replace(/_(?=x[\dA-F]{4}_)/gi, "_x005F_"));
-  return source ? cell("str", `<v>${text}</v>`) : cell("inlineStr", `<is><t xml:space="preserve">${text}</t></is>`);
+  return source
+    ? cell("str", `<v>${text}</v>`)
+    : cell("inlineStr", `<is><t${/^\s|\s$|\n/.test(text) ? ' xml:space="preserve"' : ""}>${text}</t></is>`);
 }
 
 const isText = (cell: StyledCell | undefined) => typeof cell?.value === "string";

@@ -5,7 +5,7 @@ import { tableLayout } from "../columns.ts";
 import { type Block, type Content, plainText, type Run, type Table } from "../content.ts";
 import { byDirection, runsRightToLeft } from "../direction.ts";
 import { emu, escaped, SCHEMAS, tag } from "../office/xml.ts";
-import { faint, fill } from "./shapes.ts";
+import { fill } from "./shapes.ts";
 
 const NO_BULLET = "<a:buNone/>";
 const ALIGN = { start: ["l", "r"], center: ["ctr", "ctr"], end: ["r", "l"] };
@@ -121,20 +121,30 @@ export class SlideText {
   }
 
   /** In the largest type at which it fits the box, or else in the smallest that can be read. */
-  table(table: Table, box: Box): { graphic: string; height: number } {
+  table(written: Table, box: Box): { graphic: string; height: number } {
+    // Not every program follows a table's own switch for running from right to left, so the columns are turned here.
+    const turned = { rows: written.rows.map((row) => row.toReversed()), align: written.align.toReversed() };
+    const table = { ...written, ...(this.#content.rightToLeft && turned) };
     const tried = [18, 16, 14, 12, 11].map((wanted) => {
       const { widths, size, padding, tight } = tableLayout(table, box.width, [wanted]);
       const lines = table.rows.map((row) =>
         Math.max(...row.map((runs, at) => linesTaken(plainText(runs), size, (widths[at] ?? 0) - 2 * padding))),
       );
-      const heights = lines.map((count) => count * size * 1.2 + size * 0.8);
+      const least = lines.map((count) => count * size * 1.2 + size * 0.8);
+      // A short table spreads out a little.
+      const spare = Math.max(
+        0,
+        Math.min(size * 0.7, (box.height - 1 - least.reduce((a, b) => a + b, 0)) / least.length),
+      );
+      const heights = least.map((each) => each + spare);
       return { widths, size, padding, tight, heights, height: heights.reduce((a, b) => a + b, 0) };
     });
     const { widths, size, padding, heights, height } =
       tried.find((each) => !each.tight && each.height <= box.height) ?? (tried.at(-1) as (typeof tried)[number]);
     const line = (side: string, color?: string) => tag(`a:ln${side}`, { w: color ? 9525 : 0 }, color ?? "<a:noFill/>");
     const rows = table.rows.map((row, at) => {
-      const ruleAbove = (which: number) => (table.totals.has(which) ? fill("accent1") : faint(20));
+      const ruleAbove = (which: number) =>
+        table.totals.has(which) ? fill("accent1") : fill("bg1", '<a:lumMod val="80000"/>');
       const ground =
         at === 0 ? fill("tx2") : table.totals.has(at) ? fill("accent1", '<a:alpha val="10000"/>') : "<a:noFill/>";
       const cells = row.map((runs, column) => {
@@ -151,7 +161,7 @@ export class SlideText {
       return tag("a:tr", { h: emu(heights[at] ?? 0) }, cells.join(""));
     });
     const grid = widths.map((width) => tag("a:gridCol", { w: emu(width) })).join("");
-    const xml = `<a:tbl>${tag("a:tblPr", { rtl: this.#content.rightToLeft ? 1 : undefined, firstRow: 1 })}<a:tblGrid>${grid}</a:tblGrid>${rows.join("")}</a:tbl>`;
+    const xml = `<a:tbl><a:tblPr firstRow="1"/><a:tblGrid>${grid}</a:tblGrid>${rows.join("")}</a:tbl>`;
     return {
       graphic: `<a:graphic><a:graphicData uri="${SCHEMAS}/drawingml/2006/table">${xml}</a:graphicData></a:graphic>`,
       height,

@@ -24,7 +24,7 @@ export interface Base {
   tableStyle: string | undefined;
 }
 
-function blankSection(parts: Parts, { paper }: Content): string {
+function blankSection(parts: Parts, { paper, rightToLeft }: Content): string {
   const field = [
     '<w:fldChar w:fldCharType="begin"/>',
     "<w:instrText>PAGE</w:instrText>",
@@ -45,7 +45,7 @@ function blankSection(parts: Parts, { paper }: Content): string {
   });
   const margins =
     '<w:pgMar w:top="1304" w:right="1304" w:bottom="1304" w:left="1304" w:header="652" w:footer="652" w:gutter="0"/>';
-  return `<w:sectPr><w:footerReference w:type="default" r:id="${parts.relate(MAIN, "footer", footer)}"/>${size}${margins}</w:sectPr>`;
+  return `<w:sectPr><w:footerReference w:type="default" r:id="${parts.relate(MAIN, "footer", footer)}"/>${size}${margins}${rightToLeft ? w("bidi") : ""}</w:sectPr>`;
 }
 
 /** The last section's page, with the headers and footers that it takes over from those before it. */
