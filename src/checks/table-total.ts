@@ -6,7 +6,6 @@ import { nonBlank } from "./fields.ts";
 import { readIn } from "./files.ts";
 import { readTables } from "./markdown.ts";
 import { fail, listed, pass } from "./result.ts";
-import { checkTotals } from "./totals/table.ts";
 
 const fields = z.strictObject({ path: nonBlank });
 
@@ -19,7 +18,7 @@ export const tableTotalCheck: CheckKind<z.infer<typeof fields>> = {
   advice: "Put subtotals and the total in bold. A row's own total must be its quantity times its price, or its sum.",
   async run({ path }, context) {
     const text = await readIn(context, path, documentText);
-    const verdicts = checkTotals(text);
+    const verdicts = (await import("./totals/table.ts")).checkTotals(text);
     if (verdicts.length === 0) {
       const found = readTables(text).length === 0 ? "no Markdown table" : "no table with both amounts and a total";
       return fail(`${path} has ${found}. Wanted one row per item and a last row such as "| Total | 1,200 |".`);

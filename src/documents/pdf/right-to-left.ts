@@ -28,11 +28,12 @@ const sizeOf = ({ transform }: PrintedItem) => Math.abs(transform[0] ?? 1);
 /** Joins the pieces of a line from left to right, up to each wide gap. */
 function cellsOf(line: PrintedItem[]): PrintedItem[] {
   const cells: PrintedItem[] = [];
-  for (const item of line.toSorted((a, b) => xOf(a) - xOf(b))) {
+  const pieces = line.toSorted((a, b) => xOf(a) - xOf(b));
+  for (const [at, item] of pieces.entries()) {
     const last = cells.at(-1);
     const gap = last ? xOf(item) - xOf(last) - last.width : Infinity;
     // A footnote's small 1 must not join the figure beside it.
-    const isApart = gap > sizeOf(item) * 0.15 || (last && Math.abs(sizeOf(last) - sizeOf(item)) > 1);
+    const isApart = gap > sizeOf(item) * 0.15 || Math.abs(sizeOf(pieces[at - 1] ?? item) - sizeOf(item)) > 1;
     if (!last || gap > sizeOf(item)) cells.push({ ...item });
     else
       Object.assign(last, {
