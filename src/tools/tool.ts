@@ -108,9 +108,13 @@ export function ignoredLine(names: string[], reason: string): string {
   return names.length > 0 ? `[Ignored: ${brief(names.join(", "))}. ${reason}]\n` : "";
 }
 
+/** Each worker gets tools of its own, and converting their schemas anew would delay its first request. */
+const shown = new WeakMap<object, JsonSchema>();
+
 export function defineTool<Input, End = never>(definition: ToolDefinition<Input, End>): Tool<End> {
   const { name, description, manual, advanced = [], input, repeatable, readsOnly } = definition;
-  const parameters = simpleSchema(input);
+  const parameters = shown.get(input) ?? simpleSchema(input);
+  shown.set(input, parameters);
   const properties = Object.entries(parameters.properties ?? {});
   const fields = properties.map(([field]) => field);
   const basic = Object.fromEntries(properties.filter(([field]) => !advanced.includes(field)));

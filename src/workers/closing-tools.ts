@@ -11,6 +11,14 @@ const remarks = z
   .preprocess((value) => [value].flat().filter((each) => String(each).trim() !== ""), z.array(z.string()))
   .optional();
 
+const report = z.object({
+  summary: z.string().describe("what later subtasks and the user should know"),
+  not_done: remarks.describe("each part of the subtask that you did not do; leave it out if you did all"),
+  assumptions: remarks.describe("what you chose where the goal was silent"),
+  replan: z.string().optional().describe("only if you found something that changes the rest of the plan"),
+});
+const asking = z.object({ question: z.string().trim().min(1) });
+
 /** The supervisor, as tools for a model. */
 export function closingTools(supervisor: Supervisor): Tool<WorkReport | Failure>[] {
   return [
@@ -18,12 +26,7 @@ export function closingTools(supervisor: Supervisor): Tool<WorkReport | Failure>
       name: "finish",
       description: "Run the checks and end the subtask.",
       manual: "Hand in the finished subtask. If a check fails, you can mend it and finish again.",
-      input: z.object({
-        summary: z.string().describe("what later subtasks and the user should know"),
-        not_done: remarks.describe("each part of the subtask that you did not do; leave it out if you did all"),
-        assumptions: remarks.describe("what you chose where the goal was silent"),
-        replan: z.string().optional().describe("only if you found something that changes the rest of the plan"),
-      }),
+      input: report,
       repeatable: true,
       run({ summary, not_done = [], assumptions = [], replan = "" }, { callId, signal }) {
         const caveats = {
@@ -37,7 +40,7 @@ export function closingTools(supervisor: Supervisor): Tool<WorkReport | Failure>
       name: "ask_user",
       description: "Wait for the user's approval or answer. Only when you must.",
       manual: "Wait for the user, only for an approval, fact or file that the job cannot do without.",
-      input: z.object({ question: z.string().trim().min(1) }),
+      input: asking,
       repeatable: true,
       run: ({ question }, { callId }) => supervisor.askUser(callId, question),
     }),

@@ -1,5 +1,5 @@
 import { mapStrings } from "../../text/json.ts";
-import type { Message, ModelRequest, ReplyPart } from "../model.ts";
+import type { JsonSchema, Message, ModelRequest, ReplyPart } from "../model.ts";
 import { portable } from "./schemas.ts";
 
 /** The request as every server accepts it, whatever the conversation has been through. */
@@ -9,9 +9,19 @@ export function sendable(request: ModelRequest, seesImages: boolean): ModelReque
     const isPrefill = index === all.length - 1;
     return message.role === "assistant" && !isPrefill && !hasAnswer(message.parts) ? NO_REPLY : message;
   });
-  const tools = request.tools.map((tool) => ({ ...tool, parameters: portable(tool.parameters) }));
+  const tools = request.tools.map(({ parameters, ...tool }) => {
+    if (!schemas.has(parameters)) schemas.set(parameters, wellFormed(portable(parameters)));
+    return { ...wellFormed(tool), parameters: schemas.get(parameters) ?? {} };
+  });
+  return { ...wellFormed({ ...request, messages, tools: [] }), tools };
+}
+
+/** A tool's schema goes with every request, and is the same each time. */
+const schemas = new WeakMap<JsonSchema, JsonSchema>();
+
+function wellFormed<T>(value: T): T {
   // Half of a surrogate pair makes some servers refuse the request, and so every later one of the conversation.
-  return mapStrings({ ...request, messages, tools }, (text) => text.replace(/\p{Surrogate}/gu, "\ufffd"));
+  return mapStrings(value, (text) => text.replace(/\p{Surrogate}/gu, "\ufffd"));
 }
 
 /** Servers refuse an assistant message that is empty or holds only reasoning. */
