@@ -1,5 +1,7 @@
-import { existsSync } from "node:fs";
-import { relative, resolve } from "node:path";
+import { existsSync, mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, relative, resolve } from "node:path";
 import { createAgent } from "../agent/agent.ts";
 import type { Stop } from "../agent/stopper.ts";
 import type { CheckSite } from "../checks/check.ts";
@@ -121,11 +123,20 @@ export async function startRun(request: RunRequest, options: EngineOptions): Pro
   ).catch((error: unknown) => resumeIfReopened(error, options));
 }
 
-/** Plans without running, and leaves nothing in the workspace. */
-export async function planOnly(
-  request: RunRequest,
-  options: EngineOptions,
-): Promise<Pick<RunState, "plan" | "absent"> | Stop> {
+type Planned = Pick<RunState, "plan" | "absent"> | Stop;
+
+/** Plans without running. The planner's commands need a state folder: where there is none, they get one for the while. */
+export async function planOnly(request: RunRequest, options: EngineOptions): Promise<Planned> {
+  if (existsSync(locate(options).folder.root)) return planIn(request, options);
+  const stateDir = mkdtempSync(join(tmpdir(), "milepost-plan-"));
+  try {
+    return await planIn(request, { ...options, stateDir });
+  } finally {
+    await rm(stateDir, { recursive: true, force: true }).catch(() => {});
+  }
+}
+
+async function planIn(request: RunRequest, options: EngineOptions): Promise<Planned> {
   const { place, wanted, site, checks } = prepare(request, options);
   return withResources(place, site, wanted, options, async ({ settings, partsFor }) => {
     const parts = partsFor(

@@ -188,6 +188,19 @@ test.each([true, false])(
   },
 );
 
+test("plan leaves nothing in the workspace, though the planner runs a command and reads its saved output", async () => {
+  const scene = await bench({
+    planner: (request) => {
+      const [path] = JSON.stringify(request).match(/\.milepost\/output\/\w+\.txt/) ?? [];
+      const look = [call("shell", { command: "seq 20000" }), call("read_file", { path, offset: 9999, limit: 2 })];
+      return [look[request.turn] ?? call("submit_plan", { subtasks: [subtask("a")] })];
+    },
+  });
+  expect((await scene.command("plan", "Write a.", ...scene.model)).code).toBe(0);
+  expect(JSON.stringify(scene.asked("planner")[2])).toContain("9999\\n10000");
+  expect(readdirSync(scene.root)).toEqual([]);
+});
+
 test("reads in one reply run together, and a write waits for them", async () => {
   const events = [];
   const reads = ["a.txt", "b.txt"].map((path) => call("read_file", { path }));
