@@ -36,7 +36,7 @@ export const isBinary = (path: string) =>
   /\.(pdf|docx?|xlsx?|pptx?|od[tsp]|png|jpe?g|gif|mp[34]|zip|gz|tar)$/i.test(path);
 
 /** A file's text with line feeds for line ends, or why it cannot be read. With `mostPages`, only its start. */
-function tryRead(session: Session, path: string, mostPages = MAX_PAGES): Source | { problem: string } {
+export function tryRead(session: Session, path: string, mostPages = MAX_PAGES): Source | { problem: string } {
   const raw = /\.html?$/i.test(path) || undefined;
   const first = session.call("read_file", { path, raw });
   if (first.failed) return { problem: first.output };

@@ -15,7 +15,7 @@ import type { Part } from "./part.ts";
 const MAX_TESTS_RUN = 5;
 const MAX_TESTS_GUARDED = 20;
 
-function usualCommand({ path, text }: Source): string[] {
+export function usualCommand({ path, text }: Source): string[] {
   const file = quotedForShell(path);
   const language = languageOf(path);
   if (language === "javascript" || language === "bash") return [`${language === "bash" ? "bash" : "node"} ${file}`];

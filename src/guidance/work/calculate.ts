@@ -11,7 +11,7 @@ import { unfounded, unstated } from "./figures.ts";
 import { excerpts, opening, passagesOf } from "./passages.ts";
 import { PRINT, PROGRAMS } from "./prompts.ts";
 import { type Table, tablesIn } from "./tables.ts";
-import { type Do, heat, questionOn, shown, type Task, TRIES } from "./task.ts";
+import { type Asked, type Do, heat, questionOn, shown, type Task, TRIES } from "./task.ts";
 import { draft, save } from "./write.ts";
 
 const SAMPLE_ROWS = 4;
@@ -20,6 +20,8 @@ const SAMPLE_CHARS = 1500;
 const MAX_RESULT_CHARS = 2000;
 /** Well within what one command may hold, in any script. */
 const PIECE_CHARS = 30_000;
+
+type Sum = Asked & Pick<Task, "session" | "sources" | "output" | "fault" | "room">;
 
 const variableOf = (at: number, all: unknown[]) => (all.length > 1 ? `rows${at + 1}` : "rows");
 
@@ -69,7 +71,7 @@ function loaderOf(session: Session, tables: Table[]): string {
   return `import os; exec(open(os.environ.get("TMPDIR", "/tmp") + "/${name}", encoding="utf-8").read())\n`;
 }
 
-async function inputsOf(task: Task) {
+async function inputsOf(task: Sum) {
   const sources = task.sources.map((path) => read(task.session, path));
   const tables = (await Promise.all(sources.filter(({ path }) => isTable(path)).map(tablesIn))).flat();
   // A program cannot open a PDF or a DOCX, so the model takes the figures from its text.
@@ -85,7 +87,7 @@ function tidied(output: string): string {
 }
 
 /** What is wrong with a program before it runs. */
-function flawOf(code: string, { sources, part, request }: Task, isFirst: boolean): string | undefined {
+function flawOf(code: string, { sources, part, request }: Sum, isFirst: boolean): string | undefined {
   // It has seen only the first rows, and would add up those alone.
   if (sources.some(isTable) && /=\s*\[\s*\{/.test(code)) return "It typed rows in. Use those that are already loaded.";
   // Not every figure of a request need count, so one that was passed over is pointed out only once.
@@ -94,7 +96,7 @@ function flawOf(code: string, { sources, part, request }: Task, isFirst: boolean
 }
 
 /** What the program printed, or undefined if it wrote the output itself. */
-async function compute(task: Task): Promise<string | undefined> {
+export async function compute(task: Sum, prelude = ""): Promise<string | undefined> {
   const { session, output } = task;
   const { material, loader } = await inputsOf(task);
   const instruction = isText(output) ? PRINT : `Write a program that works this out, and writes it to ${output}.`;
@@ -104,7 +106,7 @@ async function compute(task: Task): Promise<string | undefined> {
     const code = await askBlock(session, question, { language: "python", maxTokens: 600 });
     fault = code === undefined ? "It did not come to an end. Keep it short." : flawOf(code, task, fault === undefined);
     if (fault || code === undefined) continue;
-    const { printed, failed, changed, whole } = shell(session, hereDocument("python3 -", loader + code));
+    const { printed, failed, changed, whole } = shell(session, hereDocument("python3 -", loader + prelude + code));
     if (!failed && changed.some(({ path }) => path === output)) return undefined;
     if (!failed && isText(output) && printed && whole) return tidied(printed);
     fault = failed ? `It failed with ${printed.split("\n").at(-1)}` : "It gave no result.";

@@ -17,7 +17,10 @@ const isFigure = (run: string) => /\p{N}/u.test(run);
 export function lacked(text: string, phrase: string): string[] {
   const has = runsOf(text);
   return runsOf(phrase).filter(
-    (run) => !has.some((each) => (isFigure(run) ? Number(each) === Number(run) : each.includes(run.slice(0, STEM)))),
+    (run) =>
+      !has.some((each) =>
+        isFigure(run) ? each === run || Number(each) === Number(run) : each.includes(run.slice(0, STEM)),
+      ),
   );
 }
 

@@ -51,8 +51,10 @@ export function shown({ path, text }: Source): string {
   return `${path}:\n${fenced(text)}`;
 }
 
+export type Asked = Pick<Task, "request" | "earlier" | "points" | "part">;
+
 /** A question about a task. Subtasks share its start, so the model reads that once. */
-export function questionOn(task: Task, material: string[], instruction: string, fault?: string): string {
+export function questionOn(task: Asked, material: string[], instruction: string, fault?: string): string {
   return paragraphs(
     ...material,
     task.request,
