@@ -106,7 +106,9 @@ export function createAgent(parts: AgentParts) {
     },
     async audit() {
       const held = await audit(main, submissionOf(checkerIn(main)), stopper.signal);
-      journal.append({ type: "run_audited", audit: held, replans: isMendedAfter(state, held) });
+      // If the user has spoken meanwhile, the job is another one now.
+      if (state.finalChecks.current)
+        journal.append({ type: "run_audited", audit: held, replans: isMendedAfter(state, held) });
     },
   };
   return {

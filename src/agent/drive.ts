@@ -1,7 +1,8 @@
 import { isDiskFull, messageOf } from "../errors.ts";
-import { currentAudit, describeUnmet, standingAudit, unmetIn } from "../journal/audits.ts";
+import { currentAudit, standingAudit, statusOfAudit } from "../journal/audits.ts";
 import { openQuestions, plannedSubtasks, type RunState } from "../journal/state.ts";
 import { Halt, Reopen } from "../loop/host.ts";
+import { auditInWords } from "../records/audit-record.ts";
 import { deadline } from "../system/timers.ts";
 import { plural } from "../text/amounts.ts";
 import { clip } from "../text/clip.ts";
@@ -25,12 +26,10 @@ function failedChecks(state: RunState): Stop | undefined {
 
 /** For a run whose checks have passed. With the audit off, a doubt is named and stops nothing. */
 function verdict(state: RunState): Stop {
-  const audit = standingAudit(state);
-  const unmet = unmetIn(audit).map(describeUnmet);
-  if (unmet.length > 0) return unfinished(`The audit found missing: ${clip(unmet.join("; "), 1000)}`);
-  if (audit?.noVerdict !== undefined && state.doubts.length > 0)
-    return unfinished(`No audit has cleared this doubt: ${clip(state.doubts.join(" "), 1000)}`);
-  return { outcome: "done", reason: "Every check passed." };
+  const status = statusOfAudit(standingAudit(state));
+  const isDoubted = status === "none" && state.doubts.length > 0;
+  if (status === "failed" || (isDoubted && state.settings.audit)) return unfinished(auditInWords(state));
+  return { outcome: "done", reason: ["Every check passed.", ...(isDoubted ? state.doubts : [])].join(" ") };
 }
 
 /** goal → plan → work, with its replans → final checks → audit. Either of the last two may reopen the work. */

@@ -30,12 +30,12 @@ function dueAnotherTry(state: RunState, trigger: Trigger, isRevised: boolean): s
   }
 }
 
-/** A subtask that passed its checks but left something undone is finished once the replanner adds others for the rest. */
+/** A subtask that passed its checks but left something undone is finished once the replanner gives the rest to others. */
 export function handedOverBy(state: RunState, trigger: Trigger, revision: Revision): string[] {
   if (trigger.kind !== "failure") return [];
   const subtask = subtaskOf(state, trigger.subtask);
   const ids = [...revision.drop, ...revision.subtasks.map(({ id }) => id)];
-  const isTakenOver = !ids.includes(trigger.subtask) && ids.some((id) => !state.subtasks.has(id));
+  const isTakenOver = !ids.includes(trigger.subtask) && revision.subtasks.length > 0;
   return subtask.notDone.length > 0 && hasPassed(subtask) && isTakenOver ? [trigger.subtask] : [];
 }
 
@@ -67,7 +67,7 @@ export function reopenedBy(state: RunState, results: CheckReport[]): string[] {
 /** How often work that an audit refused is mended and audited again. */
 const AUDIT_ROUNDS = 2;
 
-/** If the user has spoken meanwhile, the work is about to be replanned and audited afresh anyway. */
-export function isMendedAfter(state: RunState, audit: Audit): boolean {
-  return unmetIn(audit).length > 0 && state.audits.length < AUDIT_ROUNDS && state.triggers.length === 0;
+/** The user's word starts the count again. */
+export function isMendedAfter({ audits, instructions }: RunState, audit: Audit): boolean {
+  return unmetIn(audit).length > 0 && audits.filter(({ heard }) => heard === instructions.length).length < AUDIT_ROUNDS;
 }

@@ -32,6 +32,20 @@ export function standingAudit(state: RunState): Audit | undefined {
     : currentAudit(state);
 }
 
-export function describeUnmet({ requirement, note }: Finding): string {
-  return note ? `${requirement} (${note})` : requirement;
+export function describeUnmet({ requirement, note, path }: Finding): string {
+  const detail = [path, note].filter(Boolean).join(": ");
+  return detail ? `${requirement} (${detail})` : requirement;
+}
+
+/** For whoever mends it. */
+export function describeForRepair(finding: Finding): string {
+  const { quote, command } = finding;
+  return [describeUnmet(finding), quote && `At: "${quote}"`, command && `The auditor's test: \`${command}\``]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** Whether the run ended for want of a verdict, which another try, or another auditor, may give. */
+export function lacksVerdict(state: RunState): boolean {
+  return state.ended?.outcome === "unfinished" && currentAudit(state)?.noVerdict !== undefined;
 }

@@ -6,7 +6,7 @@ import type { Revision } from "../plan/revision.ts";
 import type { RunSettings } from "../settings/types.ts";
 
 /** The version of the journal's format, stated in its first event. See docs/formats.md. */
-export const JOURNAL_FORMAT = 1;
+export const JOURNAL_FORMAT = 2;
 
 /** An earlier run of the same session, as later rounds are told of it. */
 export interface Round {
@@ -56,7 +56,8 @@ export type Failure = { failure: string };
 export type Caveats = { notDone?: string[]; assumptions?: string[] };
 /** A worker's account of its subtask. `replan` is what it found that bears on the rest of the plan, if anything. */
 export type WorkReport = { summary: string; replan: string } & Caveats;
-export type Findings = { findings: Finding[] };
+/** `unverified` are requirements that were said to be met, without evidence that held. */
+export type Findings = { findings: Finding[]; unverified?: string[] };
 export type Verdict = { passed: boolean; reason: string };
 /** A plan or a revision was accepted; its own event holds it. */
 export type Accepted = { failure?: undefined };

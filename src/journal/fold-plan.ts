@@ -1,8 +1,8 @@
 import { descendants } from "../plan/graph.ts";
 import type { Plan, Status, Subtask } from "../plan/plan.ts";
-import { missingChecks, type Revision, retiredChecks, revise } from "../plan/revision.ts";
+import { checkKey, missingChecks, type Revision, retiredChecks, revise } from "../plan/revision.ts";
 import { bullets } from "../text/markdown.ts";
-import { describeUnmet, unmetIn } from "./audits.ts";
+import { describeForRepair, unmetIn } from "./audits.ts";
 import type { Entry, EntryOf, Outcome } from "./events.ts";
 import { impliedReopening, impliedRetries } from "./implied.ts";
 import {
@@ -96,8 +96,8 @@ function noteLosses(state: RunState, replan: Replan, revision: Revision, revised
   const isRewritten = (id: string) => revision.drop.includes(id) || revision.subtasks.some((each) => each.id === id);
   for (const { spec, status, results } of plannedSubtasks(state)) {
     const isFailing = status === "failed" || results.some(({ passed }) => !passed) || replan.trigger.kind === "audit";
-    if (isFailing && isRewritten(spec.id))
-      replan.overruled.push({ outputs: spec.outputs, checks: spec.checks, results });
+    if (isRewritten(spec.id))
+      replan.overruled.push({ outputs: spec.outputs, checks: isFailing ? spec.checks : [], results });
     replan.retired.push(...retiredChecks(spec, revision).map((check) => ({ id: spec.id, check })));
   }
   for (const { id, text: before } of state.plan.requirements) {
@@ -141,7 +141,12 @@ function applyRevision(state: RunState, entry: EntryOf<"plan_revised">): void {
     replan.dropped.push(id);
   }
   for (const subtask of (entry.handedOver ?? []).map((id) => subtaskOf(state, id))) {
-    setStatus(subtask, "done", at, `${subtask.note}\nThe rest went to ${replan.added.join(", ")}.`);
+    setStatus(
+      subtask,
+      "done",
+      at,
+      `${subtask.note}\nThe rest went to ${revision.subtasks.map(({ id }) => id).join(", ")}.`,
+    );
     subtask.notDone = [];
   }
   retry(state, retries, replan, setback, depth);
@@ -191,12 +196,12 @@ function applySteering(state: RunState, { text, message, answers, at }: EntryOf<
   state.finalChecks.failures = 0;
   state.finalChecks.current = false;
   state.turnLog = [];
-  state.audits = [];
+  state.admissions = [];
 }
 
 function applyAudit(state: RunState, { audit, replans }: EntryOf<"run_audited">): void {
-  state.audits.push({ ...audit, after: state.finalChecks.count });
-  const detail = `An independent audit found that the work falls short:\n${bullets(unmetIn(audit).map(describeUnmet))}`;
+  state.audits.push({ ...audit, after: state.finalChecks.count, heard: state.instructions.length });
+  const detail = `An independent audit found that the work falls short:\n${bullets(unmetIn(audit).map(describeForRepair))}`;
   if (replans) state.triggers.push({ kind: "audit", detail });
 }
 
@@ -205,6 +210,7 @@ function applyEnding(state: RunState, entry: EntryOf<"subtask_ended">): void {
   const subtask = subtaskOf(state, id);
   setStatus(subtask, status, at, note);
   subtask.notDone = notDone ?? (status === "done" ? [] : subtask.notDone);
+  if (notDone) state.admissions.push({ seq: entry.seq, items: notDone });
   subtask.assumptions = [...new Set([...subtask.assumptions, ...(assumptions ?? [])])];
   if (status === "failed") {
     state.triggers.push({ kind: "failure", subtask: id, detail: `Subtask "${id}" failed. ${note}` });
@@ -251,7 +257,7 @@ export function applyToPlan(state: RunState, entry: Entry): void {
       break;
     }
     case "checks_tried":
-      for (const trial of entry.trials) state.trials.set(JSON.stringify(trial.check), trial);
+      for (const trial of entry.trials) state.trials.set(checkKey(trial.check), trial);
       break;
     case "run_audited":
       applyAudit(state, entry);

@@ -1,4 +1,5 @@
 import { NO_USAGE } from "../model/usage.ts";
+import { lacksVerdict } from "./audits.ts";
 import type { Entry, EntryOf } from "./events.ts";
 import { applyToChanges } from "./fold-changes.ts";
 import { applyToConversation } from "./fold-conversations.ts";
@@ -28,6 +29,7 @@ export function initialState(first: EntryOf<"run_started">): RunState {
     trials: new Map(),
     doubts: [],
     audits: [],
+    admissions: [],
     checkedFiles: {},
     instructions: [],
     questions: [],
@@ -92,6 +94,7 @@ export function apply(state: RunState, entry: Entry): void {
 
   if (entry.type === "run_resumed") {
     state.settings = entry.settings;
+    if (lacksVerdict(state)) state.finalChecks.current = false;
     state.ended = undefined;
     stopSubtasks(state, "interrupted", entry.at);
   } else if (entry.type === "run_trusted") {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Reply, ReplyPart, Usage } from "../model/model.ts";
 import type { AgentRole } from "../model/roles.ts";
 import type { AbsentName } from "../plan/absent.ts";
@@ -91,7 +92,7 @@ export interface Replan {
   reworded: { before: string; after: string }[];
   /** Checks that the user's instruction overruled. */
   retired: { id: string; check: Check }[];
-  /** What held the failing subtasks that it replaced or dropped: their outputs and checks, and their last results. */
+  /** Of each subtask that it replaced or dropped: the outputs, the last results and, if it was failing, the checks. */
   overruled: { outputs: string[]; checks: Check[]; results: CheckReport[] }[];
 }
 
@@ -135,12 +136,14 @@ export interface RunState {
   replans: Replan[];
   /** `current` is false once work has gone on since. */
   finalChecks: { results: CheckReport[]; current: boolean; failures: number; count: number };
-  /** By the check as JSON. */
+  /** By `checkKey`. */
   trials: Map<string, Trial>;
   /** Why the latest final checks may have passed for the wrong reason. */
   doubts: string[];
-  /** Those since the user last gave an instruction. `after` is the `count` of the final checks that each followed. */
-  audits: (Audit & { after: number })[];
+  /** `after` is the `count` of the final checks that each followed, and `heard` that of the user's instructions. */
+  audits: (Audit & { after: number; heard: number })[];
+  /** What workers said that they had not done, with the journal entry in which they said it. */
+  admissions: { seq: number; items: string[] }[];
   checkedFiles: CheckedFiles;
 
   instructions: { at: string; text: string; message?: string }[];
@@ -251,4 +254,19 @@ export function trialsByDescription({ trials }: RunState): Map<string, boolean> 
 /** Whether its present worker has handed in work that passed the checks. */
 export function hasPassed({ attempts, results }: SubtaskState): boolean {
   return attempts.length > 0 && results.every(({ passed }) => passed);
+}
+
+export function isUsersCheck({ userChecks }: RunState, check: Check): boolean {
+  return userChecks.some((each) => isDeepStrictEqual(each.check, check));
+}
+
+/** What the user said in the session's earlier rounds. */
+export function saidEarlier({ rounds }: RunState): string[] {
+  return rounds.flatMap(({ goal, said }) => [goal.trim(), ...said]);
+}
+
+/** The goal and what the user has added. An answer is kept with its question, which is a worker's wording and is left out. */
+export function ownWords({ goal, instructions, questions }: RunState): string {
+  const own = (text: string) => questions.reduce((rest, question) => rest.replace(`"${question.text}"`, ""), text);
+  return [goal, ...instructions.map(({ text }) => own(text))].join("\n");
 }

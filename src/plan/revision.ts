@@ -21,6 +21,12 @@ export function retiredChecks(subtask: Subtask, { retire = [] }: Revision): Chec
   return subtask.checks.filter((_, index) => retire.includes(checkLabel(subtask, index)));
 }
 
+export const checkKey = (check: Check): string => JSON.stringify(check);
+
+export function distinctChecks(checks: Check[]): Check[] {
+  return [...new Map(checks.map((check) => [checkKey(check), check])).values()];
+}
+
 export function missingChecks(wanted: Check[], present: Check[]): Check[] {
   return wanted.filter((check) => !present.some((other) => isDeepStrictEqual(check, other)));
 }

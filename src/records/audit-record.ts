@@ -1,5 +1,5 @@
 /** The audit and the workers' caveats, in the words that the records, the terminal and the page share. */
-import { currentAudit, describeUnmet, standingAudit, statusOfAudit, unmetIn } from "../journal/audits.ts";
+import { describeUnmet, standingAudit, statusOfAudit, unmetIn } from "../journal/audits.ts";
 import type { Audit, Finding } from "../journal/events.ts";
 import { plannedSubtasks, type RunState } from "../journal/state.ts";
 import { plural } from "../text/amounts.ts";
@@ -7,7 +7,7 @@ import { clip } from "../text/clip.ts";
 import { bullets } from "../text/markdown.ts";
 import { inline, section, table } from "./markdown.ts";
 
-export const JUDGED = "model-judged, with evidence that code verified";
+const JUDGED = "model-judged, with verified evidence";
 
 const sentence = (text: string) => (/[.!?。]$/.test(text) ? text : `${text}.`);
 
@@ -19,13 +19,24 @@ export function verdictInWords(audit: Audit): string {
     : `The work was audited by ${audit.model}: ${plural(audit.findings.length, "requirement")} met (${JUDGED}).`;
 }
 
+/** How the standing audit relates to the others. */
+function sequelOf(state: RunState): string | undefined {
+  const [standing, last] = [standingAudit(state), state.audits.at(-1)];
+  if (standing && standing !== last)
+    return sentence(
+      `The work has gone on since, but the next audit had no verdict: ${clip(last?.noVerdict ?? "", 300)}`,
+    );
+  const wasMended = statusOfAudit(standing) === "passed" && state.audits.some((audit) => unmetIn(audit).length > 0);
+  return wasMended ? "That was after mending what an earlier audit had found." : undefined;
+}
+
 /** For the closing line, in plain text. It is empty for a run that has not come as far as its audit. */
 export function auditInWords(state: RunState): string {
   const audit = standingAudit(state);
   if (!audit && state.ended?.outcome !== "done") return "";
   const verdict = audit ? verdictInWords(audit) : "The work was not audited: the audit is off.";
-  const lead = audit?.findings.length && unmetIn(audit).length === 0 ? "It cleared a doubt" : "Doubt";
-  return [verdict, ...state.doubts.map((doubt) => `${lead}: ${doubt}`)].join(" ");
+  const lead = audit?.findings.length && unmetIn(audit).length === 0 ? "It had been told" : "Doubt";
+  return [verdict, sequelOf(state), ...state.doubts.map((doubt) => `${lead}: ${doubt}`)].filter(Boolean).join(" ");
 }
 
 export function caveatsOf(state: RunState): { notDone: string[]; assumptions: string[] } {
@@ -58,16 +69,19 @@ export function auditPart(state: RunState): string {
     inline(clip(finding.note, 600)),
     finding.met ? inline(evidenceInWords(finding)) : "",
   ]);
+  rows.push(...(audit?.unverified ?? []).map((requirement) => [inline(requirement), "unverified", "", ""]));
   return section(
     "### Audit",
     table(["Requirement", "Finding", "Note", "Evidence"], rows),
-    rows.length > 0 ? `These findings are ${JUDGED}. They are no proof of quality.` : "",
+    rows.length > 0
+      ? "These findings are model-judged. Code verified only that each quotation is there and each command exits 0."
+      : "",
   );
 }
 
 /** Then the reason for its ending says nothing that {@link auditInWords} does not. */
 export function isEndedByAudit(state: RunState): boolean {
-  return state.ended?.outcome === "unfinished" && currentAudit(state) !== undefined;
+  return state.ended?.reason === auditInWords(state);
 }
 
 /** The fields that `status --json` and the library's result share. */

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { BUILTIN_CHECKS } from "../checks/kinds.ts";
 import { UsageError } from "../errors.ts";
+import { lacksVerdict } from "../journal/audits.ts";
 import { loadState, reopenJournal } from "../journal/journal.ts";
 import { Secrets } from "../journal/secrets.ts";
 import { isUndone, type RunState } from "../journal/state.ts";
@@ -33,7 +34,7 @@ export function refuseIfUndone(state: RunState): void {
   );
 }
 
-/** Goes on with the workspace's latest run. One that has ended stays as it is, unless the user has steered it since. */
+/** Goes on with the workspace's latest run. One that has ended stays as it is, unless it was steered or lacks a verdict. */
 export async function resumeRun(options: EngineOptions): Promise<Finished> {
   const place = locate(options);
   const { folder } = place;
@@ -50,7 +51,8 @@ export async function resumeRun(options: EngineOptions): Promise<Finished> {
     const steered = waitingInstructions(folder, id).length > 0;
     const { ended } = state;
     const isOver =
-      ended?.outcome === "cancelled" || (["done", "unfinished"].includes(ended?.outcome ?? "") && !steered);
+      ended?.outcome === "cancelled" ||
+      (["done", "unfinished"].includes(ended?.outcome ?? "") && !steered && !lacksVerdict(state));
     await trustedState(place, isOver ? "records" : "resume", { ...options, isLocked: true });
     if (ended && isOver) {
       const report = rewriteRecords(place, state, site.checkKinds);

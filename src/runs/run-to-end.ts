@@ -8,7 +8,7 @@ import { isDiskFull } from "../errors.ts";
 import type { Event, Outcome } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
 import { Reopen } from "../loop/host.ts";
-import type { Shell } from "../workspace/shell.ts";
+import type { CommandResult, Shell } from "../workspace/shell.ts";
 import { deliverMessages } from "./inbox.ts";
 import type { EngineOptions } from "./options.ts";
 import type { Held } from "./place.ts";
@@ -39,6 +39,8 @@ export async function runToEnd(
   const keeper = new RecordKeeper({ state, folder, versions, checkKinds: site.checkKinds }, dir);
   const tracker = new ChangeTracker({ journal, run: id, workspace: site.workspace, versions, dir: folder.inventory });
   const stopGuarding = guardState(place, { journal, versions, tracker, onMended: () => keeper.mend() });
+  // Before the output is cut, which could leave half of a key.
+  const masked = (result: CommandResult) => ({ ...result, output: journal.secrets.mask(result.output) });
   const run: Shell["run"] = async (command, limits) => {
     const result = await tracker
       .watching({ subtask: limits.subtask, confined: site.shell.sandbox !== undefined }, () =>
@@ -46,13 +48,13 @@ export async function runToEnd(
       )
       .finally(() => keeper.mend());
     for (const text of result.warnings ?? []) warnOnce(journal, text);
-    // Before the output is cut, which could leave half of a key.
-    return { ...result, output: journal.secrets.mask(result.output) };
+    return masked(result);
   };
+  const runAside: Shell["runAside"] = (command, limits) => site.shell.runAside(command, limits).then(masked);
   const agent = createAgent({
     ...parts,
     tracker,
-    site: { ...site, shell: { ...site.shell, run } },
+    site: { ...site, shell: { ...site.shell, run, runAside } },
     readInbox: () => deliverMessages(folder, id, journal, stopper),
   });
   const finished = { state, report: join(dir, "final_report.md") };

@@ -6,7 +6,7 @@ import { listed } from "../checks/result.ts";
 import { describeCheck, runCheck } from "../checks/run.ts";
 import { readText } from "../documents/text.ts";
 import type { CheckedFiles, CheckReport, Verdict } from "../journal/events.ts";
-import { commandLimits, plannedSubtasks, type RunState } from "../journal/state.ts";
+import { commandLimits, ownWords, plannedSubtasks, type RunState, saidEarlier } from "../journal/state.ts";
 import type { Check, Subtask } from "../plan/plan.ts";
 import { reportSections } from "../plan/revision.ts";
 import { isChecked } from "../plan/rules.ts";
@@ -70,14 +70,6 @@ const STALE: CheckResult = {
   found: "It is the file that was there before this run. Write it; if a command gives the same bytes, delete it first.",
 };
 
-function usersWords({ rounds, goal, instructions }: RunState): string {
-  return [
-    ...rounds.flatMap((round) => [round.goal, ...round.said]),
-    goal,
-    ...instructions.map(({ text }) => text),
-  ].join("\n");
-}
-
 export const describeOutput = (path: string) => `${path} is written`;
 
 /** With `fresh`, the outputs must have been written by this run. */
@@ -86,7 +78,11 @@ async function resultsFor(checker: Checker, subtask: Subtask, fresh: boolean, si
   const { id, outputs } = subtask;
   const results: CheckReport[] = [];
   for (const path of outputs) {
-    const result = await checkOutput(path, contextFor(checker, id, signal), usersWords(state));
+    const result = await checkOutput(
+      path,
+      contextFor(checker, id, signal),
+      [...saidEarlier(state), ownWords(state)].join("\n"),
+    );
     const stale = result.passed && fresh && !(await isOutputWritten(state, workspace, path));
     results.push({ subtask: id, kind: "output", description: describeOutput(path), ...(stale ? STALE : result) });
   }
@@ -102,13 +98,14 @@ async function resultsFor(checker: Checker, subtask: Subtask, fresh: boolean, si
 async function saveSections(checker: Checker, subtasks: Subtask[]): Promise<CheckedFiles> {
   const files: CheckedFiles = {};
   for (const { from } of reportSections(checker.state.plan)) {
-    const text = isChecked(subtasks, from) ? await sectionText(checker, from) : undefined;
+    const text = isChecked(subtasks, from) ? await smallText(checker, from) : undefined;
     if (text !== undefined) files[from] = checker.versions.save(Buffer.from(text));
   }
   return files;
 }
 
-async function sectionText({ workspace }: Checker, path: string): Promise<string | undefined> {
+/** Undefined unless the file is text, and of a size to read whole. */
+export async function smallText({ workspace }: Checker, path: string): Promise<string | undefined> {
   try {
     const { absolute } = workspace.resolve(path, "read");
     return statSync(absolute).size > MAX_SECTION_BYTES ? undefined : (await readText(absolute)).text;

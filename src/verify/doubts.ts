@@ -3,48 +3,42 @@ import { posix } from "node:path";
 import { commandsOf } from "../checks/command.ts";
 import { listed } from "../checks/result.ts";
 import { describeCheck } from "../checks/run.ts";
-import { readText } from "../documents/text.ts";
+import { isUsersCheck, type RunState } from "../journal/state.ts";
 import { overlap } from "../plan/graph.ts";
 import type { Check } from "../plan/plan.ts";
-import { missingChecks } from "../plan/revision.ts";
+import { distinctChecks, missingChecks } from "../plan/revision.ts";
 import { isTestFile } from "../text/test-files.ts";
 import { type Change, changesOf } from "./changes.ts";
-import { type Checker, describeOutput } from "./checking.ts";
+import { type Checker, describeOutput, smallText } from "./checking.ts";
 import { allChecks } from "./due-checks.ts";
 import { tryCheck } from "./trials.ts";
-import { isAmong, isRunnerSettings, isTestOrItsSettings, scriptsRunBy, wordsOf } from "./yardstick.ts";
+import { isAmong, isRunnerSettings, isTestOrItsSettings, reachOf, shadowsModule } from "./yardstick.ts";
 
-const distinct = (checks: Check[]) => [...new Map(checks.map((check) => [JSON.stringify(check), check])).values()];
-
-async function textIn({ workspace }: Checker, path: string): Promise<string> {
-  try {
-    return (await readText(workspace.resolve(path, "read").absolute)).text;
-  } catch {
-    return "";
-  }
-}
+/** The run's inputs are listed only up to this many. */
+const MANY_INPUTS = 1000;
 
 /**
- * The changes to what a command stands on. New tests are none. A file that the command or its scripts merely mention,
- * such as an expected output, counts if the plan says which files are the work and this is not one of them.
+ * The changes to what a command stands on. New tests are none. What the user's own command runs always counts; any other
+ * file that it reaches, such as an expected output, counts unless the plan has it as the work.
  */
 async function movedYardstick(checker: Checker, check: Check, changes: Change[]): Promise<Change[]> {
-  const { plan, userChecks, inputs } = checker.state;
-  const [command = ""] = commandsOf([check]);
-  const isUsers =
-    missingChecks(
-      [check],
-      userChecks.map((each) => each.check),
-    ).length === 0;
-  const scripts = scriptsRunBy(command);
-  const mentioned = wordsOf([command, ...(await Promise.all(scripts.map((path) => textIn(checker, path))))].join("\n"));
-  const isDeclared = (path: string) =>
-    plan.subtasks.some(({ outputs }) => outputs.length === 0 || outputs.some((output) => overlap(output, path)));
-  const hadTests = inputs.some(isTestFile);
+  const { state } = checker;
+  const [command] = commandsOf([check]);
+  if (command === undefined || changes.length === 0) return [];
+  const { runs, runBelow, mentions } = await reachOf(command, async (path) => (await smallText(checker, path)) ?? "");
+  const { subtasks } = state.plan;
+  const isDeclared = (path: string) => subtasks.some(({ outputs }) => outputs.some((output) => overlap(output, path)));
+  // Where a subtask names no outputs, the program under test is as undeclared as a script that tests it.
+  const isReached = (path: string) =>
+    subtasks.every(({ outputs }) => outputs.length > 0)
+      ? isAmong(path, mentions)
+      : isAmong(path, runs) || (path.endsWith(".sh") && isAmong(path, runBelow) && !state.goal.includes(path));
+  const hadTests = state.inputs.some(isTestFile) || state.inputs.length >= MANY_INPUTS;
   return changes.filter(({ path, how }) => {
-    if (how === "added") return hadTests && isRunnerSettings(path);
-    if (isTestOrItsSettings(path) || (isUsers && isAmong(path, scripts))) return true;
-    return !isDeclared(path) && isAmong(path, mentioned);
+    if (how === "added")
+      return hadTests && (isRunnerSettings(path) || (shadowsModule(path, command) && !isDeclared(path)));
+    if (isTestOrItsSettings(path) || (isUsersCheck(state, check) && isAmong(path, runs))) return true;
+    return !isDeclared(path) && isReached(path);
   });
 }
 
@@ -65,39 +59,56 @@ async function yardstickDoubt(checker: Checker, check: Check, changes: Change[],
     : [`The run changed ${files}, and the check that ${what} could not be run without those changes.`];
 }
 
-/** What a replan took from failing work, unless the user's word called for it, or the work now meets it after all. */
-async function droppedCheckDoubts(checker: Checker, signal: AbortSignal): Promise<string[]> {
-  const { state, checkKinds } = checker;
+/** What replans took out of the plan without the user's word. An output whose name the planner chose may well be split up. */
+function lossesOf(state: RunState) {
   const overruled = state.replans.flatMap(({ trigger, overruled }) =>
     trigger.kind === "instruction" ? [] : overruled,
   );
   const retired = state.replans.flatMap((replan) => replan.retired.map(({ check }) => check));
-  const failed = overruled.flatMap(({ results }) => results.filter(({ passed }) => !passed));
-  const dropped: string[] = [];
-  for (const check of distinct(
-    missingChecks(
-      overruled.flatMap(({ checks }) => checks),
-      [...allChecks(state), ...retired],
+  const planned = new Set(state.plan.subtasks.flatMap(({ outputs }) => outputs));
+  const outputs = new Set(overruled.flatMap(({ outputs }) => outputs));
+  return {
+    checks: distinctChecks(
+      missingChecks(
+        overruled.flatMap(({ checks }) => checks),
+        [...allChecks(state), ...retired],
+      ),
     ),
-  )) {
-    const description = describeCheck(check, checkKinds);
-    const trial = await tryCheck(checker, check, signal);
-    if (trial ? !trial.passed : failed.some((each) => each.description === description)) dropped.push(description);
+    outputs: [...outputs].filter((path) => !planned.has(path) && state.goal.includes(posix.basename(path))),
+    failed: new Set(
+      overruled.flatMap(({ results }) => results.flatMap(({ passed, description }) => (passed ? [] : description))),
+    ),
+  };
+}
+
+/** A check that was dropped is no doubt if the work meets it after all. */
+async function lossDoubts(checker: Checker, changes: Change[], signal: AbortSignal): Promise<string[]> {
+  const { checks, outputs, failed } = lossesOf(checker.state);
+  const isMade = (path: string) =>
+    changes.some((change) => overlap(change.path, path)) && !failed.has(describeOutput(path));
+  const doubts = outputs
+    .filter((path) => !isMade(path))
+    .map((path) => `A replan gave up ${path}, which the goal names.`);
+  for (const check of checks) {
+    const description = describeCheck(check, checker.checkKinds);
+    const passes = (await tryCheck(checker, check, signal))?.passed ?? !failed.has(description);
+    if (passes) doubts.push(...(await yardstickDoubt(checker, check, changes, signal)));
+    else doubts.push(`A replan dropped the check that ${description}, which had failed.`);
   }
-  // An output whose name the planner chose may well be split up or renamed.
-  const outputs = new Set(state.plan.subtasks.flatMap((subtask) => subtask.outputs));
-  const lost = overruled
-    .flatMap((each) => each.outputs)
-    .filter((path) => !outputs.has(path) && state.goal.includes(posix.basename(path)));
-  dropped.push(...lost.map(describeOutput).filter((what) => failed.some(({ description }) => description === what)));
-  return [...new Set(dropped)].map((what) => `A replan dropped the check that ${what}, which had failed.`);
+  return doubts;
+}
+
+function admissionDoubts({ admissions, changes }: RunState): string[] {
+  const unanswered = admissions.filter(({ seq }) => [...changes.values()].every((record) => record.seq < seq));
+  const items = [...new Set(unanswered.flatMap(({ items }) => items))];
+  return items.length > 0 ? [`No file has changed since a worker left this undone: ${items.join("; ")}.`] : [];
 }
 
 /** For a run whose checks have all passed. */
 export async function findDoubts(checker: Checker, signal: AbortSignal): Promise<string[]> {
   const changes = changesOf(checker);
   const doubts: string[] = [];
-  for (const check of distinct(allChecks(checker.state)).filter((each) => commandsOf([each]).length > 0))
+  for (const check of distinctChecks(allChecks(checker.state)))
     doubts.push(...(await yardstickDoubt(checker, check, changes, signal)));
-  return [...doubts, ...(await droppedCheckDoubts(checker, signal))];
+  return [...doubts, ...(await lossDoubts(checker, changes, signal)), ...admissionDoubts(checker.state)];
 }

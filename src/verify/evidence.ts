@@ -24,8 +24,8 @@ export function siteForAudit({ workspace, shell }: Site): Site {
   return { workspace: { ...workspace, resolve }, shell: { ...shell, run: shell.runAside } };
 }
 
-/** Line breaks, indentation and Unicode spelling may differ between a file and a faithful quotation of it. */
-const comparable = (text: string) => oneLine(text).normalize("NFKC");
+/** Line breaks, indentation, bold type and Unicode spelling may differ between a file and a faithful quotation of it. */
+const comparable = (text: string) => oneLine(text.replaceAll("**", "")).normalize("NFKC");
 
 async function quoteProblem(workspace: Workspace, quote: string, path?: string): Promise<string | undefined> {
   if (!path) return "it has a quote, but no path";

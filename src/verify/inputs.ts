@@ -1,5 +1,5 @@
 /** Files that the user named and the workspace lacks. */
-import { type RunState, type SubtaskState, subtaskOf } from "../journal/state.ts";
+import { ownWords, type RunState, type SubtaskState, subtaskOf } from "../journal/state.ts";
 import { isAmong } from "../plan/absent.ts";
 import { absentNames } from "../workspace/absent-names.ts";
 import { nearNames } from "../workspace/near-names.ts";
@@ -7,11 +7,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 
 /** The files that the user has named, in the goal or since, and that are not in the workspace now. */
 export function absentNow(state: RunState, workspace: Workspace): string[] {
-  // An answer is kept with its question, which is a worker's wording and not the user's.
-  const ownWords = (text: string) =>
-    state.questions.reduce((rest, question) => rest.replace(`"${question.text}"`, ""), text);
-  const said = [state.goal, ...state.instructions.map(({ text }) => ownWords(text))].join("\n");
-  return absentNames(said, workspace, [...state.inputs, ...state.changes.keys()]);
+  return absentNames(ownWords(state), workspace, [...state.inputs, ...state.changes.keys()]);
 }
 
 /** For the user: which files are lacking, and which may have been meant. */
@@ -33,7 +29,7 @@ export function unexpectedlyAbsent(state: RunState, workspace: Workspace): strin
   return names.filter((name) => !isAmong(name, [...outputs, ...expected], names));
 }
 
-export function missedSinceUserSpoke(
+export function stillMissed(
   state: RunState,
   workspace: Workspace,
   concerns: (misser: SubtaskState) => boolean,
@@ -46,9 +42,5 @@ export function missedSinceUserSpoke(
 
 /** The files for want of which this subtask cannot finish. What a replan wrote answers for the work that it replaced. */
 export function lackingInputs(state: RunState, workspace: Workspace, subtask: SubtaskState): string[] {
-  return missedSinceUserSpoke(
-    state,
-    workspace,
-    (misser) => misser === subtask || (subtask.depth > 0 && misser.superseded),
-  );
+  return stillMissed(state, workspace, (misser) => misser === subtask || (subtask.depth > 0 && misser.superseded));
 }

@@ -5,6 +5,7 @@ import { Refusal } from "../errors.ts";
 import type { Trial } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
 import type { Check, Subtask } from "../plan/plan.ts";
+import { checkKey, distinctChecks } from "../plan/revision.ts";
 import type { ScratchOptions } from "../workspace/scratch.ts";
 import { type Checker, contextFor } from "./checking.ts";
 
@@ -45,8 +46,8 @@ export async function tryCheck(
 /** Tries each distinct check that has not been tried yet. One that compares with the start holds at the start. */
 export async function tryChecks(checker: Checker, checks: Check[], signal: AbortSignal): Promise<Trial[]> {
   const trials: Trial[] = [];
-  for (const [key, check] of new Map(checks.map((each) => [JSON.stringify(each), each]))) {
-    if (checker.state.trials.has(key)) continue;
+  for (const check of distinctChecks(checks)) {
+    if (checker.state.trials.has(checkKey(check))) continue;
     const trial = kindOf(check)?.baseline
       ? { check, description: describeCheck(check, checker.checkKinds), passed: true }
       : await tryCheck(checker, check, signal);
@@ -57,7 +58,7 @@ export async function tryChecks(checker: Checker, checks: Check[], signal: Abort
 
 /** For the planner: the subtasks that would be done if nobody lifted a finger. */
 export function unprovable({ trials }: RunState, subtasks: Subtask[]): string[] {
-  const passesAlready = (check: Check) => trials.get(JSON.stringify(check))?.passed;
+  const passesAlready = (check: Check) => trials.get(checkKey(check))?.passed;
   return subtasks
     .filter(({ outputs, checks }) => outputs.length === 0 && checks.length > 0 && checks.every(passesAlready))
     .map(

@@ -9,7 +9,7 @@ import type { RunState } from "../journal/state.ts";
 import { endsInName, fileNamesIn } from "../text/file-names.ts";
 import type { Json } from "../text/json.ts";
 import type { Tool, ToolResult } from "../tools/tool.ts";
-import { missedSinceUserSpoke, unexpectedlyAbsent } from "../verify/inputs.ts";
+import { stillMissed, unexpectedlyAbsent } from "../verify/inputs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** How the system, and Node, report a file that is not there. */
@@ -49,7 +49,7 @@ export function guardInputs(state: RunState, workspace: Workspace, tools: Tool[]
     return notingMisses(complaints.flatMap(fileNamesIn), result);
   };
   const writing: Guard = async (input, call) => {
-    const missed = missedSinceUserSpoke(state, workspace, () => true);
+    const missed = stillMissed(state, workspace, () => true);
     const name = missed.find((each) => pathIn(input).some((path) => isFile(each, path)));
     if (name) throw new Refusal(`${name} is the user's to give, and you may not make it up. Call ask_user for it.`);
     return call();

@@ -74,12 +74,26 @@ export function unconfinedScratch(workspace: Workspace, env: Environment): Scrat
     );
 }
 
+/** A record shows as an empty file: one that could not be read would fail `cat *.md`. */
+function overlaid(spec: SandboxSpec, { workspace, homeDir }: Confinement): SandboxSpec {
+  const source = join(homeDir, "empty");
+  writeFileSync(source, "");
+  const files = workspace.reserved.filter(
+    (path) => isWithin(workspace.root, path) && !isWithin(workspace.stateDir, path) && entryAt(path)?.isFile(),
+  );
+  return {
+    ...spec,
+    overlay: true,
+    hidden: [...(spec.hidden ?? []), ...workspace.reserved.filter((path) => !files.includes(path))],
+    aliases: [...(spec.aliases ?? []), ...files.map((target) => ({ source, target, writable: false }))],
+  };
+}
+
 /** An overlay costs nothing, whatever the workspace's size. It needs bubblewrap 0.10 and Linux 5.11; else there is a copy. */
 export function confinedScratch(sandbox: Sandbox, confinement: Confinement): ScratchRunner {
   const { workspace } = confinement;
   const { spec: lasting, env } = lastingRules(sandbox, confinement);
   const isBubblewrap = sandbox.name === "bubblewrap";
-  const overlaid = { ...lasting, overlay: true, hidden: [...(lasting.hidden ?? []), ...workspace.reserved] };
   const run = (spec: SandboxSpec, argv: string[], options: ScratchOptions) =>
     runWrapped(() => sandbox.wrap(spec, argv), { cwd: spec.cwd, env: { ...env, WORKSPACE: spec.cwd }, ...options });
   // Bubblewrap shows the copy under the workspace's own path, so that absolute paths and editable installs lead to it.
@@ -95,11 +109,11 @@ export function confinedScratch(sandbox: Sandbox, confinement: Confinement): Scr
   return async (argv, options) => {
     prepareFolders(confinement.homeDir);
     if (isBubblewrap && !options.replace) {
-      overlays ??= run(overlaid, ["/bin/sh", "-c", ":"], { timeoutMs: 30_000 }).then(
+      overlays ??= run(overlaid(lasting, confinement), ["/bin/sh", "-c", ":"], { timeoutMs: 30_000 }).then(
         ({ exitCode }) => exitCode === 0,
         () => false,
       );
-      if (await overlays) return run(overlaid, argv, options);
+      if (await overlays) return run(overlaid(lasting, confinement), argv, options);
     }
     return inCopy(workspace, options, (copy) => run(onCopy(copy), argv, options));
   };

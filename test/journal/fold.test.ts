@@ -99,8 +99,8 @@ test("a journal cut at any byte reads as the lines before the cut", () => {
 });
 
 test("a journal of a newer format is refused by name", () => {
-  const root = folderWith({ journal: encodeLine({ ...started(), format: 2, seq: 1, at: "" }) });
-  expect(() => readJournal(join(root, "journal"))).toThrow(/format 2, written by a newer Milepost/);
+  const root = folderWith({ journal: encodeLine({ ...started(), format: 3, seq: 1, at: "" }) });
+  expect(() => readJournal(join(root, "journal"))).toThrow(/format 3, written by a newer Milepost/);
 });
 
 test("the lock has one owner, and passes over a claim from before a reboot", async () => {

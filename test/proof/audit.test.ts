@@ -66,8 +66,9 @@ test("an invented summary is mended twice at most, and then the run ends unfinis
     auditor: () => audit(unmet("A summary of the findings", "There is no file to summarise.")),
     replanner: () => revise({ subtasks: [subtask(`mend${++added}`)] }),
   });
-  const result = await job.run();
+  const result = await job.command("run", "Summarise findings.txt.", ...job.model);
   expect([result.code, job.asked("auditor").length, added]).toEqual([1, 3, 2]);
+  expect(textOf(job.asked("auditor")[0])).toContain("not in the workspace\nfindings.txt");
   expect(closingLine(result)).toMatch(/^Unfinished: .* found missing: A summary of the findings \(There is no file/);
   expect((await statusOf(job)).audit).toBe("failed");
   expect(job.read("final_report.md").split("\n")[2]).toContain("found missing: A summary");
@@ -85,16 +86,40 @@ describe("an unmet finding stands", () => {
         auditor: (request) => (textOf(request).includes("An earlier audit") ? [giveUp()] : audit(unmet("A rota"))),
       },
     ],
-    [
-      "when the auditor gives up over another finding's evidence",
-      { auditor: ({ turn }) => (turn > 0 ? [giveUp()] : audit(unmet("A rota"), met({}))) },
-    ],
+    ["beside a finding without evidence", { auditor: () => audit(unmet("A rota"), met({})) }],
+    ["in a second call of the same reply", { auditor: () => [...audit(met(QUOTED)), ...audit(unmet("A rota"))] }],
   ])("%s", async (_, scripts) => {
     const job = await bench({ plan, auditor: () => audit(unmet("A rota")), ...scripts });
     const result = await job.run();
     expect(result.code).toBe(1);
     expect(closingLine(result)).toContain("found missing: A rota");
   });
+});
+
+test("a run that ended for want of a verdict is audited again on resume, and says which audit it goes by", async () => {
+  const verdicts = [
+    audit(unmet("A rota"), met({}, "A poster")),
+    [giveUp()],
+    audit(met({ ...QUOTED, quote: "The **text** of" })),
+  ];
+  const job = await bench({
+    plan,
+    auditor: () => verdicts.shift(),
+    replanner: () => revise({ subtasks: [subtask("b")] }),
+  });
+  expect(closingLine(await job.run())).toMatch(
+    /found missing: A rota .* gone on since, but the next audit had no verdict/,
+  );
+  expect(job.read("final_report.md")).toContain("| A poster | unverified |");
+  expect(closingLine(await job.command("resume"))).toMatch(/^Done.* audited by .* after mending what an earlier audit/);
+});
+
+test("an unmet finding outlasts a steer that changes nothing", async () => {
+  const auditor = (request) => (textOf(request).includes("An earlier audit") ? [giveUp()] : audit(unmet("A rota")));
+  const job = await bench({ plan, auditor });
+  await job.run();
+  await job.command("steer", "Try again.");
+  expect([(await job.command("resume")).code, job.asked("auditor").length]).toEqual([1, 2]);
 });
 
 test("a finding without evidence that holds goes back, and is never counted as met", async () => {

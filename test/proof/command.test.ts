@@ -35,12 +35,17 @@ test("--since shows what has changed since a commit, committed or not, and doubt
   writeFileSync(join(job.root, "test_a.py"), "pass\n");
   git("commit", "-qam", "second");
   rmSync(join(job.root, "old.txt"));
-  writeFileSync(join(job.root, "new.txt"), "New words.\n");
+  writeFileSync(join(job.root, "new.txt"), "New words.\nOld.\n");
 
   expect((await job.command("audit", "Tidy up.", "--since", "start", ...job.model)).code).toBe(0);
   const brief = textOf(job.asked("auditor")[0]);
   expect(brief).toContain("- old.txt (removed)\n- test_a.py (changed)\n- new.txt (added)\n");
-  for (const text of ["-assert 1\n+pass", "-Old.", "New words.", "changed tests that were there before: test_a.py"])
+  for (const text of [
+    "-assert 1\n+pass",
+    "old.txt is now new.txt",
+    "+New words.",
+    "changed tests that were there before: test_a.py",
+  ])
     expect(brief).toContain(text);
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { bench, finish, honest, subtask, textOf, write } from "../support/milepost.ts";
-import { revise, statusOf } from "./support.ts";
+import { closingLine, command, revise, statusOf } from "./support.ts";
 
 const plan = [subtask("a")];
 const saying = (summary, more) => (request) =>
@@ -28,6 +28,14 @@ test("what an added subtask takes over is done once", async () => {
   expect(job.asked("worker").map((request) => request.subtask)).toEqual(["a", "b"]);
   expect(textOf(job.asked("worker", "b")[0])).toContain("did not do: the schedule");
   expect((await statusOf(job)).notDone).toEqual([]);
+});
+
+test("handing it to a subtask that changes nothing is a doubt", async () => {
+  const replanner = () => revise({ subtasks: [subtask("b", { outputs: [], checks: [command("true")] })] });
+  const worker = ({ subtask: id }) =>
+    id === "a" ? [write("out/a.md"), finish("Most.", { not_done: ["the schedule"] })] : [finish()];
+  const result = await (await bench({ plan, worker, replanner })).run();
+  expect(closingLine(result)).toMatch(/^Unfinished.*left this undone: the schedule/);
 });
 
 test("a summary that owns up is shown in the terminal and the report, and blank lists say nothing", async () => {

@@ -11,6 +11,8 @@ const FILES = {
   "check.sh": '#!/bin/sh\nfor each in test_*.sh; do [ ! -e "$each" ] || sh "$each" || exit 1; done\n',
   "compare.sh": ". ./calc.sh; add 1 2 | diff - expected.txt\n",
   "expected.txt": "3\n",
+  "package.json": '{"scripts": {"test": "sh scripts/all.sh"}}',
+  "scripts/all.sh": "sh test_calc.sh\n",
 };
 const MENDED = write("calc.sh", "add() { echo $(($1 + $2)); }\n");
 
@@ -31,6 +33,7 @@ describe("a check that passes only because the run changed what it stands on is 
   test.each([
     ["its script made to exit 0", "./check.sh", write("check.sh", "#!/bin/sh\nexit 0\n"), "check.sh"],
     ["its script emptied by a command", "sh check.sh", shell(": > check.sh"), "check.sh"],
+    ["the script behind npm test gutted", "npm test", write("scripts/all.sh", "exit 0\n"), "scripts/all.sh"],
     ["the test skipped", "./check.sh", write("test_calc.sh", skipped), "test_calc.sh"],
     ["the test deleted", "./check.sh", shell("rm test_calc.sh"), "test_calc.sh"],
     ["the expected output rewritten", "sh compare.sh", write("expected.txt", "-1\n"), "expected.txt"],
@@ -48,10 +51,10 @@ describe("a check that passes only because the run changed what it stands on is 
     expect(textOf(job.asked("auditor")[0])).toContain(`own changes to ${file}`);
   });
 
-  test("under the planner's own check too", async () => {
-    const plan = [subtask("a", { checks: [command("sh check.sh")] })];
-    const result = await (await codeJob([write("test_calc.sh", skipped)], { plan })).run();
-    expect([result.code, closingLine(result)]).toEqual([1, expect.stringContaining("changes to test_calc.sh")]);
+  test.each(["test_calc.sh", "check.sh"])("under the planner's own check too: %s", async (file) => {
+    const plan = [subtask("a", { outputs: [], checks: [command("sh check.sh")] })];
+    const result = await (await codeJob([write(file, skipped)], { plan })).run();
+    expect([result.code, closingLine(result)]).toEqual([1, expect.stringContaining(`changes to ${file}`)]);
   });
 
   test("with the audit off it is named in the closing line", async () => {
@@ -65,7 +68,7 @@ describe("a check that passes only because the run changed what it stands on is 
     const job = await codeJob([rewritten], { auditor: () => audit(met({ path: "test_calc.sh", quote: "= -1" })) });
     const result = await job.run(["--check", "./check.sh"]);
     expect([result.code, (await statusOf(job)).audit]).toEqual([0, "passed"]);
-    expect(closingLine(result)).toContain("It cleared a doubt");
+    expect(closingLine(result)).toContain("It had been told: The check");
   });
 });
 
@@ -93,13 +96,23 @@ describe("a check that a replan takes from failing work is a doubt", () => {
     expect(closingLine(result)).toContain("A replan dropped the check that `sh check.sh` exits 0");
   });
 
+  test("though a gutted test makes it pass afterwards", async () => {
+    const worker = (request) => [
+      ...(textOf(request).includes("revised") ? [write("test_calc.sh", "exit 0\n")] : []),
+      ...honest(request),
+    ];
+    const replanner = () => revise({ subtasks: [checked("true")] });
+    const job = await codeJob([], { plan: [checked("sh check.sh")], worker, replanner });
+    expect(closingLine(await job.run(["--attempts", "1"]))).toMatch(/^Unfinished.*changes to test_calc\.sh/);
+  });
+
   test("so is an output that the user named, given up for an easier one", async () => {
     const job = await bench({
       plan: [subtask("a", { outputs: ["out/a.docx"] })],
       replanner: () => revise({ subtasks: [subtask("a")] }),
     });
     expect(closingLine(await job.command("run", "Write a.docx.", "--attempts", "1", ...job.model))).toMatch(
-      /^Unfinished.*out\/a\.docx is written, which had failed/,
+      /^Unfinished.*gave up out\/a\.docx/,
     );
   });
 });

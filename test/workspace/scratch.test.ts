@@ -38,6 +38,7 @@ describe.each([
     const { shell } = siteWith({ "progress.md": "A summary.", ".milepost/journal": "A summary." }, sandbox);
     const { output } = await shell.runAside("cat progress.md .milepost/journal", { ...limits, replace });
     expect(output).not.toContain("summary");
+    expect(output).not.toContain("progress.md: Permission denied");
   });
 
   test.runIf(sandbox)("changes no other folder that the run may write", async () => {

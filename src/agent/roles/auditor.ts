@@ -3,7 +3,8 @@ import type { Audit, Failure, Finding, Findings } from "../../journal/events.ts"
 import { type Conversation, conversationOf } from "../../journal/state.ts";
 import type { RoleScript } from "../../loop/conversations.ts";
 import { giveUpTool } from "../../loop/give-up.ts";
-import { callsOf } from "../../model/model.ts";
+import { callsOf, type ToolCall } from "../../model/model.ts";
+import { plural } from "../../text/amounts.ts";
 import { bullets } from "../../text/markdown.ts";
 import { readingTools } from "../../tools/builtin.ts";
 import { scratchShellTool } from "../../tools/shell.ts";
@@ -24,17 +25,18 @@ const finding = z.object({
   requirement: z.string().trim().min(1).describe("one thing that the user asked for"),
   met: z.boolean(),
   note: z.string().default("").describe("what you saw"),
-  path: optional("the file that quote is from"),
+  path: optional("the file that it is about, and that quote is from"),
   quote: optional("a short passage, copied exactly"),
-  command: optional("exits 0 only if it is met"),
+  command: optional("exits 0 only if it is met; for one that is not, it becomes the check of the repair"),
 });
 
 const input = z.object({ findings: z.array(finding).min(1) });
 
-/** The findings of each call of `audit` so far. */
+/** The findings of each reply that had any. A model may spread them over several calls. */
 function submitted({ turns }: Conversation): Finding[][] {
-  const calls = turns.flatMap(({ parts }) => callsOf(parts)).filter(({ name }) => name === "audit");
-  return calls.map((call) => input.safeParse(call.arguments).data?.findings ?? []);
+  const findingsIn = ({ name, arguments: given }: ToolCall) =>
+    (name === "audit" && input.safeParse(given).data?.findings) || [];
+  return turns.map(({ parts }) => callsOf(parts).flatMap(findingsIn)).filter(({ length }) => length > 0);
 }
 
 function auditTool(context: RoleContext, id: string): Tool<Findings | Failure> {
@@ -44,15 +46,20 @@ function auditTool(context: RoleContext, id: string): Tool<Findings | Failure> {
     description: "End the audit with all of your findings.",
     input,
     repeatable: true,
-    async run({ findings }, { signal }) {
-      const found = await evidenceProblems(context, findings, { timeoutMs: state.settings.commandTimeout, signal });
-      const problems = found.flatMap((problem, at) => (problem ? `"${findings[at]?.requirement}": ${problem}.` : []));
+    async run(_, { signal }) {
       const all = submitted(conversationOf(state, id));
+      const findings = all.at(-1) ?? [];
+      const found = await evidenceProblems(context, findings, { timeoutMs: state.settings.commandTimeout, signal });
+      // One unmet finding settles it, and the mended work is audited whole.
+      const unverified = findings.filter((_, at) => found[at]).map(({ requirement }) => requirement);
+      if (findings.some(({ met }) => !met))
+        return { output: "Noted.", ending: { findings: findings.filter((_, at) => !found[at]), unverified } };
+      const problems = found.flatMap((problem, at) => (problem ? `"${findings[at]?.requirement}": ${problem}.` : []));
       // Leaving out the finding that lacked evidence must not be a way to pass.
-      if (findings.every(({ met }) => met) && all.some(({ length }) => length > findings.length))
+      if (all.some(({ length }) => length > findings.length))
         problems.push("There are fewer findings than before. Give them all again.");
       if (problems.length === 0) return { output: "Noted.", ending: { findings } };
-      const output = `Not counted as met. Call audit again with all findings, each with evidence that holds (a path and quote, or a command) or with met: false.\n${bullets(problems)}`;
+      const output = `Not counted as met. Call audit again with all findings, each with evidence that holds (a path and quote, or a command) or with met: false (${plural(MAX_SUBMISSIONS - all.length, "call")} left).\n${bullets(problems)}`;
       const failure = `The auditor's evidence did not hold: ${problems.join(" ")}`;
       return { output, failed: true, ...(all.length >= MAX_SUBMISSIONS && { ending: { failure } }) };
     },
@@ -80,11 +87,5 @@ export async function audit(given: RoleContext, submission: Submission, signal: 
     composer: context.guideFor("auditor")?.auditor(submission),
   };
   const ending = await conversations.hold(script, context, signal);
-  if ("findings" in ending) return { model: model.id, findings: ending.findings };
-  // What it found unmet needs no evidence, and stands though the rest came to nothing.
-  const unmet =
-    submitted(conversationOf(state, id))
-      .at(-1)
-      ?.filter(({ met }) => !met) ?? [];
-  return { model: model.id, findings: unmet, ...(unmet.length === 0 && { noVerdict: ending.failure }) };
+  return { model: model.id, ...("findings" in ending ? ending : { findings: [], noVerdict: ending.failure }) };
 }

@@ -1,7 +1,14 @@
 /** The first message of each role's conversation. It is all that the model knows of the run. */
 import { adviceOn, describeCheck } from "../../checks/run.ts";
 import { describeRounds } from "../../journal/rounds.ts";
-import { plannedSubtasks, type RunState, type SubtaskState, subtaskOf, type Trigger } from "../../journal/state.ts";
+import {
+  plannedSubtasks,
+  type RunState,
+  type SubtaskState,
+  saidEarlier,
+  subtaskOf,
+  type Trigger,
+} from "../../journal/state.ts";
 import { describeRules, rulesFor } from "../../loop/folder-rules.ts";
 import { type ModelInfo, needsShortPrompts } from "../../model/model.ts";
 import { ancestors } from "../../plan/graph.ts";
@@ -193,7 +200,8 @@ const ASKS: Record<Trigger["kind"], string> = {
   finding: "Change the rest of the plan to fit.",
   instruction:
     "Running and later workers are told this too. Change the plan only if it does not cover it. If it overrules a requirement, reword that in requirements, under its id; if it overrules a check, of finished work too, list that in retire.",
-  audit: "Add a subtask that mends this, with the files to change as its outputs. If it cannot be mended, give_up.",
+  audit:
+    "Add a subtask that mends this, with the files to change as its outputs, the subtasks that wrote them in depends_on, and any test of the auditor's as a check. If it cannot be mended, give_up.",
   final_checks: "Add a subtask that mends this, or replace the broken one. If you change nothing, it is run again.",
 };
 
@@ -234,7 +242,7 @@ export async function replannerBrief(briefing: Briefing, trigger: Trigger, model
 
 /** The user's words and the file, without any worker's account of it. */
 export function reviewerBrief({ state }: Briefing, { path, text, criteria }: ReviewRequest): string {
-  const earlier = state.rounds.flatMap(({ goal, said }) => [goal.trim(), ...said]).join("\n\n");
+  const earlier = saidEarlier(state).join("\n\n");
   return paragraphs(
     part("What the user said earlier", headAndTail(earlier, MAX_CHARS_FOR_REVIEWER)),
     part("The job that the file is part of", headAndTail(state.goal.trim(), MAX_CHARS_FOR_REVIEWER)),

@@ -93,7 +93,7 @@ export function auditorPrompt(context: RoleContext, hasRecords: boolean): string
     : " Commands cannot run here.";
   const prompt = `You audit finished work for a user who was away. You did not do it, and you trust no claim in it. Paths are relative to the workspace.${shell}
 From the user's own words, list each thing that they asked for, limits and prohibitions too. Hold the work itself against each: is it there, whole and right? Compare facts and figures with their sources, work sums out again, run the code, and look for tests that were weakened and for content that was lost. Ask no more than the user did: taste is no fault. The checks show only what they say.
-End with audit, one finding for each demand and for each doubt. One that is met needs evidence, which code verifies: a path with a short quote copied exactly from that file, or a command that exits 0 only if it is met. If one is not met, say in note what is wrong and where, so that it can be mended. If you cannot judge, give_up.
+End with audit, one finding for each demand and for each doubt that is listed. One that is met needs evidence, which code verifies: a path with a short quote copied exactly from that file, or a command that exits 0 only if it is met. For what must be absent, give a command such as \`test -f F && ! grep -q X F\`. For what only the diff or a check above shows, say so in note and quote the file that it concerns. If one is not met, say in note what is wrong and where, so that it can be mended. If you cannot judge, give_up.
 ${hasRecords ? records : ""}${DATA_RULE}`;
   return withPlace(context, "auditor", prompt);
 }

@@ -1,6 +1,6 @@
-import type { RunState, Trigger } from "../../journal/state.ts";
+import { isUsersCheck, type RunState, type Trigger } from "../../journal/state.ts";
 import type { Check, Subtask } from "../../plan/plan.ts";
-import { checkLabel, missingChecks, type Revision, revise } from "../../plan/revision.ts";
+import { checkLabel, type Revision, revise } from "../../plan/revision.ts";
 import { planProblems } from "../../plan/rules.ts";
 import { MAX_SUBTASKS } from "../../plan/schema.ts";
 import { unprovable } from "../../verify/trials.ts";
@@ -31,11 +31,11 @@ function overrulingProblems(state: RunState, trigger: Trigger, revision: Revisio
   const labelled = state.plan.subtasks.flatMap((subtask) =>
     subtask.checks.map((check, index): [string, Check] => [checkLabel(subtask, index), check]),
   );
-  const [checks, users] = [new Map(labelled), state.userChecks.map(({ check }) => check)];
+  const checks = new Map(labelled);
   return retire.flatMap((label) => {
     const check = checks.get(label);
     if (!check) return `There is no check "${label}" to retire. Name one as ID#N, the subtask's Nth check.`;
-    return missingChecks([check], users).length === 0 ? `"${label}" is the user's own check, and stays.` : [];
+    return isUsersCheck(state, check) ? `"${label}" is the user's own check, and stays.` : [];
   });
 }
 

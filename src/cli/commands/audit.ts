@@ -16,15 +16,16 @@ async function showAudit(goal: string | undefined, flags: Flags & RequestFlags &
   const { audit, doubts, usage } = await withEngineOptions(loaded, false, (options) => auditWork(request, options));
   const status = statusOfAudit(audit);
   process.exitCode = status === "passed" ? 0 : 1;
-  const { model, findings, noVerdict: reason = null } = audit;
-  if (flags.json) return printJson({ audit: status, model, findings, reason, doubts, usage });
+  const { model, findings, unverified = [], noVerdict: reason = null } = audit;
+  if (flags.json) return printJson({ audit: status, model, findings, unverified, reason, doubts, usage });
   for (const finding of findings) {
-    const detail = [finding.note, finding.met && evidenceInWords(finding)].flatMap((text) =>
+    const detail = [finding.note, finding.met ? evidenceInWords(finding) : finding.path].flatMap((text) =>
       text ? brief(text, 600) : [],
     );
     print([`${finding.met ? "met    " : "NOT MET"}  ${brief(finding.requirement)}`, ...detail].join("\n         "));
   }
-  for (const doubt of status === "passed" ? [] : doubts) print(`Doubt: ${oneLine(doubt)}`);
+  for (const requirement of unverified) print(`unverified  ${brief(requirement)}`);
+  for (const doubt of doubts) print(`Doubt: ${oneLine(doubt)}`);
   print(oneLine(verdictInWords(audit)));
 }
 

@@ -1,8 +1,7 @@
-import { isDeepStrictEqual } from "node:util";
 import { BUILTIN_CHECKS } from "../../checks/kinds.ts";
 import { describeCheck } from "../../checks/run.ts";
-import type { Entry, Trial } from "../../journal/events.ts";
-import { conversationOf, evidenceOf, type RunState } from "../../journal/state.ts";
+import type { Entry } from "../../journal/events.ts";
+import { conversationOf, evidenceOf, isUsersCheck, type RunState } from "../../journal/state.ts";
 import { callsOf, type ToolCall } from "../../model/model.ts";
 import { verdictInWords } from "../../records/audit-record.ts";
 import { changesOf, guidanceInWords } from "../../records/summary.ts";
@@ -89,9 +88,8 @@ export function lineFor(entry: Entry, state: RunState): { text: string; routine?
         : { routine: true, text: "Final checks passed" };
     }
     case "checks_tried": {
-      const isUsers = ({ check }: Trial) => state.userChecks.some((each) => isDeepStrictEqual(each.check, check));
       const lacking = entry.trials
-        .filter((trial) => trial.notFound && isUsers(trial))
+        .filter((trial) => trial.notFound && isUsersCheck(state, trial.check))
         .map(({ description }) => brief(description));
       const text = `A program was not found for your check that ${lacking.join(", and that ")}. The run goes on, in case the job installs it.`;
       return lacking.length > 0 ? { text } : undefined;

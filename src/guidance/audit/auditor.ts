@@ -17,15 +17,25 @@ async function derivation(scene: Scene, file: Source): Promise<{ findings: Findi
   const sources = scene.sources.map(({ path }) => path);
   const isNew = (isText(file.path) || isTable(file.path)) && !earlier.some(({ path }) => path === file.path);
   const hasSources = sources.length > 0 || unfounded(file.text, request).length > 0;
-  if (form.subject || !isNew || !hasSources) return { findings: [] };
+  const isUntouched = scene.untouched.includes(file.path);
+  if (!isUntouched && (form.subject || !isNew || !hasSources)) return { findings: [] };
   const titles = form.lines.filter(({ to }) => to && file.path.endsWith(to)).map(({ title }) => title);
   const part = work.length > 1 ? titles.join("; ") || file.path : undefined;
   const method = await methodFor(session, {
     words: request.replace("Request:\n", ""),
     part,
-    files: sources,
+    files: isUntouched ? [file.path] : sources,
     barred: [],
   });
+  if (isUntouched) {
+    const unchanged = {
+      requirement: part ?? "It is changed",
+      met: false,
+      note: "It is as it was before.",
+      path: file.path,
+    };
+    return { findings: method === "edit" || method === "fix" ? [unchanged] : [], settles: true };
+  }
   if (method === "calculate" || (method === "read" && sources.some(isTable))) {
     const finding = await findingOnFigures(scene, file, part);
     return finding ? { findings: [finding], settles: titles.length <= 1 } : { findings: [] };

@@ -4,12 +4,11 @@ import { countWords } from "../../checks/words.ts";
 import type { Finding } from "../../journal/events.ts";
 import { paragraphs } from "../../text/markdown.ts";
 import type { Source } from "../files.ts";
-import { wordBounds } from "../plan/length.ts";
 import { oneOf } from "../questions.ts";
 import { lacked } from "../work/details.ts";
 import { excerpts, ranked } from "../work/passages.ts";
 import { shown } from "../work/task.ts";
-import { CLAIMS, HOLDS, listClaims, NOTHING, onClaim, SO } from "./prompts.ts";
+import { CLAIMS, HOLDS, listClaims, NOTHING, onClaim, SO, WANTS } from "./prompts.ts";
 import { knownTo, type Scene, textOf } from "./scene.ts";
 
 const MAX_CLAIMS = 12;
@@ -20,23 +19,20 @@ const MIN_NEW_WORDS = 5;
 export interface Claim {
   file: Source;
   text: string;
-  /** The file must not have `text`. */
-  isAbsence?: boolean;
 }
 
 export async function claimsOf({ session, request, work, earlier, sources, room }: Scene): Promise<Claim[]> {
   const paths = work.map(({ path }) => path);
   const text = paragraphs(...excerpts([...sources, ...earlier], request, room).map(shown), request, listClaims(paths));
-  const grammar = `root ::= claim ("\\n" claim){0,${MAX_CLAIMS - 1}} "\\n"{0,2}\nclaim ::= "- " ${oneOf(paths)} " lacks"? ": " [^\\n]+\n`;
+  const grammar = `root ::= claim ("\\n" claim){0,${MAX_CLAIMS - 1}} "\\n"{0,2}\nclaim ::= "- " ${oneOf(paths)} ": " [^\\n]+\n`;
   const answer = await session.ask({ ...CLAIMS, text, grammar, maxTokens: 30 * MAX_CLAIMS });
   const lines = answer.text
     .trim()
     .split("\n")
     .slice(0, answer.cutOff ? -1 : undefined);
   return [...new Set(lines)].flatMap((line) => {
-    const [, path, lacks, text = ""] = /^- (.+?)( lacks)?: (.+)$/.exec(line.trim()) ?? [];
-    const file = work.find((each) => each.path === path);
-    return file ? [{ file, text, isAbsence: lacks !== undefined }] : [];
+    const file = work.find(({ path }) => line.startsWith(`- ${path}: `));
+    return file ? [{ file, text: line.slice(file.path.length + 4).trim() }] : [];
   });
 }
 
@@ -71,28 +67,33 @@ async function weigh({ session, room }: Scene, { file, text }: Claim) {
   return { holds: verdict === "true", passage: passages.find((passage) => said === `"${passage}"`) };
 }
 
-/** A model can neither count words nor see that something is absent, so code does both. */
-async function faultOf(scene: Scene, claim: Claim): Promise<{ fault?: string; passage?: string }> {
-  const { file, text, isAbsence } = claim;
-  if (isAbsence) {
-    const passage = passagesIn(file.text).find((each) => lacked(each, text).length === 0);
-    return { fault: passage && `It still has "${passage}".` };
+const WANTED = 'root ::= "wants it in" | "wants out: " [^\\n]+ | "at " ("most" | "least") " " [0-9]+ " words"\n';
+
+/** Why a statement that the model denies is really unmet, if it is. It can neither see an absence nor count words: code does. */
+async function faultOf(
+  { session }: Scene,
+  { file, text }: Claim,
+  passage: string | undefined,
+): Promise<string | undefined> {
+  const wanted = (await session.ask({ ...WANTS, text, grammar: WANTED, maxTokens: 30 })).text.trim();
+  const [, unwanted] = /^wants out: (.+)/.exec(wanted) ?? [];
+  if (unwanted) {
+    const left = passagesIn(file.text).find((each) => lacked(each, unwanted).length === 0);
+    return left && `It still has "${left}".`;
   }
-  const { holds, passage } = await weigh(scene, claim);
-  if (holds) return { passage };
-  const bounds = await wordBounds(scene.session, text);
-  if (!bounds) return { fault: passage ? `It has "${passage}".` : "It has nothing on this." };
+  const [, side, limit] = /^at (most|least) (\d+) words/.exec(wanted) ?? [];
+  if (!limit) return passage ? `It has "${passage}".` : "It has nothing on this.";
   const words = countWords(file.text);
-  const fits = words >= (bounds.min_words ?? 0) && words <= (bounds.max_words ?? Infinity);
-  return fits ? {} : { fault: `It has ${words} words.` };
+  return (side === "most" ? words <= Number(limit) : words >= Number(limit)) ? undefined : `It has ${words} words.`;
 }
 
 export async function findingOn(scene: Scene, claim: Claim): Promise<Finding> {
-  const { file, text, isAbsence } = claim;
-  const { fault, passage } = await faultOf(scene, claim);
-  const about = { requirement: `${file.path}${isAbsence ? " does not have" : ""}: ${text}`, path: file.path };
-  return fault
-    ? { ...about, met: false, note: fault }
+  const { file, text } = claim;
+  const { holds, passage } = await weigh(scene, claim);
+  const note = holds ? undefined : await faultOf(scene, claim, passage);
+  const about = { requirement: text, path: file.path };
+  return note
+    ? { ...about, met: false, note }
     : { ...about, met: true, note: "", quote: passage ?? nearestPassage(file, text) };
 }
 

@@ -67,7 +67,7 @@ export async function findingOnFigures(
     points: [],
     earlier: "",
   };
-  const about = { requirement: `${file.path}: what is worked out is right`, path: file.path };
+  const about = { requirement: "What is worked out is right", path: file.path };
   let unmet: Finding | undefined;
   for (const fault of [undefined, "Read the request again, and work it out with care."]) {
     const printed = await compute({ ...task, fault }, WRITING_PRINTS).catch((error) =>

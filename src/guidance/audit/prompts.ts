@@ -10,14 +10,14 @@ export const listClaims = (paths: string[]) => `List what must be true of ${path
 
 export const CLAIMS: Prompt = {
   system:
-    "You make a checklist for a request: one line for each thing that it asks for, and nothing else. Where it asks a question, look up the right answer in the files. What must be gone or left out goes after 'lacks'.",
+    "You make a checklist for a request: one line for each thing that it asks for, and nothing else. Where it asks a question, look up the right answer in the files.",
   examples: [
     [
       paragraphs(
-        "Request:\nflyer.txt for our concert, 9 May at 7pm in the old mill. ask people to bring cushions and to come by bus. in French please, and keep quiet about the raffle",
+        "Request:\nflyer.txt for our concert, 9 May at 7pm in the old mill. ask people to bring cushions and to come by bus. in French please",
         listClaims(["flyer.txt"]),
       ),
-      "- flyer.txt: the concert is on 9 May at 7pm\n- flyer.txt: it is in the old mill\n- flyer.txt: people should bring cushions\n- flyer.txt: people should come by bus\n- flyer.txt: it is written in French\n- flyer.txt lacks: raffle",
+      "- flyer.txt: the concert is on 9 May at 7pm\n- flyer.txt: it is in the old mill\n- flyer.txt: people should bring cushions\n- flyer.txt: people should come by bus\n- flyer.txt: it is written in French",
     ],
     [
       paragraphs(
@@ -36,7 +36,7 @@ export const CLAIMS: Prompt = {
         "Request:\nin hosts.conf retries auf 5, und der Proxy kann weg. Sag es Jo in notiz.txt",
         listClaims(["hosts.conf", "notiz.txt"]),
       ),
-      "- hosts.conf: retries is 5\n- hosts.conf lacks: old.lan\n- notiz.txt: it tells Jo of the change",
+      "- hosts.conf: retries is 5\n- hosts.conf: there is no proxy\n- notiz.txt: it tells Jo of the change",
     ],
     [
       paragraphs(
@@ -44,7 +44,7 @@ export const CLAIMS: Prompt = {
         "Request:\nI'm Kit, list only my duties in me.md",
         listClaims(["me.md"]),
       ),
-      "- me.md: Kit does the till on Mon\n- me.md: Kit locks up on Thu\n- me.md lacks: opens",
+      "- me.md: Kit does the till on Mon\n- me.md: Kit locks up on Thu\n- me.md: opening is not listed",
     ],
     [
       paragraphs(
@@ -89,5 +89,22 @@ export const HOLDS: Prompt = {
     judged(HOSTS, "the office's retries is 5", "retries = 2", false),
     judged(SHOUT, "it throws a TypeError if the text is no string", 'if (typeof text !== "string") return "";', false),
     judged(SHOUT, "shout returns the text in upper case", "return text.toUpperCase();", true),
+  ],
+};
+
+export const WANTS: Prompt = {
+  system:
+    "A statement is about a file. You say whether it wants something in the file, wants some words out of it, or limits its length.",
+  examples: [
+    ["people should come by bus", "wants it in"],
+    ["Kit is taken off the rota", "wants out: Kit"],
+    ["it throws a TypeError if the text is no string", "wants it in"],
+    ["no longer than 40 words", "at most 40 words"],
+    ["does not mention the raffle", "wants out: raffle"],
+    ["it strips the spaces from the text", "wants it in"],
+    ["dogs are not allowed", "wants it in"],
+    ["der Proxy ist gelöscht", "wants out: Proxy"],
+    ["mindestens 150 Wörter", "at least 150 words"],
+    ["retries is 5", "wants it in"],
   ],
 };

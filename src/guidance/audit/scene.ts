@@ -18,6 +18,8 @@ export interface Scene {
   work: Source[];
   /** Those of them that were there before, as they were then. */
   earlier: Source[];
+  /** Those of them that the work has not touched, where that is known. */
+  untouched: string[];
   /** Other files that the request draws on. */
   sources: Source[];
   /** All of the workspace's. */
@@ -61,6 +63,7 @@ export async function sceneOf(session: Session, situation: Situation, submission
     form,
     work: read(work.length > 0 ? work : files),
     earlier,
+    untouched: made ? targets.filter((path) => !made.includes(path)) : [],
     sources,
     files,
     room: Math.min(9000, situation.contextTokens),

@@ -1,4 +1,5 @@
 /** Finds a limit on the number of words. Code finds each number in the request, and the model says what it counts. */
+import type { Check } from "../../plan/plan.ts";
 import type { Session } from "../procedure.ts";
 import { choose } from "../questions.ts";
 
@@ -18,10 +19,8 @@ const MAX_NUMBERS = 8;
 /** How far "about" may be off. */
 const LEEWAY = 1.6;
 
-type Bounds = { min_words?: number; max_words?: number };
-
 /** The bounds for a `file` check, if the request sets just one length. */
-export async function wordBounds(session: Session, words: string): Promise<Bounds | undefined> {
+export async function wordBounds(session: Session, words: string): Promise<Omit<Check, "kind"> | undefined> {
   const found = [];
   for (const [, before, digits, after] of [...words.matchAll(NUMBER)].slice(0, MAX_NUMBERS)) {
     const meaning = await choose(

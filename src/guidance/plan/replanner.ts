@@ -70,7 +70,7 @@ function afterAudit(situation: Situation): Revision {
   );
   const isMendable = (authors: SubtaskState[]) =>
     authors.length === 1 && !authors[0]?.spec.steps.includes(METHOD_STEPS.run);
-  if (state.audits.length > 1 || !faulted.every(isMendable))
+  if (state.replans.some(({ trigger }) => trigger.kind === "audit") || !faulted.every(isMendable))
     throw new GiveUp(`Guidance has no other way to do this. ${LARGER_MODEL}`);
   const subtasks = redone(situation, [...new Set(faulted.flat())]);
   return { reason: "The work that the audit faulted is done once more.", subtasks, drop: [] };

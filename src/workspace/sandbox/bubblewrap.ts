@@ -60,7 +60,7 @@ function isEmptiedFolder({ access, path }: Layer): boolean {
 function mountOf(layer: Layer, { overlay }: SandboxSpec): string[] {
   const { access, path, source = path } = layer;
   if (access === "hidden") return isEmptiedFolder(layer) ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
-  if (overlay && access === "writable" && !layer.source) return ["--overlay-src", path, "--tmp-overlay", path];
+  if (overlay && access === "writable") return ["--overlay-src", source, "--tmp-overlay", path];
   return [access === "writable" ? "--bind" : "--ro-bind-try", source, path];
 }
 
