@@ -7,6 +7,9 @@ import { folderWith } from "../support/folders.ts";
 
 /** Each kind of question that guidance asks, by a sign in the request. The first that fits names it. */
 const TOPICS = {
+  claims: ({ system }) => system.startsWith("You make a checklist"),
+  holds: ({ opening }) => opening === "The file has",
+  polarity: ({ system }) => system.startsWith("A statement is about"),
   form: ({ opening }) => opening === "Language:",
   report: ({ opening }) => opening.startsWith("Language of"),
   subject: ({ opening }) => opening.startsWith("The job"),
@@ -34,6 +37,7 @@ const TOPICS = {
 };
 
 const USUAL = {
+  polarity: "wants it in",
   kind: "writing",
   length: "no",
   name: " a new file",
@@ -79,9 +83,9 @@ export function smallModel(says, root) {
 }
 
 /** Runs a goal through the engine, on a scripted model that has to be guided. */
-export async function guided(goal, says, { files = {}, job = {}, seed = 1 } = {}) {
+export async function guided(goal, says, { files = {}, job = {}, seed = 1, audit = undefined } = {}) {
   const model = smallModel(says, folderWith(files));
-  const finished = await startRun({ goal, ...job }, { ...model.engine, settings: { seed, sandbox: false } });
+  const finished = await startRun({ goal, ...job }, { ...model.engine, settings: { seed, audit, sandbox: false } });
   const notes = [...finished.state.subtasks.values()].map(({ note }) => note).join("\n");
   return { ...finished, ...model, notes, subtasks: finished.state.plan.subtasks };
 }

@@ -3,6 +3,7 @@
 import { countWords } from "../../checks/words.ts";
 import type { Finding } from "../../journal/events.ts";
 import { paragraphs } from "../../text/markdown.ts";
+import { oneLine } from "../../text/plain.ts";
 import type { Source } from "../files.ts";
 import { oneOf } from "../questions.ts";
 import { lacked } from "../work/details.ts";
@@ -36,11 +37,11 @@ export async function claimsOf({ session, request, work, earlier, sources, room 
   });
 }
 
-/** A file's lines and sentences, each short enough to quote. */
+/** A file's lines and sentences, each short enough to quote. A chain of calls counts as one line. */
 function passagesIn(text: string): string[] {
   const sentences = text
-    .split(/\n|(?<=(?:\p{Ll}|\d{3})[.!?]) (?=\p{Lu})/u)
-    .map((each) => [...each.trim()].slice(0, MAX_QUOTE_CHARS).join(""));
+    .split(/\n(?![ \t]+\.\w)|(?<=(?:\p{Ll}|\d{3})[.!?]) (?=\p{Lu})/u)
+    .map((each) => [...oneLine(each)].slice(0, MAX_QUOTE_CHARS).join(""));
   return [...new Set(sentences.filter((each) => /[\p{L}\p{N}]/u.test(each)))];
 }
 

@@ -8,39 +8,47 @@ import { compute } from "../work/calculate.ts";
 import { unfounded, unstated } from "../work/figures.ts";
 import { tablesIn } from "../work/tables.ts";
 import { nearestPassage } from "./claims.ts";
-import { knownTo, type Scene, textOf } from "./scene.ts";
+import { knownTo, type Scene } from "./scene.ts";
 
-/** The names that a program picked from a table and the work lacks, and those that the work has besides. */
-async function otherEntries({ sources, request }: Scene, text: string, printed: string): Promise<string[]> {
+/** For each column of names in the sources' tables, those that a program printed and those that the work has. */
+async function entriesIn({ sources, request }: Scene, text: string, printed: string) {
   const tables = (await Promise.all(sources.filter(({ path }) => isTable(path)).map(tablesIn))).flat();
-  const has = (text: string) => (name: string) => folded(text).includes(folded(name));
+  const isIn = (whole: string) => (name: string) => folded(whole).includes(folded(name));
   return tables.flatMap(({ header, rows }) =>
-    header.flatMap((_, at) => {
+    header.map((_, at) => {
       const names = [...new Set(rows.map((row) => String(row[at])))].filter(
-        (name) => /\p{L}{2}/u.test(name) && !has(request)(name),
+        (name) => /\p{L}{2}/u.test(name) && !isIn(request)(name),
       );
-      const [picked, stated] = [names.filter(has(printed)), names.filter(has(text))];
-      // A total may stand without the entries behind it.
-      if (stated.length === 0 && unfounded(printed, textOf(sources)).length > 0) return [];
-      const surplus = picked.length > 1 ? stated.filter((name) => !picked.includes(name)) : [];
-      return [...picked.filter((name) => !stated.includes(name)), ...surplus];
+      return { picked: names.filter(isIn(printed)), stated: names.filter(isIn(text)) };
     }),
   );
 }
 
-async function agrees(scene: Scene, { text }: Source, printed: string): Promise<boolean> {
+/** Either side may show steps on the way that the other does not. */
+function figuresAgree(scene: Scene, text: string, printed: string): boolean {
   const known = knownTo(scene);
-  const own = unfounded(text, known);
-  const results = own.length > 0 ? unfounded(printed, known) : [];
+  const [own, results] = [unfounded(text, known), unfounded(printed, known)];
   const isStated = (figures: string[]) => unstated(text, figures.join(" ")).length === 0;
-  // Either side may show steps on the way that the other does not. A list may name its entries without their figures.
-  const isSame =
-    own.length > 0
-      ? unfounded(text, `${known}\n${printed}`).length === 0 || (results.length > 0 && isStated(results))
-      : !/\d/.test(text) ||
-        isStated(unstated(scene.request, printed)) ||
-        unfounded(printed, known).length + unfounded(text, `${scene.request}\n${printed}`).length === 0;
-  return isSame && (await otherEntries(scene, text, printed)).length === 0;
+  if (own.length > 0)
+    return unfounded(text, `${known}\n${printed}`).length === 0 || (results.length > 0 && isStated(results));
+  return (
+    isStated(unstated(scene.request, printed)) ||
+    (results.length === 0 && unfounded(text, `${scene.request}\n${printed}`).length === 0)
+  );
+}
+
+async function agrees(scene: Scene, { text }: Source, printed: string): Promise<boolean> {
+  const columns = await entriesIn(scene, text, printed);
+  const listed = columns.filter(({ picked, stated }) => picked.length > 0 && stated.length > 0);
+  const isSameList = listed.every(
+    ({ picked, stated }) =>
+      picked.every((name) => stated.includes(name)) && (picked.length === 1 || picked.length === stated.length),
+  );
+  // A total may stand without the entries behind it, and a list without their figures.
+  if (unfounded(text, scene.request).length > 0) return isSameList && figuresAgree(scene, text, printed);
+  return listed.length > 0
+    ? isSameList
+    : columns.every(({ picked }) => picked.length === 0) && unfounded(printed, scene.request).length === 0;
 }
 
 /** The user's request names a file to write, and a model's program obeys. Here all that it writes is printed. */
