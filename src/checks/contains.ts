@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { openDocument } from "../documents/open.ts";
 import { textOf } from "../documents/read.ts";
+import { readText } from "../documents/text.ts";
 import { messageOf } from "../errors.ts";
 import type { CheckKind } from "./check.ts";
 import { nonBlank, textOrNumber } from "./fields.ts";
@@ -32,10 +33,11 @@ const fields = z
   .strictObject({ path: nonBlank, text: textOrNumber.optional(), pattern: pattern.optional() })
   .refine((check) => check.text !== undefined || check.pattern !== undefined, "needs text or pattern");
 
-/** A web page is searched both as it reads and as it is written. */
+/** A web page, a notebook or a mail is searched both as it reads and as it is written. */
 async function readings(absolute: string): Promise<string[]> {
   const document = await openDocument(absolute);
-  const texts = [await textOf(document), ...(document.kind === "html" ? [document.text] : [])];
+  const hasSource = ["html", "ipynb", "eml", "rtf"].includes(document.format);
+  const texts = [await textOf(document), ...(hasSource ? [(await readText(absolute)).text] : [])];
   return texts.map((text) => text.normalize().replace(/\r\n?/g, "\n"));
 }
 

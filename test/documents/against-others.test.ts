@@ -128,7 +128,9 @@ describe.runIf(EXHAUSTIVE && HAS_LIBREOFFICE && HAS_POPPLER)("with LibreOffice",
       { name: "F", rows: formulas.map((each) => [`=${each.replaceAll("@", "D!")}`]) },
     ];
     const { bytes } = await rendered({ "a.json": JSON.stringify({ sheets }) }, "a.xlsx");
-    const blank = edited(bytes, { "xl/worksheets/sheet2.xml": (xml) => xml.replace(/<v>[^<]*<\/v>| t="\w+"/g, "") });
+    const blank = edited(bytes, {
+      "xl/worksheets/sheet2.xml": (xml) => xml.replace(/<v>[^<]*<\/v>| t="(str|b|e)"/g, ""),
+    });
     const valuesOf = async (file) => {
       const { cells } = (await documentFrom(Buffer.from(file), "a.xlsx")).sheets[1];
       const plain = (value) =>
@@ -160,7 +162,8 @@ const FORMULAS = `
   MAX(@B1:B5); MIN(@B1:B5); PRODUCT(@B1:B3); SUMIF(@A:A,"north",@B:B); SUMIF(@B1:B5,">=7"); SUMIF(@A1:A5,"Nor*",@B1:B5);
   AVERAGEIF(@B1:B5,"<>7"); SUMIFS(@B1:B5,@A1:A5,"<>East",@B1:B5,">0"); AVERAGEIFS(@B1:B5,@B1:B5,">7"); MAXIFS(@B1:B5,@B1:B5,"<30");
   MINIFS(@B1:B5,@B1:B5,">0"); COUNTIF(@B1:B5,7); COUNTIFS(@A1:A5,"?o*",@B1:B5,">"&0); COUNT(@C1:C5); COUNTA(@C1:C5);
-  COUNTBLANK(@C1:C5); SUMPRODUCT((@A1:A5="north")*@B1:B5); SUMPRODUCT(@B1:B2,@C1:C2); RANK(7,@B1:B5); RANK.EQ(10,@B1:B5,1);
+  COUNTBLANK(@C1:C5); SUMPRODUCT((@A1:A5="north")*@B1:B5); SUMPRODUCT(@B1:B2,@C1:C2); RANK(7,@B1:B5);
+  MAX(IF(@A1:A5="north",@B1:B5)); SUM(@B1:B2*@C1:C2); SUM(ABS(@B1:B5)); RANK.EQ(10,@B1:B5,1);
   AND(1,FALSE()); OR(0,1); NOT(0); VLOOKUP("east",@A1:B5,2,FALSE); VLOOKUP("West",@A1:B5,2,0); HLOOKUP(10,@B1:C5,2,0);
   INDEX(@B1:B5,MATCH("South",@A1:A5,0)); INDEX(@A1:C5,2,3); MATCH(8,@B2:B4); CONCAT(@A1:A2); TEXTJOIN("-",1,@C2:C5); ABS(-2);
   SIGN(-2); SQRT(2); EXP(1); LN(2); LOG(8,2); LOG10(50); POWER(2,0.5); MOD(-7,3); PI(); SIN(1); COS(1); TAN(1); CEILING(4.2,0.5);

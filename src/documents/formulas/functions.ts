@@ -56,7 +56,8 @@ function firstThat(holds: (value: Value) => boolean, pairs: Value[]): Value {
   return pairs.length % 2 === 1 ? (pairs.at(-1) ?? null) : fault("#N/A");
 }
 
-const VALUE_FUNCTIONS: Record<string, ValueFunction> = {
+/** Those that take single values. Given a range, they work through it cell by cell. */
+export const VALUE_FUNCTIONS: Record<string, ValueFunction> = {
   ...each(
     "ABS SIGN SQRT EXP LN LOG LOG10 POWER MOD PI SIN COS TAN CEILING FLOOR MROUND PMT IPMT PPMT PV FV NPER RATE SLN",
     (name): ValueFunction =>

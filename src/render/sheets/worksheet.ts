@@ -2,7 +2,8 @@
 import { format } from "numfmt";
 import { labelKind } from "../../checks/totals/labels.ts";
 import { cellName } from "../../documents/cells.ts";
-import { withFunctions } from "../../documents/formulas/parse.ts";
+import { VALUE_FUNCTIONS } from "../../documents/formulas/functions.ts";
+import { type Formula, parseFormula, partsOf, withFunctions } from "../../documents/formulas/parse.ts";
 import { asText, CellError } from "../../documents/formulas/values.ts";
 import type { StyledCell } from "../../documents/sheets/cell-text.ts";
 import { textWidth } from "../../documents/text-width.ts";
@@ -27,8 +28,24 @@ function shown({ value, format: code }: StyledCell): string {
   return typeof value === "number" && code ? format(code, value, { throws: false }) : asText(value);
 }
 
+/** Whether a formula works through a range cell by cell, which a spreadsheet does only in an array formula. */
+function needsArray(formula: Formula): boolean {
+  if (
+    !("args" in formula) ||
+    (formula.kind === "call" && formula.name === "SUMPRODUCT" && !partsOf(formula).some(isChoice))
+  )
+    return false;
+  const isRange = (arg: Formula) =>
+    arg.kind === "reference" && (arg.area.top < arg.area.bottom || arg.area.left < arg.area.right);
+  const takesValues = formula.kind === "operation" || Object.hasOwn(VALUE_FUNCTIONS, formula.name);
+  return (takesValues && formula.args.some(isRange)) || formula.args.some(needsArray);
+}
+
+const isChoice = (formula: Formula) => formula.kind === "call" && formula.name.startsWith("IF");
+
 function cellXml({ value, formula }: StyledCell, place: string, style: number): string {
-  const source = formula === undefined ? "" : `<f>${escaped(withFunctions(formula, stored))}</f>`;
+  const kind = formula && value !== undefined && needsArray(parseFormula(formula)) ? { t: "array", ref: place } : {};
+  const source = formula === undefined ? "" : tag("f", kind, escaped(withFunctions(formula, stored)));
   const cell = (type: string | undefined, content: string) =>
     tag("c", { r: place, s: style, t: type }, source + content);
   if (value === undefined || value === null) return cell(undefined, "");
