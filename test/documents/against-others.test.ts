@@ -3,11 +3,13 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { FUNCTIONS } from "../../src/documents/formulas/functions.ts";
 import { convert } from "../../src/documents/libreoffice.ts";
 import { pictureOfPage } from "../../src/documents/look.ts";
 import { documentFrom } from "../../src/documents/open.ts";
+import { greyPng } from "../../src/documents/raster.ts";
 import { textOf } from "../../src/documents/read.ts";
 import { EXHAUSTIVE } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
@@ -101,16 +103,18 @@ describe.runIf(EXHAUSTIVE && HAS_LIBREOFFICE && HAS_POPPLER)("with LibreOffice",
       "127.0.0.1",
     );
     await once(server, "listening");
-    const image =
-      '<w:r><w:pict xmlns:v="urn:schemas-microsoft-com:vml"><v:shape style="width:90pt;height:90pt"><v:imagedata r:id="hyperlink"/></v:shape></w:pict></w:r>';
-    const address = `http://127.0.0.1:${server.address().port}/a.png`;
-    const file = edited(wordWith(paragraph(image + field(`INCLUDEPICTURE "${address}" \\d`, "x"))), {
-      "word/_rels/document.xml.rels": (xml) =>
-        xml.replace("https://example.org/terms", address).replace("relationships/hyperlink", "relationships/image"),
-    });
-    const { png } = await pictureOfPage(join(folderWith({ "a.docx": file }), "a.docx"), 1).finally(() =>
-      server.close(),
+    const pictures = folderWith({ "private.png": greyPng({ width: 400, height: 400, data: new Uint8Array(480_000) }) });
+    const links = [`http://127.0.0.1:${server.address().port}/a.png`, pathToFileURL(join(pictures, "private.png"))];
+    const frames = links.map(
+      (link) =>
+        `<draw:frame text:anchor-type="as-char" svg:width="3cm" svg:height="3cm"><draw:image xlink:href="${link}"/></draw:frame>`,
     );
+    const file = edited(await convert(wordWith(paragraph(run("Here"))), "docx", "odt"), {
+      "content.xml": (xml) => xml.replace("Here", `Here${frames.join("")}`),
+    });
+    const pdf = await convert(file, "odt", "pdf");
+    const { png } = await pictureOfPage(join(folderWith({ "a.odt": file }), "a.odt"), 1).finally(() => server.close());
+    expect(pdf.toString("latin1")).not.toContain("/Width 400");
     expect([png.readUInt32BE(20), asked]).toEqual([1500, []]);
   });
 

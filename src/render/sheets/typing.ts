@@ -35,13 +35,14 @@ function dateIn(text: string, dayFirst: boolean | undefined): StyledCell | undef
 }
 
 /** A date, an amount, or else the text as it is. `dayFirst` settles "01/02/2025", which otherwise stays text. */
-export function typed(text: string, mark: DecimalMark = ".", dayFirst?: boolean): StyledCell {
+export function typed(written: string, mark: DecimalMark = ".", dayFirst?: boolean): StyledCell {
+  const text = written.replace(/[！-～￥]/g, (wide) => wide.normalize("NFKC"));
   const date = dateIn(text, dayFirst);
   if (date) return date;
   if (/^-?\d(\.\d+)?e[-+]\d\d?$/i.test(text)) return { value: Number(text) };
   const { before, digits = "", after } = AMOUNT.exec(text)?.groups ?? {};
   const amount = digits && !CODE.test(digits.trim()) ? parseAmount(text, mark) : undefined;
-  if (!amount) return { value: text };
+  if (!amount) return { value: written };
   const places = Math.min(6, Math.round(-Math.log10(amount.step)));
   const decimals = places > 0 ? `.${"0".repeat(places)}` : "";
   if (amount.percent) return { value: tidy(amount.value / 100), format: `0${decimals}%` };
