@@ -32,19 +32,15 @@ const LENIENT = { ltrim: true, relax_quotes: true, relax_column_count: true };
 const plainLineEnds = (text: string) => text.replace(/\r\n?/g, "\n");
 const notCsv = (error: unknown) => new Refusal(`It is not valid CSV. ${messageOf(error)}.`);
 
-/** The parser's options for handing each row to `take`, and keeping none. */
-function handingTo(take: (row: DelimitedRow) => void) {
-  const on_record = (cells: string[], { lines }: { lines: number }) => {
-    take({ cells: cells.map((cell) => cell.trim()), line: lines });
-    return null;
-  };
-  return { ...LENIENT, on_record };
+function rowOf(cells: string[], { lines }: { lines: number }): DelimitedRow {
+  return { cells: cells.map((cell) => cell.trim()), line: lines };
 }
 
 async function rowsOf(body: string, delimiter: string, to?: number): Promise<DelimitedRow[]> {
   const { parse } = await import("csv-parse/sync");
   const rows: DelimitedRow[] = [];
-  parse(body, { ...handingTo((row) => rows.push(row)), delimiter, to });
+  const on_record = (cells: string[], info: { lines: number }) => void rows.push(rowOf(cells, info));
+  parse(body, { ...LENIENT, on_record, delimiter, to });
   return rows;
 }
 
@@ -94,13 +90,19 @@ export async function streamDelimited(
     onRow,
   }: { namesFound: NamesFound; onStart(text: string): void; onRow(row: DelimitedRow): void },
 ): Promise<void> {
-  const { CsvError, parse } = await import("csv-parse");
+  const { CsvError, Parser } = await import("csv-parse");
   const texts = withPlainLineEnds(pieces);
   try {
     const start = (await texts.next()).value ?? "";
     onStart(start);
     const { delimiter, body } = await dialectOf(start, namesFound);
-    const parser = parse({ ...handingTo(onRow), delimiter, max_record_size: MAX_ROW_BYTES });
+    // Each row is taken as it is pushed. `on_record` would copy the parser's whole state for it, at twice the cost.
+    const parser = new (class extends Parser {
+      override push(cells: string[] | null): boolean {
+        if (cells) onRow(rowOf(cells, this.info));
+        return cells ? true : super.push(null);
+      }
+    })({ ...LENIENT, delimiter, max_record_size: MAX_ROW_BYTES });
     await pipeline(async function* () {
       yield body;
       yield* texts;

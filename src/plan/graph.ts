@@ -6,6 +6,29 @@ export function overlap(a: string, b: string): boolean {
   return x.startsWith(y) || y.startsWith(x);
 }
 
+/** For many questions of one list: gives the items with a path that {@link overlap}s the one asked for. */
+export function overlapIndex<Item>(items: Item[], pathsOf: (item: Item) => string[]): (path: string) => Item[] {
+  const [exactly, within] = [new Map<string, Item[]>(), new Map<string, Item[]>()];
+  const add = (index: Map<string, Item[]>, key: string, item: Item) =>
+    index.get(key)?.push(item) ?? index.set(key, [item]);
+  const prefixesOf = (path: string) => {
+    const key = `${path.toLowerCase()}/`;
+    return [...key.matchAll(/\//g)].map(({ index }) => key.slice(0, index + 1));
+  };
+  for (const item of items) {
+    for (const path of pathsOf(item)) {
+      add(exactly, `${path.toLowerCase()}/`, item);
+      for (const prefix of prefixesOf(path)) add(within, prefix, item);
+    }
+  }
+  return (path) => [
+    ...new Set([
+      ...(within.get(`${path.toLowerCase()}/`) ?? []),
+      ...prefixesOf(path).flatMap((key) => exactly.get(key) ?? []),
+    ]),
+  ];
+}
+
 function canShare(a: Subtask, b: Subtask): boolean {
   if (a.outputs.length === 0 || b.outputs.length === 0) return false;
   return !a.outputs.some((mine) => b.outputs.some((theirs) => overlap(mine, theirs)));

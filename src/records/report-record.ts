@@ -1,6 +1,6 @@
 import { extname } from "node:path";
-import { plannedSubtasks, type RunState, trialsByDescription } from "../journal/state.ts";
-import { overlap } from "../plan/graph.ts";
+import { plannedSubtasks, type RunState, type SubtaskState, trialsByDescription } from "../journal/state.ts";
+import { overlapIndex } from "../plan/graph.ts";
 import type { ReportSection } from "../plan/plan.ts";
 import { isProse, reportSections } from "../plan/revision.ts";
 import { checkedPaths } from "../plan/rules.ts";
@@ -23,9 +23,13 @@ type LoadText = (hash: string) => string;
 const MAX_UNREAD_SHOWN = 50;
 const MAX_CHANGED_SHOWN = 2000;
 
-function answerSection(state: RunState, { title, from }: ReportSection, loadText: LoadText): string {
+function answerSection(
+  state: RunState,
+  { title, from }: ReportSection,
+  authors: SubtaskState[],
+  loadText: LoadText,
+): string {
   const heading = `## ${inline(title)}`;
-  const authors = plannedSubtasks(state).filter(({ spec }) => checkedPaths(spec).some((path) => overlap(path, from)));
   const hash = state.checkedFiles[from];
   if (!authors.some(({ status }) => status === "done") || authors.some(({ status }) => status === "failed")) {
     return section(heading, `*Missing: ${inline(from)} has not passed its checks.*`);
@@ -123,6 +127,7 @@ function costPart({ settings, usage, requests, workedMs }: RunState): string {
 /** The answer to the goal, then the run's record. Whatever is unfinished stands at the top. */
 export function renderReport(state: RunState, loadText: LoadText, describe: DescribeCheck): string {
   const sections = reportSections(state.plan);
+  const authorsOf = overlapIndex(plannedSubtasks(state), ({ spec }) => checkedPaths(spec));
   return record(
     "# Final report",
     headline(state),
@@ -130,7 +135,7 @@ export function renderReport(state: RunState, loadText: LoadText, describe: Desc
     ...caveatsPart(state),
     section("## Unfinished", unfinishedPart(state)),
     ...(sections.length > 0
-      ? sections.map((each) => answerSection(state, each, loadText))
+      ? sections.map((each) => answerSection(state, each, authorsOf(each.from), loadText))
       : [summariesPart(state, "## What was done")]),
     "---",
     section(

@@ -19,6 +19,7 @@ import { DRAFT_NAME, filesInPlaceOfRecords, moveAside } from "./record-folder.ts
 /** The report holds every deliverable, so while subtasks run it is rewritten only this often. So is a large plan's progress. */
 const SMALL_PLAN = 25;
 const OVERVIEW_INTERVAL_MS = 1000;
+const INTERVAL_MS_A_SUBTASK = 5;
 
 const CHANGES_ONE: Entry["type"][] = ["subtask_started", "subtask_checked", "subtask_ended", "user_asked"];
 const CHANGES_ANY: Entry["type"][] = [
@@ -58,7 +59,10 @@ export class RecordKeeper {
       this.#writeAll();
     } else if (CHANGES_ONE.includes(entry.type) && "subtask" in entry && entry.subtask) {
       this.#writeSubtask(subtaskOf(state, entry.subtask));
-      this.#timer ??= setTimeout(() => this.#tryOverview(), OVERVIEW_INTERVAL_MS).unref();
+      this.#timer ??= setTimeout(
+        () => this.#tryOverview(),
+        Math.max(OVERVIEW_INTERVAL_MS, state.subtasks.size * INTERVAL_MS_A_SUBTASK),
+      ).unref();
       if (state.subtasks.size <= SMALL_PLAN && entry.type !== "subtask_checked") this.#writeProgress();
     }
   }

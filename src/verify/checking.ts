@@ -7,9 +7,10 @@ import { describeCheck, runCheck } from "../checks/run.ts";
 import { readText } from "../documents/text.ts";
 import type { CheckedFiles, CheckReport, Verdict } from "../journal/events.ts";
 import { commandLimits, ownWords, plannedSubtasks, type RunState, saidEarlier } from "../journal/state.ts";
-import type { Check, Subtask } from "../plan/plan.ts";
+import { overlapIndex } from "../plan/graph.ts";
+import type { Check, Plan, ReportSection, Subtask } from "../plan/plan.ts";
 import { reportSections } from "../plan/revision.ts";
-import { isChecked } from "../plan/rules.ts";
+import { checkedPaths } from "../plan/rules.ts";
 import { protectedBy } from "../workspace/protect.ts";
 import type { Versions } from "../workspace/versions.ts";
 import { isOutputWritten, madeByThisRun } from "./authorship.ts";
@@ -94,11 +95,20 @@ async function resultsFor(checker: Checker, subtask: Subtask, fresh: boolean, si
   return results;
 }
 
+const sectionIndexes = new WeakMap<Plan, (path: string) => ReportSection[]>();
+
+/** It is asked once for each subtask, so it must not go through the whole plan each time. */
+function sectionsCheckedBy(plan: Plan, subtasks: Subtask[]): Set<ReportSection> {
+  const sectionsAt = sectionIndexes.get(plan) ?? overlapIndex(reportSections(plan), ({ from }) => [from]);
+  sectionIndexes.set(plan, sectionsAt);
+  return new Set(subtasks.flatMap(checkedPaths).flatMap(sectionsAt));
+}
+
 /** Saves the text that passed, so that the report shows exactly that. */
 async function saveSections(checker: Checker, subtasks: Subtask[]): Promise<CheckedFiles> {
   const files: CheckedFiles = {};
-  for (const { from } of reportSections(checker.state.plan)) {
-    const text = isChecked(subtasks, from) ? await smallText(checker, from) : undefined;
+  for (const { from } of sectionsCheckedBy(checker.state.plan, subtasks)) {
+    const text = await smallText(checker, from);
     if (text !== undefined) files[from] = checker.versions.save(Buffer.from(text));
   }
   return files;

@@ -24,8 +24,7 @@ const KEEPER = `
 exec 9<"$1"; shift
 flock -s 9; echo
 while read -r line; do leader=$line; done
-if [ -n "$leader" ]; then
-  kill -s KILL -- "-$leader"
+if [ -n "$leader" ] && kill -s KILL -- "-$leader"; then
   while grep -qs ") [^ZX] [0-9]* $leader " /proc/[0-9]*/stat; do sleep 0.01; done
 fi
 [ $# -gt 0 ] && flock -xn 9 && exec find "$@" -maxdepth 0 -mtime +10000 -delete`;
