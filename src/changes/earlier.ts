@@ -10,13 +10,13 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { foldersAbove } from "./inventory.ts";
 import { bytesAt, MAX_KEPT_FILE } from "./keeping.ts";
 
-export interface VersionSource {
+interface VersionSource {
   workspace: Pick<Workspace, "root" | "stateDir">;
   versions: Versions;
 }
 
 /** For a link, `bytes` are the path that it held. `reason` completes "It was not kept:". */
-export type Earlier = { was: "file" | "link"; bytes: Buffer } | { was: "absent" } | { was: "not kept"; reason: string };
+type Earlier = { was: "file" | "link"; bytes: Buffer } | { was: "absent" } | { was: "not kept"; reason: string };
 
 const TOO_LARGE = "it was too large to save, or could not be read";
 

@@ -9,7 +9,7 @@ import { namesIn, rawPath } from "../system/raw-names.ts";
 import { stampOf } from "../workspace/tree.ts";
 import { unreadVersion } from "./keeping.ts";
 
-export const PERMISSION_BITS = 0o7777;
+const PERMISSION_BITS = 0o7777;
 
 /** The file or link at a path. It is named without its bytes if one of `like` is, and is that same file. */
 export async function fileAt(absolute: string, like: Version[]): Promise<Version> {

@@ -13,7 +13,7 @@ import { type Difference, Inventory } from "./inventory.ts";
 import { changesLeftOpen } from "./recovery.ts";
 import { foreseeUnkept, hazardsInWords, repositoryShownBy, unkeptInWords, warnOnce } from "./warnings.ts";
 
-export interface TrackerParts {
+interface TrackerParts {
   journal: Journal;
   /** The run's id. */
   run: string;
@@ -189,7 +189,8 @@ export class ChangeTracker {
     const fresh = [...unkept].filter(([path]) => !this.#named.has(path) && !isRunsOwn(path));
     if (fresh.length === 0) return;
     for (const [path] of fresh) this.#named.add(path);
-    warnOnce(journal, unkeptInWords(fresh));
+    const unwatched = fresh.filter(([, reason]) => reason === "too many files").map(([path]) => path);
+    warnOnce(journal, unkeptInWords(fresh), unwatched.length > 0 ? { unwatched } : {});
   }
 
   #noteRepositories(paths: Iterable<string>): void {
@@ -206,7 +207,7 @@ export class ChangeTracker {
     const { journal, workspace } = this.#parts;
     for (const repository of this.#madeRepositories) {
       const text = hazardsInWords(workspace.root, repository);
-      if (text) warnOnce(journal, text, late);
+      if (text) warnOnce(journal, text, late && { late });
     }
   }
 }

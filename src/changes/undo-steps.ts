@@ -1,12 +1,15 @@
 /** Carries out an undo, and takes one back. Nothing is deleted: what a step replaces is moved aside. */
+
 import { rmdirSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { isDiskFull, messageOf } from "../errors.ts";
 import { haveSameBytes, isFolderPath, isUnkept, modesDiffer, type Undo } from "../journal/changes.ts";
 import { entryAt } from "../system/files.ts";
 import { namesIn, rawPath } from "../system/raw-names.ts";
+import { isWithin } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { bytesOfVersion } from "./earlier.ts";
+import { foldersAbove } from "./inventory.ts";
 import { fileAt, folderAt, makeFolder, move, put, removeDrafts, setMode } from "./on-disk.ts";
 import {
   absoluteOf,
@@ -18,9 +21,12 @@ import {
   type UndoSource,
 } from "./undo-plan.ts";
 
-/** Where a replaced file is kept, below the folder of its undo. */
+/** Where a replaced file is kept, below the folder of its undo. Throws if a link would lead that elsewhere. */
 function asideOf(aside: string, path: string): string {
-  return join(aside, isAbsolute(path) ? "elsewhere" : "workspace", nameOf(path));
+  const kept = join(aside, isAbsolute(path) ? "elsewhere" : "workspace", nameOf(path));
+  const link = foldersAbove(kept).find((folder) => isWithin(aside, folder) && entryAt(folder)?.isSymbolicLink());
+  if (link) throw new Error(`${link} is a link`);
+  return kept;
 }
 
 /** Locked folders are opened first and locked last. Removals come before returns, which may need their places. */

@@ -26,8 +26,8 @@ export function unkeptInWords(unkept: [string, string][]): string {
   return `Not saved, so undo cannot bring it back if a command changes it: ${firstFew(names, MAX_NAMED)}.`;
 }
 
-export function warnOnce(journal: Journal, text: string, late?: true): void {
-  if (!journal.state.warnings.includes(text)) journal.append({ type: "user_warned", text, ...(late && { late }) });
+export function warnOnce(journal: Journal, text: string, more: { late?: true; unwatched?: string[] } = {}): void {
+  if (!journal.state.warnings.includes(text)) journal.append({ type: "user_warned", text, ...more });
 }
 
 /** The git folder that a new path shows to be there, if it does. Git takes any folder with these three for one. */

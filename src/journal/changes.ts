@@ -48,7 +48,7 @@ export interface Undo {
   steps: Map<string, { replaced: Version; put: Version; record: ChangeRecord }>;
 }
 
-export type How = "created" | "changed" | "deleted";
+type How = "created" | "changed" | "deleted";
 
 const KIND_BITS = 0o170000;
 

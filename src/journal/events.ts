@@ -153,7 +153,8 @@ export type Event =
   // The user
   | { type: "user_steered"; text: string; message?: string; answers?: string }
   | { type: "user_asked"; subtask: string; call: string; question: string }
-  | { type: "user_warned"; text: string; late?: true }
+  // `unwatched` are folders in which no change will be seen.
+  | { type: "user_warned"; text: string; unwatched?: string[]; late?: true }
   // Conversations
   | {
       type: "conversation_opened";

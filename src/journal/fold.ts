@@ -47,6 +47,7 @@ export function initialState(first: EntryOf<"run_started">): RunState {
     restored: [],
     undos: [],
     warnings: [],
+    unwatched: [],
   };
   if (first.plan) setPlan(state, first.plan, first.at);
   return state;
@@ -74,6 +75,7 @@ function applyToFiles(state: RunState, entry: Entry): void {
     }
     case "user_warned":
       state.warnings.push(entry.text);
+      state.unwatched = [...new Set([...state.unwatched, ...(entry.unwatched ?? [])])];
       break;
   }
 }

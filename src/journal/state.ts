@@ -177,6 +177,8 @@ export interface RunState {
   undos: Undo[];
   /** What the user must know, whatever the outcome. */
   warnings: string[];
+  /** Folders that hold too many files for the record of changes. */
+  unwatched: string[];
 }
 
 export function subtaskOf(state: RunState, id: string): SubtaskState {

@@ -58,6 +58,9 @@ export function chooseRecordFolder(
 export function moveAside(dir: string, paths: string[], to: string): void {
   for (const path of paths) {
     const target = entryAt(join(to, path)) ? join(to, `${path}.${Date.now()}`) : join(to, path);
+    if (!isWithin(realPath(to), realPath(dirname(target)))) {
+      throw new UsageError(`A link in ${to} leads out of it, and Milepost did not make it. Remove it.`);
+    }
     fs.mkdirSync(dirname(target), { recursive: true });
     fs.cpSync(join(dir, path), target, { recursive: true, verbatimSymlinks: true });
     fs.rmSync(join(dir, path), { recursive: true });

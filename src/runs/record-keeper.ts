@@ -4,6 +4,7 @@ import type { CheckKind } from "../checks/check.ts";
 import { describeCheck } from "../checks/run.ts";
 import { UsageError } from "../errors.ts";
 import type { Entry } from "../journal/events.ts";
+import type { Secrets } from "../journal/secrets.ts";
 import { type RunState, type SubtaskState, subtaskOf } from "../journal/state.ts";
 import type { StateFolder } from "../journal/state-folder.ts";
 import { RECORD_MARK } from "../records/markdown.ts";
@@ -37,6 +38,7 @@ interface Source {
   folder: StateFolder;
   versions: Versions;
   checkKinds: CheckKind[];
+  secrets: Secrets;
 }
 
 /** Keeps the Markdown records equal to what the journal says. They are not synced: the journal can rebuild them. */
@@ -107,11 +109,11 @@ export class RecordKeeper {
   }
 
   #writeOverview(): void {
-    const { state, versions } = this.#source;
+    const { state, versions, secrets } = this.#source;
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#writeProgress();
-    const loadText = (hash: string) => versions.load(hash).toString();
+    const loadText = (hash: string) => secrets.mask(versions.load(hash).toString());
     this.#write("final_report.md", renderReport(state, loadText, this.#describe));
   }
 

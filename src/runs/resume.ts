@@ -23,7 +23,10 @@ import { trustedState } from "./trust.ts";
 export function rewriteRecords(place: Located, state: RunState, checkKinds = BUILTIN_CHECKS): string {
   const { folder } = place;
   const dir = recordFolder(place, state.settings.records);
-  new RecordKeeper({ state, folder, versions: openVersions(folder.versions), checkKinds }, dir).sync();
+  new RecordKeeper(
+    { state, folder, versions: openVersions(folder.versions), checkKinds, secrets: new Secrets(process.env) },
+    dir,
+  ).sync();
   return join(dir, "final_report.md");
 }
 

@@ -36,7 +36,10 @@ export async function runToEnd(
   const { state } = journal;
   const { root, folder } = place;
   const dir = recordFolder(place, state.settings.records);
-  const keeper = new RecordKeeper({ state, folder, versions, checkKinds: site.checkKinds }, dir);
+  const keeper = new RecordKeeper(
+    { state, folder, versions, checkKinds: site.checkKinds, secrets: journal.secrets },
+    dir,
+  );
   const tracker = new ChangeTracker({ journal, run: id, workspace: site.workspace, versions, dir: folder.inventory });
   const stopGuarding = guardState(place, { journal, versions, tracker, onMended: () => keeper.mend() });
   // Before the output is cut, which could leave half of a key.

@@ -16,7 +16,7 @@ import { isWithin, realPath } from "../workspace/paths.ts";
 import { type Located, whileLocked } from "./place.ts";
 
 /** What a command acts on. `records` only writes the records; each of the others does all that those before it do. */
-export type Use = "records" | "undo" | "verify" | "resume";
+type Use = "records" | "undo" | "verify" | "resume";
 
 /** Asked whether to trust a journal that says this. Without it the answer is no. */
 export type AskTrust = (claims: string[]) => Promise<boolean>;

@@ -3,11 +3,14 @@ import { basename, join, relative, resolve, sep } from "node:path";
 import { ChangeTracker } from "../changes/tracker.ts";
 import { type Left, planUndo, type UndoChoice, type UndoPlan, type UndoSource } from "../changes/undo-plan.ts";
 import { planRedo, takeRedoSteps, takeSteps } from "../changes/undo-steps.ts";
+import { kindOf } from "../checks/kinds.ts";
 import { UsageError } from "../errors.ts";
 import { changeBetween } from "../journal/changes.ts";
 import { type Journal, loadState, reopenJournal, scratchJournal } from "../journal/journal.ts";
 import type { RunState } from "../journal/state.ts";
 import { latestRun, type StateFolder } from "../journal/state-folder.ts";
+import { callsOf } from "../model/model.ts";
+import { allChecks } from "../verify/due-checks.ts";
 import { isWithin, realPath } from "../workspace/paths.ts";
 import { openVersions } from "../workspace/versions.ts";
 import type { Place } from "./options.ts";
@@ -16,7 +19,7 @@ import { rewriteRecords } from "./resume.ts";
 import { openSite } from "./site.ts";
 import { type AskTrust, trustedState } from "./trust.ts";
 
-export interface UndoOptions extends UndoChoice {
+interface UndoOptions extends UndoChoice {
   /** Only says what would be done. */
   dryRun?: boolean;
   /** Takes the last undo back. */
@@ -29,10 +32,18 @@ export interface Undone extends UndoPlan {
   aside?: string;
 }
 
-const LOST_COMMAND: Left = {
-  path: ".",
-  reason: "an earlier release was killed during a command, and did not record what that changed",
-};
+/** Where commands may have changed files that the record does not have. */
+function blindSpots(state: RunState): Left[] {
+  const calls = [...state.conversations.values()].flatMap(({ turns }) => turns.flatMap(({ parts }) => callsOf(parts)));
+  const ranCommands =
+    calls.some(({ name }) => name === "shell") || allChecks(state).some((check) => kindOf(check)?.needs === "shell");
+  const unwatched = (ranCommands ? state.unwatched : []).map((folder) => ({
+    path: `${folder}/`,
+    reason: "it holds too many files to watch, so what commands did in it is not known",
+  }));
+  const reason = "an earlier release was killed during a command, and did not record what that changed";
+  return state.openSnapshot === undefined ? unwatched : [...unwatched, { path: ".", reason }];
+}
 
 /** The user's paths as the record spells them. Throws for one that the run did not change. */
 function chosenPaths({ root }: Located, state: RunState, given: string[]): string[] {
@@ -57,7 +68,7 @@ function makeAsideFolder({ undone }: StateFolder): string {
 
 async function takeBack(place: Located, journal: Journal, source: UndoSource, options: UndoOptions): Promise<Undone> {
   const plan = await planUndo(source, { ...options, paths: chosenPaths(place, journal.state, options.paths ?? []) });
-  if (journal.state.openSnapshot !== undefined) plan.left.push(LOST_COMMAND);
+  if (!options.paths?.length) plan.left.push(...blindSpots(journal.state));
   if (options.dryRun || plan.steps.length === 0) return plan;
   const aside = makeAsideFolder(place.folder);
   const changes = plan.steps.map(({ path, from, to }) => changeBetween(path, from, to));

@@ -4,7 +4,7 @@ import { isIP } from "node:net";
 const ENTRY = /^(\*\.)?(\[[\da-f:.]+\]|[^\s:/?#@*\\%[\]]+)(?::(\d{1,5}))?$/i;
 
 /** As a URL spells it: in lower case and Punycode, an address in its usual form, and with no final dot. */
-export function plainHost(host: string): string | undefined {
+function plainHost(host: string): string | undefined {
   return URL.canParse(`http://${host}`) ? new URL(`http://${host}`).hostname.replace(/\.$/, "") : undefined;
 }
 

@@ -1,55 +1,59 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { sampled } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { call, until, write } from "../support/milepost.ts";
 import { NEW_REPOSITORY, pictureOf, runOf, sh, shell } from "./support.ts";
 
 const append = (path, content) => call("write_file", { path, content, append: true });
 
-test.for(["a folder", "a repository"])("in %s, undo and redo give back every byte, mode and folder", async (kind) => {
-  const files = {
-    ".gitignore": ".env\nbuild/\n",
-    ".env": "Ignored.",
-    "report.docx": Buffer.from([0x50, 0x4b, 0, 255, 13, 10]),
-    "old.txt": "Old.",
-    "run.sh": "true",
-    "docs/deep/a.md": "A.",
-    "empty/": "",
-    "test/a.test.js": "1",
-    turns: "A file.",
-  };
-  const run = await runOf(files, [
-    write("old.txt", "By a tool."),
-    write("new/by/tool.md"),
-    shell(`echo new > report.docx; rm -r old.txt .env docs empty link turns caf*; chmod +x run.sh; ln -s run.sh link
+test.for(sampled(["a repository", "a folder"], 1))(
+  "in %s, undo and redo give back every byte, mode and folder",
+  async (kind) => {
+    const files = {
+      ".gitignore": ".env\nbuild/\n",
+      ".env": "Ignored.",
+      "report.docx": Buffer.from([0x50, 0x4b, 0, 255, 13, 10]),
+      "old.txt": "Old.",
+      "run.sh": "true",
+      "docs/deep/a.md": "A.",
+      "empty/": "",
+      "test/a.test.js": "1",
+      turns: "A file.",
+    };
+    const run = await runOf(files, [
+      write("old.txt", "By a tool."),
+      write("new/by/tool.md"),
+      shell(`echo new > report.docx; rm -r old.txt .env docs empty link turns caf*; chmod +x run.sh; ln -s run.sh link
            mkdir -p turns build fresh/__pycache__; touch turns/x build/x fresh/__pycache__/x $'na\\xefve'
            echo 2 > test/a.test.js; chmod 700 test`),
-  ]);
-  sh(run.root, `chmod 600 .env; chmod 750 docs; ln -s old.txt link; echo Latin-1 > $'caf\\xe9'`);
-  if (kind === "a repository") sh(run.root, NEW_REPOSITORY);
-  const before = pictureOf(run.root);
-  expect((await run.run(["--records", "."])).code).toBe(0);
-  const after = pictureOf(run.root);
-  const report = run.read("final_report.md");
-  for (const line of ["report.docx (changed)", "old.txt (removed)", ".env (removed)", "caf\\xE9 (removed)"]) {
-    expect(report).toContain(`- ${line}\n`);
-  }
-  expect(report).toContain("Also added: 1 file that git ignores.\n\n### Changed tests\n\n- test/a.test.js (changed)");
+    ]);
+    sh(run.root, `chmod 600 .env; chmod 750 docs; ln -s old.txt link; echo Latin-1 > $'caf\\xe9'`);
+    if (kind === "a repository") sh(run.root, NEW_REPOSITORY);
+    const before = pictureOf(run.root);
+    expect((await run.run(["--records", "."])).code).toBe(0);
+    const after = pictureOf(run.root);
+    const report = run.read("final_report.md");
+    for (const line of ["report.docx (changed)", "old.txt (removed)", ".env (removed)", "caf\\xE9 (removed)"]) {
+      expect(report).toContain(`- ${line}\n`);
+    }
+    expect(report).toContain("Also added: 1 file that git ignores.\n\n### Changed tests\n\n- test/a.test.js (changed)");
 
-  const dry = await run.command("undo", "--dry-run");
-  expect(dry).toMatchObject({ code: 0, stdout: expect.stringContaining("would restore report.docx\n") });
-  expect(pictureOf(run.root)).toEqual(after);
+    const dry = await run.command("undo", "--dry-run");
+    expect(dry).toMatchObject({ code: 0, stdout: expect.stringContaining("would restore report.docx\n") });
+    expect(pictureOf(run.root)).toEqual(after);
 
-  const real = await run.command("undo");
-  expect(real).toMatchObject({ code: 0, stderr: "" });
-  expect(real.stdout.match(/^re\w+d .*/gm)).toHaveLength(dry.stdout.match(/^would .*/gm).length);
-  expect(pictureOf(run.root)).toEqual(before);
+    const real = await run.command("undo");
+    expect(real).toMatchObject({ code: 0, stderr: "" });
+    expect(real.stdout.match(/^re\w+d .*/gm)).toHaveLength(dry.stdout.match(/^would .*/gm).length);
+    expect(pictureOf(run.root)).toEqual(before);
 
-  expect(await run.command("undo", "--redo")).toMatchObject({ code: 0, stderr: "" });
-  expect(pictureOf(run.root)).toEqual(after);
-  expect(run.read("final_report.md")).toBe(report);
-});
+    expect(await run.command("undo", "--redo")).toMatchObject({ code: 0, stderr: "" });
+    expect(pictureOf(run.root)).toEqual(after);
+    expect(run.read("final_report.md")).toBe(report);
+  },
+);
 
 test.for([
   ["a tool", append],
@@ -84,6 +88,17 @@ test("a file edited since is refused; forced, it is kept aside, and redo brings 
   expect(["edited.md", ".milepost/undone/2/workspace/edited.md"].map(run.read)).toEqual(["Before.", "Mine.\n"]);
   await run.command("undo", "--redo");
   expect(run.read("edited.md")).toBe("Mine.\n");
+});
+
+test("what the user writes while a command runs cannot be told from its work, and is kept aside", async () => {
+  const run = await runOf({}, [shell("touch began; until [ -e mine.txt ]; do sleep 0.02; done")]);
+  const { ended } = run.start();
+  await until(() => run.has("began"));
+  sh(run.root, "echo Mine. > draft; mv draft mine.txt");
+  await ended;
+
+  expect((await run.command("undo")).stdout).toMatch(/removed {2}mine.txt\n.*is in .milepost\/undone\/1\./s);
+  expect(run.read(".milepost/undone/1/workspace/mine.txt")).toBe("Mine.\n");
 });
 
 describe("after a kill in a command", () => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { encodeLine, readJournal } from "../../src/journal/lines.ts";
 import { Secrets } from "../../src/journal/secrets.ts";
-import { runOf, shell } from "../changes/support.ts";
+import { runOf, sh, shell } from "../changes/support.ts";
 import { folderWith } from "../support/folders.ts";
 import { bench, call, honest, milepost, subtask, textOf, write } from "../support/milepost.ts";
 
@@ -62,6 +62,16 @@ test("a link in a downloaded state folder is refused", async () => {
     code: 2,
     stderr: expect.stringContaining("is a link"),
   });
+});
+
+test("a link in a downloaded state folder does not lead a stray file out of it", async () => {
+  const run = await bench({ plan: [subtask("a")] });
+  const outside = folderWith();
+  await run.run();
+  sh(run.root, `touch subtasks/stray; mkdir .milepost/strays; ln -s ${outside} .milepost/strays/subtasks`);
+
+  expect((await run.command("resume")).code).toBe(2);
+  expect(existsSync(join(outside, "stray"))).toBe(false);
 });
 
 describe("known keys", () => {

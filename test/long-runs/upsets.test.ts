@@ -4,34 +4,40 @@ import { expect, test } from "vitest";
 import { run as runInProcess, scriptedModel } from "../../src/index.ts";
 import { loadState } from "../../src/journal/journal.ts";
 import { NEW_REPOSITORY, runOf, sh, shell } from "../changes/support.ts";
+import { sampled } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { call, gate, honest, subtask, until, write } from "../support/milepost.ts";
 
 const JOURNAL = ".milepost/runs/0001/journal.jsonl";
 
-test.for([
-  ["git clean deletes the state folder", "git clean -qfdx"],
+const UPSETS = [
   ["an editor replaces the journal", `head -2 ${JOURNAL} > j; mv j ${JOURNAL}`],
+  ["git clean deletes the state folder", "git clean -qfdx"],
   ["an editor writes over the journal", `echo Oops > ${JOURNAL}`],
-])("when %s, the run writes it again, and can be paused, resumed and undone", async ([, upset]) => {
-  let waiting = true;
-  const run = await runOf({ "a.txt": "Before.", "b.txt": "Before." }, [write("a.txt"), shell("rm b.txt")], () =>
-    waiting ? new Promise(() => {}) : undefined,
-  );
-  sh(run.root, NEW_REPOSITORY);
-  const { ended } = run.start();
-  await until(() => run.asked("worker").length === 2);
-  const whole = run.read(JOURNAL);
-  sh(run.root, upset);
-  await until(() => run.has(JOURNAL) && run.read(JOURNAL) === whole);
+];
 
-  expect((await run.command("pause")).stdout).toContain("Paused");
-  expect((await ended).code).toBe(3);
-  waiting = false;
-  expect((await run.command("resume")).code).toBe(0);
-  expect((await run.command("undo")).code).toBe(0);
-  expect(["a.txt", "b.txt"].map(run.read)).toEqual(["Before.", "Before."]);
-});
+test.for(sampled(UPSETS, 1))(
+  "when %s, the run writes it again, and can be paused, resumed and undone",
+  async ([, upset]) => {
+    let waiting = true;
+    const run = await runOf({ "a.txt": "Before.", "b.txt": "Before." }, [write("a.txt"), shell("rm b.txt")], () =>
+      waiting ? new Promise(() => {}) : undefined,
+    );
+    sh(run.root, NEW_REPOSITORY);
+    const { ended } = run.start();
+    await until(() => run.asked("worker").length === 2);
+    const whole = run.read(JOURNAL);
+    sh(run.root, upset);
+    await until(() => run.has(JOURNAL) && run.read(JOURNAL) === whole);
+
+    expect((await run.command("pause")).stdout).toContain("Paused");
+    expect((await ended).code).toBe(3);
+    waiting = false;
+    expect((await run.command("resume")).code).toBe(0);
+    expect((await run.command("undo")).code).toBe(0);
+    expect(["a.txt", "b.txt"].map(run.read)).toEqual(["Before.", "Before."]);
+  },
+);
 
 test("a run under nohup goes on when the terminal closes", async () => {
   const held = gate();

@@ -9,7 +9,7 @@ const TIME_LIMIT_MS = 10 * 60_000;
 const START_NOTHING = ["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null", "-c", "protocol.allow=never"];
 
 /** Gives the command's standard output, and rejects if it fails. */
-export type Git = (args: string[], input?: string) => Promise<Buffer>;
+type Git = (args: string[], input?: string) => Promise<Buffer>;
 
 /** Runs git in `root`, with none of the `GIT_*` variables that this process inherited. Undefined without git. */
 export function gitIn(root: string, variables: Environment = {}): Git | undefined {

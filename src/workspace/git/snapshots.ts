@@ -14,6 +14,8 @@ function storeIn(root: string, stateDir: string, id: string) {
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_CONFIG_GLOBAL: "/dev/null",
     GIT_LITERAL_PATHSPECS: "1",
+    // The store may have come with a download, and its settings could have git fetch through a program.
+    GIT_ALLOW_PROTOCOL: "none",
   });
   if (git && GIT_ID.test(id)) return git;
   throw new Error("it is in a git snapshot that cannot be opened");
