@@ -36,6 +36,14 @@ export function setMode(absolute: string, mode: number): void {
   fs.chmodSync(rawPath(absolute), mode & PERMISSION_BITS);
 }
 
+/** Makes a read-only folder writable. Returns the function that makes it as it was. */
+export function unlock(folder: string): () => void {
+  const entry = entryAt(folder);
+  if (!entry?.isDirectory() || entry.mode & 0o200 || entry.uid !== process.getuid?.()) return () => {};
+  setMode(folder, entry.mode | 0o200);
+  return () => setMode(folder, entry.mode);
+}
+
 /** Removes what a kill left of half-written files in a folder. */
 export function removeDrafts(folder: string): void {
   if (!entryAt(folder)?.isDirectory()) return;

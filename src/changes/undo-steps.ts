@@ -10,7 +10,7 @@ import { isWithin } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { bytesOfVersion } from "./earlier.ts";
 import { foldersAbove } from "./inventory.ts";
-import { fileAt, folderAt, makeFolder, move, put, removeDrafts, setMode } from "./on-disk.ts";
+import { fileAt, folderAt, makeFolder, move, put, removeDrafts, setMode, unlock } from "./on-disk.ts";
 import {
   absoluteOf,
   type Left,
@@ -51,10 +51,12 @@ async function carryOut(
   const made: [string, number][] = [];
   for (const step of inOrder(steps)) {
     const { path, from, to } = step;
+    let lock = () => {};
     try {
       const absolute = absoluteOf(workspace, path);
       const obstacle = obstacleAbove(workspace, path);
       if (obstacle !== undefined) throw new Error(`${obstacle} is no longer a folder`);
+      lock = unlock(dirname(absolute));
       const isPlainFolder = isFolderPath(path) && !isUnkept(from) && !isUnkept(to);
       if (from.hash !== null && to.hash !== null && (isFolderPath(path) || haveSameBytes(from, to))) {
         if (to.mode !== undefined) setMode(absolute, to.mode);
@@ -72,6 +74,8 @@ async function carryOut(
       outcome.steps.push(step);
     } catch (error) {
       outcome.left.push({ path, reason: isDiskFull(error) ? "the disk is full" : messageOf(error) });
+    } finally {
+      lock();
     }
   }
   for (const [absolute, mode] of made) setMode(absolute, mode);

@@ -27,7 +27,7 @@ test.for(sampled(["a repository", "a folder"], 1))(
       write("new/by/tool.md"),
       shell(`echo new > report.docx; rm -r old.txt .env docs empty link turns caf*; chmod +x run.sh; ln -s run.sh link
            mkdir -p turns build fresh/__pycache__; touch turns/x build/x fresh/__pycache__/x $'na\\xefve'
-           echo 2 > test/a.test.js; chmod 700 test`),
+           echo 2 > test/a.test.js; chmod 700 test; mkdir locked; touch locked/x; chmod 555 locked`),
     ]);
     sh(run.root, `chmod 600 .env; chmod 750 docs; ln -s old.txt link; echo Latin-1 > $'caf\\xe9'`);
     if (kind === "a repository") sh(run.root, NEW_REPOSITORY);
@@ -52,6 +52,7 @@ test.for(sampled(["a repository", "a folder"], 1))(
     expect(await run.command("undo", "--redo")).toMatchObject({ code: 0, stderr: "" });
     expect(pictureOf(run.root)).toEqual(after);
     expect(run.read("final_report.md")).toBe(report);
+    sh(run.root, "chmod 755 locked");
   },
 );
 
