@@ -2,7 +2,7 @@
 import type { Audit, Finding } from "./events.ts";
 import type { RunState } from "./state.ts";
 
-export type AuditStatus = "passed" | "failed" | "none";
+type AuditStatus = "passed" | "failed" | "none";
 
 export function unmetIn(audit: Audit | undefined): Finding[] {
   return audit?.findings.filter(({ met }) => !met) ?? [];

@@ -46,6 +46,19 @@ describe("settings that are not there cannot be made", () => {
     expect(present(workspace.root)).toEqual([]);
   });
 
+  test("by a command that outlasts another, though the sandbox's folder was made anew between their starts", async () => {
+    const workspace = repository();
+    const commands = shellIn(workspace);
+    const first = commands.run(`touch one; ${waitFor("go")}; ${tryAll()}`, limits);
+    await until(() => existsSync(join(workspace.root, "one")));
+    sh(workspace.root, "mv .milepost/home .milepost/gone");
+    await commands.run("true", limits);
+    writeFileSync(join(workspace.root, "go"), "");
+    await first;
+
+    expect(present(workspace.root)).toEqual([]);
+  });
+
   test("by a command that keeps trying as Milepost is killed", async () => {
     const run = await runOf({}, [shell(`while :; do ${tryAll()}; touch tried; done`)]);
     sh(run.root, NEW_REPOSITORY);

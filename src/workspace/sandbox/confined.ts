@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmdirSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readdirSync, rmdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import type { Writable } from "node:stream";
@@ -60,6 +60,8 @@ export function confinedRunner(sandbox: Sandbox, confinement: Confinement): Runn
   const records = reserved.filter((path) => !isWithin(stateDir, path));
   const absolute = (paths: string[] = []) => paths.map((path) => resolve(root, path));
   let running = 0;
+  /** Held open, so that overlapping commands share one lock even if the state folder is deleted and made again. */
+  let lockFolder: number | undefined;
 
   async function runGuarded(argv: string[], limits: CommandOptions, guards: Guard[], watcher?: Writable) {
     const fixed = [...records, ...guards.map(({ path }) => path), ...absolute(limits.fixed)];
@@ -84,9 +86,15 @@ export function confinedRunner(sandbox: Sandbox, confinement: Confinement): Runn
       // Seatbelt's rules hold for a name, whether anything has it or not.
       if (!isBubblewrap) return await runGuarded(argv, limits, guards);
       const held = guards.map(holdable);
-      return await withPlaceholders(held, homeDir, (watcher) => runGuarded(argv, limits, held, watcher));
+      lockFolder ??= openSync(homeDir, "r");
+      const lock = `/proc/${process.pid}/fd/${lockFolder}`;
+      return await withPlaceholders(held, lock, (watcher) => runGuarded(argv, limits, held, watcher));
     } finally {
-      if (--running === 0) removeMountPoint(workspace);
+      if (--running === 0) {
+        if (lockFolder !== undefined) closeSync(lockFolder);
+        lockFolder = undefined;
+        removeMountPoint(workspace);
+      }
     }
   };
 }
