@@ -107,8 +107,11 @@ export type CheckedFiles = Record<string, string>;
 
 /** Something that a server refused in the turns from `from` up to `to`, and that is no longer sent. */
 export interface Omission {
-  /** `output`: long texts are shortened. `results`: a note stands in for each. `files`: those shown in the brief. */
-  what: "reasoning" | "images" | "output" | "results" | "files";
+  /**
+   * `output`: long texts are shortened. `results`: a note stands in for each. `files`: those shown in the brief.
+   * `accounts`: the brief's notes, summaries and reports of failure.
+   */
+  what: "reasoning" | "images" | "output" | "results" | "files" | "accounts";
   from: number;
   to: number;
 }

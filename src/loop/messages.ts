@@ -4,6 +4,7 @@ import { callsOf, type Message, type ReplyPart } from "../model/model.ts";
 import { clip } from "../text/clip.ts";
 import { mapStrings } from "../text/json.ts";
 import { describeRules, rulesIn } from "./folder-rules.ts";
+import { withoutAccounts, withoutFiles } from "./withheld.ts";
 
 const KEPT_CHARS = 200;
 
@@ -21,11 +22,10 @@ const WITHHELD =
   "[The model's server refused a request that held this result, so it is withheld. If you need it, get it in another form or in smaller parts.]";
 const NO_IMAGE = "\n[The model's server refused a request that held this image, so it is left out.]";
 
-function withoutFiles(brief: string): string {
-  const note = "is withheld, since the model's server refused a request that held it.";
-  return brief
-    .replace(/^<file path="(.*?)">$.*?^<\/file>$/gms, `[The text of $1 ${note}]`)
-    .replace(/^(`{3,})diff$.*?^\1$/gms, `[A diff ${note}]`);
+function briefIn({ omissions = [] }: Window, brief: string): string {
+  const lacks = (kind: Omission["what"]) => omissions.some(({ what }) => what === kind);
+  const text = lacks("files") ? withoutFiles(brief) : brief;
+  return lacks("accounts") ? withoutAccounts(text) : text;
 }
 
 /** Without reasoning, and without the signatures and item ids that refer to it. */
@@ -78,7 +78,7 @@ export function messagesOf(conversation: Conversation, changes: Partial<Window> 
     for (const rules of rulesIn(turn)) if (ruled.size < ruled.add(rules.folder).size) tell(describeRules(rules));
   };
 
-  tell(window.omissions?.some(({ what }) => what === "files") ? withoutFiles(brief) : brief);
+  tell(briefIn(window, brief));
   turns.slice(0, start).forEach(tellRules);
   for (const note of notes) if (note.instruction && note.beforeTurn < start) tell(note.text);
   if (summary) tell(`Your notes on the work so far:\n${summary.text}`);

@@ -17,17 +17,19 @@ interface Remedy {
 
 const MAX_LOG_CHARS = 12_000;
 
+const omit = (what: Omission["what"], from = 0, to = 0): Omission => ({ what, from, to });
+
+const BRIEF_REMEDIES: Remedy[] = [
+  { remedy: "the files in its brief are withheld", omissions: [omit("files")] },
+  { remedy: "the accounts of earlier work in its brief are withheld", omissions: [omit("accounts")] },
+  { remedy: "the files and accounts in its brief are withheld", omissions: [omit("files"), omit("accounts")] },
+];
+
 /** What may be given up, the least first. Errors are worded in too many ways to choose by, and a refusal costs nothing. */
 function remediesFor(conversation: Conversation): Remedy[] {
   const { turns, summary } = conversation;
-  // A reviewer is shown one file, and cannot judge without it.
-  const files: Remedy = {
-    remedy: "the files in its brief are withheld",
-    omissions: [{ what: "files", from: 0, to: 0 }],
-  };
-  if (turns.length === 0) return conversation.role === "reviewer" ? [] : [files];
+  if (turns.length === 0) return BRIEF_REMEDIES;
   const [last, end] = [turns.length - 1, turns.length];
-  const omit = (what: Omission["what"], from: number, to: number): Omission => ({ what, from, to });
   // Reasoning may be bound to what came before it, so it is also tried without, beside each other change.
   const reasoning = omit("reasoning", 0, end);
   const changes: [string, Omission][] = [
@@ -51,6 +53,12 @@ function remediesFor(conversation: Conversation): Remedy[] {
       summary: notes(`${summary?.text ?? ""}\n${logOf(conversation, summary?.before ?? 0, end)}`),
     },
     { remedy: "the turns so far are left out", summary: notes(lost) },
+    // A run may be resumed on a server that refuses what the earlier one took.
+    ...BRIEF_REMEDIES.map(({ remedy, omissions }) => ({
+      remedy: `${remedy}, and the turns so far left out`,
+      omissions,
+      summary: notes(lost),
+    })),
   ];
 }
 

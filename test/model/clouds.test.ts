@@ -53,6 +53,7 @@ describe("Azure", () => {
       "/openai/deployments/d/chat/completions?api-version=1",
       "/openai/deployments/d/chat/completions?api-version=1",
     ],
+    ["claude", "azure:claude-sonnet-5-5", "/openai/v1/", "/anthropic/v1/messages"],
     ["claude", "azure:mine", "/anthropic", "/anthropic/v1/messages"],
   ])("%s for %s at %s is asked at %s", async (dialect, spec, path, expected) => {
     expect((await asked(dialect, spec, path, key)).at(-1).path).toBe(expected);

@@ -5,7 +5,7 @@ import { folderWith } from "../support/folders.ts";
 import { call, finish, giveUp, milepost, subtask, write } from "../support/milepost.ts";
 import { pngOfSize } from "../support/pictures.ts";
 import { refusal, strictServer } from "../support/strict-servers.ts";
-import { KEY } from "./support.ts";
+import { delta, KEY, replyOf, served, stream } from "./support.ts";
 
 const KEYS = ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY", "OPENROUTER_API_KEY", "AZURE_OPENAI_API_KEY"];
 const CLOUD_KEYS = ["AWS_BEARER_TOKEN_BEDROCK", "GOOGLE_OAUTH_ACCESS_TOKEN"];
@@ -35,8 +35,11 @@ async function job(dialect, model, replies, { files = notes, veto = (_) => undef
   const server = await strictServer(dialect, (request) => {
     if (!request.body.tools) return [giveUp()];
     if (request.role === "planner") return [call("submit_plan", { subtasks: [subtask("a")] })];
-    if (request.role === "auditor") return [call("audit", { findings: [FINDING] })];
-    return veto(request) || (request.role === "worker" ? due.shift() : [giveUp()]);
+    const answers = {
+      auditor: [call("audit", { findings: [FINDING] })],
+      reviewer: [call("verdict", { passed: true, reason: "Good." })],
+    };
+    return veto(request) || (request.role === "worker" ? due.shift() : (answers[request.role] ?? [giveUp()]));
   });
   const events = [];
   const options = { workspace: folderWith(files), model, baseUrl: server.origin, env, sandbox: false, ...more };
@@ -85,6 +88,23 @@ test("a small balance at OpenRouter lowers the output limit, and the user is tol
   const { start, remedies } = await job("openrouter", "openrouter:some/model", [reads[0]], { maxCost: 5 });
   expect(await start()).toMatchObject({ outcome: "done" });
   expect(remedies()).toEqual(["replies are limited to 18,000 tokens"]);
+});
+
+test("a limit on the number of tools leaves out the last of the optional ones", async () => {
+  const names = Array.from({ length: 130 }, (_, n) => `srv__t${n}`);
+  const tools = [...names, "finish"].map((name) => ({ name, description: "A tool.", parameters: { type: "object" } }));
+  const words =
+    "Invalid 'tools': array too long. Expected an array with maximum length 128, but got an array with length 131 instead.";
+  const { model, requests } = await served([refusal(words), stream(delta({ content: "Hi." }), "[DONE]")]);
+  await replyOf(model, { tools });
+  expect(requests[1].body.tools.map((tool) => tool.function.name)).toEqual([...names.slice(0, 127), "finish"]);
+});
+
+test("an output limit is read from a range that has no space in it", async () => {
+  const answers = [refusal("Range of max_tokens should be [1,8192]"), stream(delta({ content: "Hi." }), "[DONE]")];
+  const { model, requests } = await served(answers);
+  await replyOf(model, { maxOutputTokens: 32_000 });
+  expect(requests[1].body.max_tokens).toBe(8192);
 });
 
 describe("a history that the server refuses", () => {
@@ -142,6 +162,54 @@ describe("a history that the server refuses", () => {
     expect(await start()).toMatchObject({ outcome: "done" });
     expect(remedies()).toEqual(["the files in its brief are withheld"]);
     expect(last()).toContain("The text of out/a.md is withheld");
+  });
+
+  test("loses the files that the auditor is shown", async () => {
+    const veto = holding("of out/a.md.", "No.");
+    const audited = (request) => request.role === "auditor" && veto(request);
+    const { start, remedies } = await job("deepseek", "compatible:m", [], { veto: audited });
+    expect(await start()).toMatchObject({ outcome: "done" });
+    expect(remedies()).toEqual(["the files in its brief are withheld"]);
+  });
+
+  test("loses an earlier worker's note, also when resumed on a server that refuses it", async () => {
+    let isStrict = false;
+    const veto = (request) => isStrict && holding("forbidden", "No.")(request);
+    const plan = { subtasks: [subtask("a"), subtask("b", { depends_on: ["a"] })] };
+    const replies = [
+      [call("leave_note", { text: "A forbidden word." }), write("out/a.md"), finish()],
+      reads[0],
+      refusal("Pay.", 402),
+      [write("out/b.md"), finish()],
+    ];
+    const { start, remedies, last, options } = await job("deepseek", "compatible:m", replies, { veto, plan });
+    expect(await start()).toMatchObject({ outcome: "paused" });
+    isStrict = true;
+    delete options.plan;
+    expect(await resume(options)).toMatchObject({ outcome: "done" });
+    expect(remedies()).toEqual([
+      "the accounts of earlier work in its brief are withheld, and the turns so far left out",
+    ]);
+    expect(last()).toContain("The text of out/a.md.");
+  });
+
+  test("fails the review of a file that the reviewer could not be shown", async () => {
+    const veto = (request) => request.role === "reviewer" && holding("of out/a.md.", "No.")(request);
+    const plan = { subtasks: [subtask("a", { checks: [{ kind: "review", path: "out/a.md", criteria: "Clear." }] })] };
+    const replies = [[write("out/a.md"), finish()], [giveUp()]];
+    const { start, last } = await job("deepseek", "compatible:m", replies, { veto, plan });
+    expect(await start()).toMatchObject({ outcome: "unfinished" });
+    expect(last()).toContain("refuses this file's text");
+  });
+
+  test("loses a result that OpenRouter's moderation answers with a 403", async () => {
+    const veto = holding(
+      "forbidden",
+      refusal('m requires moderation on OpenRouter. Your input was flagged for "x".', 403),
+    );
+    const { start, remedies } = await job("deepseek", "openrouter:some/m", [read("odd.txt")], { files, veto });
+    expect(await start()).toMatchObject({ outcome: "done" });
+    expect(remedies()).toEqual(["the latest results are withheld"]);
   });
 
   test("stays whole when it is not the cause", async () => {

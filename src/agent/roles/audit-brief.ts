@@ -3,6 +3,7 @@ import { documentText } from "../../documents/read.ts";
 import { readText } from "../../documents/text.ts";
 import { describeUnmet, lastUnmet } from "../../journal/audits.ts";
 import { saidEarlier } from "../../journal/state.ts";
+import { WHOLE_FILES } from "../../loop/withheld.ts";
 import type { ModelInfo } from "../../model/model.ts";
 import { clip } from "../../text/clip.ts";
 import { unifiedDiff } from "../../text/diff.ts";
@@ -98,7 +99,7 @@ async function workShown(
   }
   return paragraphs(
     part("What changed in files that were there before", diffs.length > 0 ? fenced(diffs.join(""), "diff") : ""),
-    part("Whole files, as they are now (read any others yourself)", files.join("\n")),
+    part(WHOLE_FILES, files.join("\n")),
   );
 }
 

@@ -10,6 +10,7 @@ import {
   type Trigger,
 } from "../../journal/state.ts";
 import { describeRules, rulesFor } from "../../loop/folder-rules.ts";
+import { ACCOUNTS } from "../../loop/withheld.ts";
 import { type ModelInfo, needsShortPrompts } from "../../model/model.ts";
 import { ancestors } from "../../plan/graph.ts";
 import type { Check, Subtask } from "../../plan/plan.ts";
@@ -83,7 +84,7 @@ async function workspacePart(briefing: Briefing, limit: number, model: ModelInfo
 }
 
 function notesPart({ state }: Briefing, model: ModelInfo): string {
-  return part("Notes from earlier workers (not checked)", notesLeft(state, outputLimit(model.contextTokens) / 4));
+  return part(ACCOUNTS.notes, notesLeft(state, outputLimit(model.contextTokens) / 4));
 }
 
 function absentPart(briefing: Briefing): string {
@@ -149,7 +150,7 @@ async function dependenciesPart(briefing: Briefing, { id, depends_on }: Subtask,
       .map((each) => describeWork(subtaskOf(briefing.state, each), MIN_SUMMARY_CHARS)),
   ];
   return paragraphs(
-    part("Done before your subtask", summaries),
+    part(ACCOUNTS.summaries, summaries),
     part("What they changed", await changesBy(briefing, direct, room)),
   );
 }
@@ -191,7 +192,7 @@ export async function workerBrief(
     part("It must deliver", covered),
     part("Outputs", describeOutputs(briefing, spec)),
     checksPart(briefing, spec),
-    part("What came before (earlier files are still there)", setback),
+    part(ACCOUNTS.setback, setback),
   );
 }
 
@@ -236,7 +237,7 @@ export async function replannerBrief(briefing: Briefing, trigger: Trigger, model
       "Earlier replans",
       replans.map(({ reason }) => clip(reason, 300)),
     ),
-    part("Why you are called", `${trigger.detail}\n${ASKS[trigger.kind]}`),
+    part(ACCOUNTS.trigger, `${trigger.detail}\n${ASKS[trigger.kind]}`),
   );
 }
 

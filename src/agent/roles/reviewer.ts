@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Verdict } from "../../journal/events.ts";
+import { conversationOf } from "../../journal/state.ts";
 import type { RoleScript } from "../../loop/conversations.ts";
 import { giveUpTool } from "../../loop/give-up.ts";
 import { digest } from "../../system/hash.ts";
@@ -30,5 +31,8 @@ export async function review(context: RoleContext, request: ReviewRequest, signa
     composer: context.guideFor("reviewer")?.reviewer(request.text, request.criteria),
   };
   const ending = await context.conversations.hold(script, context, signal);
+  if (conversationOf(context.state, script.id).omissions?.some(({ what }) => what === "files")) {
+    return { passed: false, reason: "There was no verdict. The reviewing model's server refuses this file's text." };
+  }
   return "failure" in ending ? { passed: false, reason: `There was no verdict. ${ending.failure}` } : ending;
 }

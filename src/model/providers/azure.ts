@@ -30,11 +30,13 @@ export const azure: Provider = {
   async connect(connection) {
     const { name, baseUrl, key = "", authHeaders } = connection;
     const { origin, pathname } = new URL(baseUrl);
-    const api = (usual: string) => (pathname === "/" ? origin + usual : baseUrl.replace(/\/anthropic$/, "$&/v1"));
-    if (pathname.includes("/anthropic") || (pathname === "/" && name.includes("claude"))) {
+    // One address serves all the roles, and a resource's Claude is not under its OpenAI path.
+    const isResource = /^\/(openai(\/v1)?)?$/.test(pathname);
+    if (pathname.includes("/anthropic") || (isResource && name.includes("claude"))) {
       const { createAnthropic } = await import("@ai-sdk/anthropic");
       const fetch = withAuth(connection.fetch, () => (authHeaders["api-key"] ? { "x-api-key": key } : authHeaders));
-      return claudeWire(createAnthropic({ baseURL: api("/anthropic/v1"), apiKey: key, fetch }).messages(name), true);
+      const baseURL = isResource ? `${origin}/anthropic/v1` : baseUrl.replace(/\/anthropic$/, "$&/v1");
+      return claudeWire(createAnthropic({ baseURL, apiKey: key, fetch }).messages(name), true);
     }
     // The address of one deployment, as the portal shows it, has only Chat Completions.
     if (/\/deployments\/|\/models$/.test(pathname)) {
@@ -46,6 +48,7 @@ export const azure: Provider = {
     }
     const { createOpenAI } = await import("@ai-sdk/openai");
     const fetch = withAuth(connection.fetch, () => authHeaders);
-    return responsesWire(createOpenAI({ baseURL: api("/openai/v1"), apiKey: key, fetch }).responses(name));
+    const baseURL = pathname === "/" ? `${origin}/openai/v1` : baseUrl;
+    return responsesWire(createOpenAI({ baseURL, apiKey: key, fetch }).responses(name));
   },
 };

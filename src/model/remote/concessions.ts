@@ -1,5 +1,5 @@
 /** Plainer ways to ask any server, once it has refused a request for something other than its history. */
-import { formatCount } from "../../text/amounts.ts";
+import { firstFew, formatCount } from "../../text/amounts.ts";
 import type { Effort } from "../effort.ts";
 import type { ToolSpec } from "../model.ts";
 import type { Fault } from "./fault.ts";
@@ -20,7 +20,8 @@ const OUTPUT_LIMIT = /max_?(completion_?|output_?|new_)?tokens|(completion|outpu
 /** Signed reasoning in the history is refused in words much like those for a reasoning setting. */
 const IN_THE_HISTORY = /signature|\b(messages|input|contents)[.[]\d|reasoning_content|\brs_\w|could not be verified/i;
 
-const numbersIn = (text: string) => (text.match(/\d[\d,]*/g) ?? []).map((each) => Number(each.replaceAll(",", "")));
+const numbersIn = (text: string) =>
+  (text.match(/\d{1,3}(?:,\d{3})+(?!\d)|\d+/g) ?? []).map((each) => Number(each.replaceAll(",", "")));
 
 /** To the model's own limit, to what the balance covers, or to leave more of the context for the prompt. */
 function lessOutput({ kind, message }: Fault, { maxOutputTokens: asked }: WireRequest): Concession | undefined {
@@ -60,6 +61,25 @@ function blamedTool(message: string, tools: ToolSpec[]): ToolSpec | undefined {
   return tools.find(({ name }) => quoted.includes(name)) ?? tools[Number(place?.[1])];
 }
 
+/** A run can do without an MCP server's tool, whose name alone has two underscores. */
+const isOptional = ({ name }: ToolSpec) => name.includes("__");
+
+/** A server that limits the number of tools names its limit, and no one tool. */
+function fewerTools({ message }: Fault, { tools, webSearch }: WireRequest): Concession | undefined {
+  if (!/\btools\b|declarations/i.test(message) || blamedTool(message, tools)) return undefined;
+  const search = webSearch ? 1 : 0;
+  const limits = numbersIn(message.replace(/^HTTP \d+/, "")).filter((number) => number < tools.length + search);
+  const optional = tools.filter(isOptional);
+  const room = Math.max(0, ...limits) - search - (tools.length - optional.length);
+  if (room <= 0) return undefined;
+  const dropped = optional.slice(room).map(({ name }) => name);
+  return {
+    remedy: `these tools are left out (choose with includeTools): ${firstFew(dropped, 5)}`,
+    lasts: true,
+    apply: (request) => ({ ...request, tools: request.tools.filter(({ name }) => !dropped.includes(name)) }),
+  };
+}
+
 function plainerTools({ message }: Fault, { tools }: WireRequest): Concession | undefined {
   if (!/schema|parameters|keyword|additionalProperties|unknown name|declarations|\btools[.[]\d/i.test(message)) return;
   const plain = (tool: ToolSpec) => ({ ...tool, parameters: withObjectsAsText(basic(tool.parameters)) });
@@ -72,8 +92,7 @@ function plainerTools({ message }: Fault, { tools }: WireRequest): Concession | 
       apply: (request) => ({ ...request, tools: request.tools.map((tool) => (isMeant(tool) ? plain(tool) : tool)) }),
     };
   }
-  // A run can do without an MCP server's tool, whose name alone has two underscores.
-  if (!blamed?.name.includes("__")) return undefined;
+  if (!blamed || !isOptional(blamed)) return undefined;
   return {
     remedy: `the tool ${blamed.name} is left out`,
     lasts: true,
@@ -85,6 +104,6 @@ function plainerTools({ message }: Fault, { tools }: WireRequest): Concession | 
 export function concessionFor(fault: Fault, request: WireRequest): Concession | undefined {
   if (fault.kind === "credit" || fault.kind === "overflow") return lessOutput(fault, request);
   if (fault.kind !== "rejected" || IN_THE_HISTORY.test(fault.message)) return undefined;
-  const ways = [lessOutput, plainerTools, plainerEffort, noSearch];
+  const ways = [lessOutput, fewerTools, plainerTools, plainerEffort, noSearch];
   return ways.map((way) => way(fault, request)).find(Boolean);
 }

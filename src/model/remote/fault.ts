@@ -53,6 +53,8 @@ const BEYOND = /overflow|exceed|too (long|large|many)|(longer|greater|larger) th
 const OVER_MAXIMUM = /exceeds the maximum/i;
 const ABOUT_SOMETHING_ELSE = /max_(completion_|output_)?tokens|image|rate.?limit|per (min|day)/i;
 const BAD_KEY = /API_KEY_INVALID|invalid[_ ](x-)?api[_ -]key|authentication_error|permission_error/i;
+/** OpenRouter answers 403, as for a bad key, to input that its moderation or a guardrail stops. */
+const MODERATED = /flagged|moderation|guardrail|content.?(filter|policy)/i;
 /** The server could not read a call that its own model wrote; another sample may do. */
 const BAD_SAMPLE = /tool_use_failed|(error parsing|failed to parse) tool call/i;
 const RATE_LIMIT = /rate[_ ]limit|RESOURCE_EXHAUSTED|throttl|too many (requests|tokens)/i;
@@ -65,6 +67,7 @@ function kindOf(status: number | undefined, body: string): FaultKind {
   if (CONTEXT.test(body) && BEYOND.test(body) && !ABOUT_SOMETHING_ELSE.test(body)) return "overflow";
   if (BAD_SAMPLE.test(body)) return "garbled";
   if (OVER_MAXIMUM.test(body) && !ABOUT_SOMETHING_ELSE.test(body)) return "overflow";
+  if (status === 403 && MODERATED.test(body)) return "rejected";
   if (status === 401 || status === 403 || BAD_KEY.test(body)) return "bad_key";
   if (status === 404 || status === 405) return "not_found";
   // Local servers answer 500 to a picture that they cannot take, and would every time.
