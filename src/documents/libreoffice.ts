@@ -7,6 +7,7 @@ import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Refusal } from "../errors.ts";
 import { isFile } from "../system/files.ts";
+import { isTrusted, trustedPath } from "../system/trusted-path.ts";
 
 const TIME_LIMIT_MS = 120_000;
 const USUAL_PLACES = [
@@ -15,10 +16,8 @@ const USUAL_PLACES = [
 ];
 
 export function libreOffice(): string | undefined {
-  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
-  return [...folders.flatMap((folder) => [join(folder, "soffice"), join(folder, "libreoffice")]), ...USUAL_PLACES].find(
-    isFile,
-  );
+  const onPath = trustedPath().flatMap((folder) => [join(folder, "soffice"), join(folder, "libreoffice")]);
+  return [...onPath, ...USUAL_PLACES].find((path) => isFile(path) && isTrusted(path));
 }
 
 /** A document must not run macros, or draw in other files and addresses through its links. */
@@ -37,7 +36,7 @@ async function run(program: string, args: string[], folder: string): Promise<voi
   // The program starts another, so it gets a process group that can be ended whole.
   const office = spawn(program, args, {
     cwd: folder,
-    env: { PATH: process.env.PATH, HOME: folder, TMPDIR: folder, LANG: "C.UTF-8" },
+    env: { PATH: trustedPath().join(delimiter), HOME: folder, TMPDIR: folder, LANG: "C.UTF-8" },
     stdio: "ignore",
     detached: true,
   });

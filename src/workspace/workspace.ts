@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { Refusal } from "../errors.ts";
 import { entryAt } from "../system/files.ts";
+import { distrust } from "../system/trusted-path.ts";
 import { dotGitFor } from "./git/controls.ts";
 import { credentialsIn, OUTPUT_FOLDER } from "./guarded.ts";
 import { settingsGuards } from "./guards.ts";
@@ -45,6 +46,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     allowRead: options.allowRead.map(realPath),
     allowWrite: options.allowWrite.map(realPath),
   };
+  distrust([places.root, ...places.allowWrite]);
   const resolve = confine(places, ignoresCase(places.root));
   const scope = { ...places, resolve };
   return { ...scope, list: (pattern, limit) => listFiles(scope, pattern, limit) };
