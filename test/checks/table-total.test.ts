@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkTotals } from "../../src/checks/totals/table.ts";
 import { checkOn } from "../support/checks.ts";
-import { docxWith } from "../support/documents.ts";
+import { docxWith, xlsxWith } from "../support/documents.ts";
 
 /** A table from rows parted by ";;". */
 function table(rows, header = "Item | Cost") {
@@ -328,4 +328,25 @@ test.each([
   table("Miete | 1.200 ;; Essen | 800 ;; Netto | 2.000 ;; USt. | 380 ;; Brutto | 2.380"),
 ])("a right table is not refused for its rows or its words: %#", async (text) => {
   expect(await check(text)).toMatchObject({ passed: true });
+});
+
+const sheetCheck = (rows) => checkOn({ "b.xlsx": xlsxWith({ S: rows }) }, { kind: "table_total", path: "b.xlsx" });
+const sheetRows = (text) =>
+  text
+    .split(";")
+    .map((row) => row.split(",").map((cell) => (cell === "" ? null : /^\d+$/.test(cell) ? Number(cell) : cell)));
+
+test.each([
+  ["numbered groups", "Item,Cost;1 Venue,500;1.1 Hall,300;1.2 Chairs,200;2 Food,400;Total,@", 900, 1400],
+  ["a title, and years as headings", "Budget;Item,2024,2025;Hall,310,320;Food,45,60;Total,355,@", 380, 2405],
+  ["no header", "Hall,2000;Food,45;Total,@", 2045, 45],
+  ["unit prices", "Item,Qty,Unit price,Amount;Desk,2,70,140;Chair,3,15,45;Total,,,@", 185, 85],
+])("a sheet is judged as the table that it shows: %s", async (_, rows, right, wrong) => {
+  expect(await sheetCheck(sheetRows(rows.replace("@", right)))).toMatchObject({ passed: true });
+  expect(await sheetCheck(sheetRows(rows.replace("@", wrong)))).toMatchObject({ passed: false });
+});
+
+test("a sheet's row numbers do not make an item of a subtotal", async () => {
+  const rows = sheetRows("Item,Cost;Design,1200;Print,800;Net,2000;Shipping,50;Total,4050");
+  expect(await sheetCheck(rows)).toEqual({ passed: false, found: expect.stringContaining("unclear") });
 });

@@ -6,6 +6,7 @@ import { rowProblem } from "./across.ts";
 import type { Entry } from "./arithmetic.ts";
 import { type Column, columnsOf, mainColumns } from "./columns.ts";
 import { type Row, rowsOf } from "./rows.ts";
+import { withoutSheetFrame } from "./sheet.ts";
 import { checkColumn, type Leeway, type Verdict } from "./sum.ts";
 
 /** `line` counts from 1. */
@@ -142,7 +143,7 @@ function withUnmarkedTotal(rows: Row[], header: string[], leeway: Leeway): Verdi
 /** A verdict for each table of a document that has a total. */
 export function checkTotals(markdown: string): TableVerdict[] {
   const lines = proseLines(markdown);
-  const tables = readTables(markdown);
+  const tables = readTables(markdown).map(withoutSheetFrame);
   const rounded =
     /\b(due to|because of|owing to|after) rounding|\b(are|is|been) rounded|gerundet|arrondi|四舍五入/i.test(markdown);
   const earlier: Amount[] = [];

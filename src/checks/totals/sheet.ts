@@ -1,0 +1,24 @@
+import { parseAmount } from "../amount.ts";
+import type { Table } from "../markdown.ts";
+
+const isSheet = ({ header: [corner, ...letters] }: Table) =>
+  corner === "row" && letters.every((letter) => /^[A-Z]{1,3}( \(hidden\))?$/.test(letter));
+
+const isHeading = (cell: string) => !parseAmount(cell) || /^(19|20)\d\d$/.test(cell);
+
+/**
+ * A workbook's sheet as the table that a person sees in it. Its row numbers would otherwise read as the numbers of
+ * items, and its column letters as headings. Any other table is left as it is.
+ */
+export function withoutSheetFrame(table: Table): Table {
+  if (!isSheet(table)) return table;
+  const rows = table.rows.map((row) => row.slice(1));
+  // Titles may stand above the header.
+  const at = rows.findIndex((row) => row.filter(Boolean).length > 1);
+  const header = rows[at];
+  const years = header?.filter((cell) => parseAmount(cell)).length;
+  // Beside a label, one number that could be a year is more likely an amount.
+  return header?.every(isHeading) && years !== 1
+    ? { ...table, header, rows: rows.slice(at + 1) }
+    : { ...table, header: table.header.slice(1), rows };
+}
