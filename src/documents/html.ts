@@ -22,6 +22,17 @@ const LINES = new Set([
   "text",
 ]);
 const STRUCK = new Set(["s", "del", "strike"]);
+/** What stands before, between and after the parts of a MathML element. Without it, a half would read as 12. */
+const MATH = new Map(
+  Object.entries({
+    mfrac: ["(", ")/(", ")"],
+    msup: ["", "^(", ")"],
+    msub: ["", "_(", ")"],
+    msubsup: ["", "_(", ")^(", ")"],
+    msqrt: ["√(", ")"],
+    mroot: ["(", ")^(1/", ")"],
+  }),
+);
 
 type Attributes = Record<string, string>;
 
@@ -40,8 +51,13 @@ class TextWriter {
   private readonly depth = { unseen: 0, pre: 0, cell: 0 };
   /** `spannedUntil` has, for each column, the first row that a cell from above no longer covers. */
   private table = { rows: 0, column: 0, spannedUntil: [] as number[], spanned: [] as string[] };
+  /** For each open MathML element, how deep its parts lie, and the signs that are still to come between them. */
+  private readonly math: { depth: number; joints: string[] }[] = [];
 
   onopentag(name: string, attributes: Attributes): void {
+    const math = this.math.at(-1);
+    const joint = math?.depth === this.closers.length && math.joints.shift();
+    if (joint) this.write(joint);
     this.closers.push(this.depth.unseen > 0 ? undefined : this.start(name, attributes));
   }
 
@@ -107,12 +123,22 @@ class TextWriter {
       return this.list(name === "ol" ? Number(attributes.start) || 1 : undefined, attributes.type);
     if (name === "li") return this.item(attributes.value);
     if (name === "pre" && this.depth.cell === 0) return this.code();
+    if (MATH.has(name)) return this.equation(MATH.get(name) ?? []);
     if (name === "a") return this.link(attributes.href ?? "");
     if (name === "img" && attributes.alt) this.write(`[image: ${attributes.alt.replace(/\s+/g, " ")}]`);
     // Without the mark, "10<sup>3</sup>" would read as 103.
     if (name === "sup") this.write("^");
     if (name === "iframe" && attributes.src) this.write(`[an embedded page, not read: ${clip(attributes.src, 200)}]`);
     return this.control(name, attributes) ?? this.tablePart(name, attributes);
+  }
+
+  private equation([before = "", ...signs]: string[]): () => void {
+    if (before) this.write(before);
+    this.math.push({ depth: this.closers.length + 1, joints: ["", ...signs.slice(0, -1)] });
+    return () => {
+      this.math.pop();
+      this.write(signs.at(-1) ?? "");
+    };
   }
 
   /** A form shows its entries, and of a list of options the chosen ones. */

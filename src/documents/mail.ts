@@ -1,6 +1,7 @@
 /** A mail, saved as EML or by Outlook as MSG. */
 import { createRequire } from "node:module";
 import type { FieldsData } from "@kenjiuno/msgreader";
+import iconv from "iconv-lite";
 import { decodeText } from "../text/encoding.ts";
 import { paragraphs } from "../text/markdown.ts";
 import { htmlToText } from "./html.ts";
@@ -55,11 +56,15 @@ async function msgBody({ bodyHtml, html, body, compressedRtf }: FieldsData): Pro
   return (await import("./rtf.ts")).readRtf(Buffer.from(decompressRTF([...compressedRtf])));
 }
 
+/** The code pages that the decoder knows only by a name. One that it does not know, such as ASCII's, is read as 1252. */
+const CODE_PAGES: Record<number, string> = { 65001: "utf8", 51932: "euc-jp", 51949: "euc-kr", 54936: "gb18030" };
+const encodingOf = (page: number) => CODE_PAGES[page] ?? (iconv.encodingExists(`cp${page}`) ? `cp${page}` : "cp1252");
+
 export async function readMsg(bytes: Buffer): Promise<Mail> {
   const { default: MsgReader } = load("@kenjiuno/msgreader") as typeof import("@kenjiuno/msgreader");
   const open = (codePage = 1252) => {
     const reader = new MsgReader(new Uint8Array(bytes).buffer);
-    reader.parserConfig = { ansiEncoding: codePage === 65001 ? "utf8" : `cp${codePage}` };
+    reader.parserConfig = { ansiEncoding: encodingOf(codePage) };
     return { reader, mail: reader.getFileData() };
   };
   // Older mails are in a code page, which they name.

@@ -21,6 +21,8 @@ const CHARACTERS = new Map(
   Object.entries({
     tab: "\t",
     line: "\n",
+    page: "\n",
+    column: "\n",
     emdash: "—",
     endash: "–",
     bullet: "•",

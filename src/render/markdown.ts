@@ -212,6 +212,22 @@ function prepared(markdown: string): string {
   return pieces.map((piece, at) => (at % 2 === 1 ? piece : prepare(piece))).join("");
 }
 
+/** Markdown drops the cells of a row beyond its header's, and a footnote that nothing refers to. */
+function remarkOnDropped(body: string, tokens: Token[], notes: Record<string, number>, supplies: Supplies): void {
+  const lines = body.split("\n");
+  const widthOf = (line: string) => line.replace(/^[\s>]*\|?|[\s|]+$/g, "").split(/(?<!\\)\|/).length;
+  for (const { type, map } of tokens) {
+    const [, rule = "", ...rows] = type === "table_open" && map ? lines.slice(...map) : [];
+    const long = rows.find((row) => widthOf(row) > widthOf(rule));
+    if (long)
+      supplies.remark(
+        `The row "${brief(long, 80)}" has more cells than its header, and the last are left out. Write a bar within a cell as \\|.`,
+      );
+  }
+  for (const [label, id] of Object.entries(notes))
+    if (id < 0) supplies.remark(`The footnote [^${label.slice(1)}] is left out, since the text does not refer to it.`);
+}
+
 export async function readMarkdown(source: string, supplies: Supplies): Promise<Content> {
   const [head = "", yaml = "{}"] =
     /^---\n([\w-]+:.*\n(?:(?:[\w-]+:|[ \t#-]).*\n)*?)---[ \t]*(?:\n|$)/.exec(source) ?? [];
@@ -226,7 +242,10 @@ export async function readMarkdown(source: string, supplies: Supplies): Promise<
   // Emphasis would not close between Chinese punctuation and a letter, as in "**注意：**请".
   const body = prepared(source.slice(head.length)).replace(/(?<=\*\*[^*\n]+[：，。！？）」])(?=\*\*\p{L})/gu, "\u200b");
   const reader = new BlockReader(supplies);
-  const blocks = await reader.blocks(treeOf(parser.parse(body, {}).filter(({ type }) => type !== "footnote_anchor")));
+  const found: { footnotes?: { refs?: Record<string, number> } } = {};
+  const tokens = parser.parse(body, found).filter(({ type }) => type !== "footnote_anchor");
+  remarkOnDropped(body, tokens, found.footnotes?.refs ?? {}, supplies);
+  const blocks = await reader.blocks(treeOf(tokens));
   const [width, height] = orientation === "landscape" ? PAPERS[paper].toReversed() : PAPERS[paper];
   const prose = source.replace(/^```[\s\S]*?^```|\]\([^)]*\)|^\[\^.*/gm, "");
   return {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readDocument } from "../../src/documents/read.ts";
 import { checkOn } from "../support/checks.ts";
-import { pdfWith, xlsxWith } from "../support/documents.ts";
+import { pdfWith, xlsxWith, zipWith } from "../support/documents.ts";
 import { folderWith } from "../support/folders.ts";
 import { edited, field, item, mailWith, paragraph, rendered, run, wordWith } from "../support/office.ts";
 
@@ -63,6 +63,11 @@ describe("DOCX", () => {
       "Silver",
     ],
     ["a control left empty", control("<w:showingPlcHdr/>", "Choose a date"), "(not filled in: Choose a date)"],
+    [
+      "an emoji",
+      '<w:r><mc:AlternateContent><mc:Choice><w16se:symEx w16se:char="274C"/></mc:Choice></mc:AlternateContent></w:r>',
+      "❌",
+    ],
     ["a simple field", `<w:fldSimple w:instr="DOCPROPERTY Fee">${run("4,200")}</w:fldSimple>`, "4,200"],
     ["a link as a field", field('HYPERLINK "https://example.org/a"', "terms"), "terms <https://example.org/a>"],
     ["a link", `<w:hyperlink r:id="hyperlink">${run("terms")}</w:hyperlink>`, "terms <https://example.org/terms>"],
@@ -93,6 +98,12 @@ describe("DOCX", () => {
     ],
   ])("%s", async (_, content, text) => {
     expect(await read("a.docx", wordWith(paragraph(content)))).toBe(text);
+  });
+
+  test("an equation between paragraphs", async () => {
+    expect(await read("a.docx", wordWith(`<m:oMathPara><m:oMath>${math("x=1")}</m:oMath></m:oMathPara>`))).toBe(
+      "[equation: x=1]",
+    );
   });
 
   test("a merged cell names its value in each row that it covers", async () => {
@@ -244,6 +255,51 @@ describe("other formats", () => {
     expect(await read("a.ipynb", JSON.stringify({ cells }))).toBe(
       "# Sum\n\n```\nprint(2+2)\n```\n\nOutput:\n```\n4\n```\n\nOutput: [image: <Figure>]",
     );
+  });
+
+  test("a page break in RTF parts words", async () => {
+    expect(await read("a.rtf", String.raw`{\rtf1 12\page 34}`)).toBe("12\n34");
+  });
+
+  test("an ODS formula without a value is named", async () => {
+    const cell = '<table-cell formula="of:=SUM([.B1:.B2])"/>';
+    const content = `<d><body><spreadsheet><table name="S"><table-row>${cell}</table-row></table></spreadsheet></body></d>`;
+    expect(await read("a.ods", zipWith({ "content.xml": content }))).toContain("=SUM(B1:B2) (not calculated");
+  });
+
+  test("a link on a slide's shape is given", async () => {
+    const file = edited(await deck(), {
+      "ppt/slides/slide1.xml": (xml) =>
+        xml.replace(/(<p:sp>.*?<p:cNvPr [^>]*)\/>/, '$1><a:hlinkClick r:id="to"/></p:cNvPr>'),
+      "ppt/slides/_rels/slide1.xml.rels": (xml) =>
+        xml.replace("</Rel", '<Relationship Id="to" Target="https://example.org/a" TargetMode="External"/>$&'),
+    });
+    expect(await read("a.pptx", file)).toContain("(Link: <https://example.org/a>)");
+  });
+
+  test("a mail from Outlook in plain ASCII is read", async () => {
+    const { burn } = createRequire(import.meta.url)("@kenjiuno/msgreader/lib/Burner.js");
+    const stream = (name, bytes) => ({
+      name,
+      type: 2,
+      length: bytes.length,
+      binaryProvider: () => new Uint8Array(bytes),
+    });
+    const properties = Buffer.alloc(48);
+    properties.writeUInt32LE(0x3ffd0003, 32);
+    properties.writeUInt32LE(20127, 40);
+    const file = burn([
+      { name: "Root Entry", type: 5, length: 0, children: [1, 2] },
+      stream("__substg1.0_0037001E", Buffer.from("Offer")),
+      stream("__properties_version1.0", properties),
+    ]);
+    expect(await read("a.msg", file)).toBe("Subject: Offer");
+  });
+
+  test("a web page's fractions and powers keep their parts apart", async () => {
+    const math =
+      "<math><mfrac><mn>1</mn><msup><mi>x</mi><mn>2</mn></msup></mfrac><mo>+</mo><msqrt><mn>3</mn></msqrt></math>";
+    expect(await read("a.html", math)).toBe("(1)/(x^(2))+√(3)");
   });
 
   test("a web form shows its entries", async () => {

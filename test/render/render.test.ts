@@ -113,6 +113,14 @@ test("a template gives its look and none of its content", async () => {
   }
 });
 
+test("what Markdown itself would drop is named", async () => {
+  const text = "| a | b |\n|---|---|\n| 1 \\| 2 | 3 |\n| x | y | 450 |\n\n[^lost]: A source";
+  expect((await rendered({ "a.md": text }, "a.html")).remarks).toEqual([
+    expect.stringContaining('"| x | y | 450 |" has more cells'),
+    expect.stringContaining("[^lost] is left out"),
+  ]);
+});
+
 test("text that runs from right to left is marked so", async () => {
   const files = { "a.md": "## الملخص\n\nارتفعت الإيرادات" };
   expect(partsOf((await rendered(files, "a.docx")).bytes)["word/document.xml"]).toMatch(/<w:bidi\/>.*<w:rtl\/>/);
@@ -188,7 +196,46 @@ describe("workbooks", () => {
     expect(partsOf(bytesOf("a.xlsx"))["xl/worksheets/sheet1.xml"]).toContain("<t>99501</t>");
   });
 
+  test("a version or an address is no amount, and does not change how amounts are read", async () => {
+    const { render, read } = office({ "a.csv": 'Version,Host,Cost\n1.2.3,192.168.100.200,"1,200"\n' });
+    await render("a.csv", "a.xlsx");
+    expect(await read("a.xlsx")).toContain("| 1.2.3 | 192.168.100.200 | 1200 |");
+  });
+
+  test("codes in a description keep their digits without quotes", async () => {
+    const { render, read } = office({
+      "a.yaml": "sheets: [{name: S, rows: [[a], [01234, +4930123, 12345678901234567891, 0.5]]}]",
+    });
+    await render("a.yaml", "a.xlsx");
+    expect(await read("a.xlsx")).toContain("| 01234 | +4930123 | 12345678901234567891 | 0.5 |");
+  });
+
+  test.each(["WEBSERVICE(A1)", "1+_xlfn.image (A1)&{1}", "program|topic!item"])(
+    "=%s is not written",
+    async (formula) => {
+      const files = { "a.csv": `a,b\n"=${formula}",1\n` };
+      await expect(rendered(files, "a.xlsx", { formulas: true })).rejects.toThrow(/a!A2 .* fetch an address or start/);
+    },
+  );
+
+  test("ranges of different sizes are given no value", async () => {
+    const files = { "a.csv": "a,b,c\n1,2,=SUMPRODUCT(A2:A3*B2:B4)\n3,4,\n5,6,\n" };
+    expect((await rendered(files, "a.xlsx", { formulas: true })).remarks.join()).toContain("different sizes");
+  });
+
+  test("text is found in a sum over a named range", async () => {
+    const file = edited(xlsxWith({ S: [["7"], [8], [{ formula: "SUM(Costs)", value: 8 }]] }), {
+      "xl/workbook.xml": (xml) =>
+        xml.replace(
+          "</sheets>",
+          '</sheets><definedNames><definedName name="Costs">S!A1:A2</definedName></definedNames>',
+        ),
+    });
+    expect((await checkOutput("a.xlsx", checkContext({ "a.xlsx": file }))).found).toContain('S!A1 holds "7" as text');
+  });
+
   test.each([
+    [[["EUR 1,200"], [8], [{ formula: "SUM(A1:A2)", value: 8 }]], 'S!A1 holds "EUR 1,200" as text'],
     [[[1, { formula: "Gone!A1", value: 5 }]], 'S!B1 (=Gone!A1) refers to the sheet "Gone"'],
     [[[{ formula: "IFERROR(#REF!*2,0)", value: 0 }]], "S!A1 (=IFERROR(#REF!*2,0)) has a dead reference"],
     [[[0, { formula: "1/A1" }]], "S!B1 (=1/A1) gives #DIV/0!"],

@@ -134,6 +134,18 @@ export function moved(source: string, rows: number, columns: number): string {
   return rewritten(source, ({ area }, whole) => (area ? whole.slice(0, -area.length) + move(area) : whole));
 }
 
+/** Functions that fetch an address or start a program when the workbook is opened. */
+const OUTSIDE = /^(_xl\w+\.)*(WEBSERVICE|IMAGE|DDE|RTD|CALL|REGISTER(\.ID)?|EXEC|IMPORT(DATA|FEED|HTML|RANGE|XML))$/i;
+
+/** Whether a spreadsheet would fetch something or start a program for it. "|" is the sign of a link to a program. */
+export function reachesOutside(source: string): boolean {
+  const tokens: Token[] = [...source.matchAll(TOKEN)].map(({ groups }) => groups ?? {});
+  return tokens.some(({ name = "", call, sign }, at) => {
+    const isCalled = call !== undefined || (tokens[at + 1]?.space !== undefined && tokens[at + 2]?.sign === "(");
+    return sign === "|" || (isCalled && OUTSIDE.test(name));
+  });
+}
+
 /** The formula with each function's name as `rename` gives it. */
 export function withFunctions(source: string, rename: (name: string) => string): string {
   return rewritten(source, ({ name, call }, whole) => (name && call ? `${rename(name)}(` : whole));

@@ -102,6 +102,10 @@ export function cellByCell(args: Result[], calculate: (...values: Value[]) => Va
   const grids = args.map((arg) => gridOf(arg));
   const height = Math.max(1, ...grids.map((grid) => grid.length));
   const width = Math.max(1, ...grids.map((grid) => grid[0]?.length ?? 0));
+  // Spreadsheets differ here: Excel pads the shorter range with #N/A, and LibreOffice cuts the longer.
+  const isShort = (size: number, full: number) => size > 1 && size < full;
+  if (grids.some((grid) => isShort(grid.length, height) || isShort(grid[0]?.length ?? 0, width)))
+    throw new Uncalculable("ranges of different sizes");
   const pick = <T>(list: T[], at: number) => list[list.length === 1 ? 0 : at];
   const at = (row: number, column: number) =>
     caught(() => calculate(...grids.map((grid) => pick(pick(grid, row) ?? [], column) ?? null)));

@@ -25,6 +25,8 @@ function formulaOf(written: string | undefined): string | undefined {
 function cellOf(element: Element, style: string | undefined, reader: OdfText): StyledCell | undefined {
   const { "value-type": type, value, currency, formula, "date-value": date } = element.attributes;
   const text = inOneLine(childrenOf(element, "p").flatMap((each) => reader.block(each)));
+  if (formula && type === undefined && !child(element, "p"))
+    return { formula: formulaOf(formula), trouble: "an ODS formula that was saved without a value" };
   if (text === "" && value === undefined) return undefined;
   const common = { formula: formulaOf(formula), struck: reader.marksOf(style).struck };
   if (formula && /^(#[A-Z/\d]+[!?]?|Err:\d+)$/.test(text)) return { ...common, value: new CellError(text) };

@@ -18,7 +18,13 @@ const SUMMED: Record<string, (at: number, count: number) => boolean> = {
   AVERAGEIFS: (at) => at === 0,
 };
 
-const LOOKS_LIKE_A_NUMBER = /^\s*[-+−(]?\s*\p{Sc}?\s*-?\d[\d.,'’\s]*\s*[%\p{Sc}]?\)?\s*$/u;
+const CURRENCIES = new Set(Intl.supportedValuesOf("currency"));
+const LOOKS_LIKE_A_NUMBER =
+  /^\s*[-+−(]?\s*(\p{Sc}|[A-Z]{3}\s)?\s*-?\.?\p{Nd}[\p{Nd}.,'’\s]*([%\p{Sc}]|[A-Z]{3})?\)?\s*$/u;
+
+/** "EUR 1,200" is an amount, and "INV 1200" is not. */
+const looksLikeNumber = (text: string) =>
+  LOOKS_LIKE_A_NUMBER.test(text) && (text.match(/[A-Z]{3}/g) ?? []).every((code) => CURRENCIES.has(code));
 
 class Inspector {
   readonly faults = new Set<string>();
@@ -42,7 +48,9 @@ class Inspector {
     else if (cell.value === undefined) this.uncalculated.push(`${place} (${cell.trouble})`);
     for (const part of parts) {
       if (part.kind !== "call" || !Object.hasOwn(SUMMED, part.name)) continue;
-      for (const [at, arg] of part.args.entries()) {
+      for (const [at, written] of part.args.entries()) {
+        const [arg = written] =
+          written.kind === "name" ? this.#partsOf(this.#names.get(written.name.toLowerCase())) : [];
         if (arg.kind === "reference" && SUMMED[part.name]?.(at, part.args.length)) {
           this.#inspectSummed(this.#sheets.get((arg.sheet ?? sheet.name).toLowerCase()), arg.area, place);
         }
@@ -95,7 +103,7 @@ class Inspector {
 function textNumbersOf({ cells = new Map() }: Sheet) {
   return [...cells].flatMap(([row, all]) =>
     [...all].flatMap(([column, { value }]) =>
-      typeof value === "string" && LOOKS_LIKE_A_NUMBER.test(value) ? { row, column, text: value } : [],
+      typeof value === "string" && looksLikeNumber(value) ? { row, column, text: value } : [],
     ),
   );
 }

@@ -89,9 +89,12 @@ function tableBlock(table: Element, place: Place): Block {
 }
 
 function shapeBlocks(shape: Element, place: Place): Block[] {
-  const { descr, hidden } = findAll(shape, "cNvPr")[0]?.attributes ?? {};
+  const [about] = findAll(shape, "cNvPr");
+  const { descr, hidden } = about?.attributes ?? {};
   if (placeholderOf(shape)?.type === "sldNum") return [];
   const blocks = contentOf(shape, descr, place);
+  const address = place.file.target(place.part, child(about, "hlinkClick")?.attributes["ref:id"]);
+  if (address?.includes(":")) blocks.push({ text: `(Link: <${address}>)` });
   return isTrue(hidden) && blocks.length > 0 ? [{ text: `(hidden text: ${inOneLine(blocks)})` }] : blocks;
 }
 

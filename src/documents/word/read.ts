@@ -85,6 +85,7 @@ class WordReader {
     return (parent?.children ?? []).flatMap((element): Block[] => {
       if (element.name === "p") return this.#paragraph(element);
       if (element.name === "tbl") return [{ text: this.#table(element) }];
+      if (element.name === "oMath") return [{ text: this.#piece(element, []) }];
       if (element.name === "altChunk") return [{ text: "[an inserted document, not read]" }];
       return UNSEEN.has(element.name) ? [] : this.#blocks(element);
     });
@@ -158,6 +159,8 @@ class WordReader {
         /\p{Co}/u,
         "[symbol]",
       );
+    // Word stores an emoji by its code.
+    if (name === "symEx") return String.fromCodePoint(Number(`0x${attributes.char}`) || 0xfffd);
     if (name === "ruby") return this.#inline(element, inherited);
     if (["drawing", "pict", "object"].includes(name)) return this.#drawing(element);
     const kind = /^(footnote|endnote|comment)Reference$/.exec(name)?.[1];

@@ -15,6 +15,16 @@ const AMOUNT = new RegExp(
 );
 /** A leading zero, or more digits than a spreadsheet keeps, makes a code. So do the groups of a telephone number. */
 const CODE = /^0\d|^\d{16,}$|^\d+( \d+)*( \d{1,2}| \d{4,})( \d+)*$/;
+const IP_ADDRESS = /^((25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(\.(?!$)|$)){4}$/;
+
+const isCode = (text: string) => CODE.test(text) || IP_ADDRESS.test(text);
+
+/** The decimal mark that the first telling amount shows. A date, a version or an address has dots too, and tells nothing. */
+function markOf(texts: string[]): DecimalMark | undefined {
+  const tells = (text: string) =>
+    AMOUNT.test(text) && decimalMarkOf(text) && !isCode(text) && !dateIn(text, true) && parseAmount(text);
+  return decimalMarkOf(texts.find(tells) ?? "");
+}
 
 function dateIn(text: string, dayFirst: boolean | undefined): StyledCell | undefined {
   const [, a = "", mark, b = "", c = "", time] =
@@ -41,7 +51,7 @@ export function typed(written: string, mark: DecimalMark = ".", dayFirst?: boole
   if (date) return date;
   if (/^-?\d(\.\d+)?e[-+]\d\d?$/i.test(text)) return { value: Number(text) };
   const { before, digits = "", after } = AMOUNT.exec(text)?.groups ?? {};
-  const amount = digits && !CODE.test(digits.trim()) ? parseAmount(text, mark) : undefined;
+  const amount = digits && !isCode(digits.trim()) ? parseAmount(text, mark) : undefined;
   if (!amount) return { value: written };
   const places = Math.min(6, Math.round(-Math.log10(amount.step)));
   const decimals = places > 0 ? `.${"0".repeat(places)}` : "";
@@ -66,11 +76,12 @@ function dayComesFirst(texts: string[]): boolean | undefined {
 
 function typedColumn(texts: string[], usualMark: DecimalMark, remark: (text: string) => void): Row {
   const amounts = texts.filter((text) => AMOUNT.test(text) && !dateIn(text, true));
-  const [mark, dayFirst] = [amounts.map(decimalMarkOf).find(Boolean) ?? usualMark, dayComesFirst(texts)];
+  const [mark, dayFirst] = [markOf(amounts) ?? usualMark, dayComesFirst(texts)];
   // One postcode with a leading zero makes codes of them all.
-  const holdsCodes = amounts.some((text) => CODE.test(text));
+  const holdsCodes = amounts.some(isCode);
+  const codes = new Set(holdsCodes ? amounts : []);
   const cells = texts.map((text) =>
-    text === "" ? undefined : holdsCodes && amounts.includes(text) ? { value: text } : typed(text, mark, dayFirst),
+    text === "" ? undefined : codes.has(text) ? { value: text } : typed(text, mark, dayFirst),
   );
   const unsure = cells.find((cell) => typeof cell?.value === "string" && dateIn(cell.value, true));
   if (unsure)
@@ -94,13 +105,7 @@ export function typedRows(
   usualMark: DecimalMark = ".",
 ): Row[] {
   const width = grid.reduce((most, row) => Math.max(most, row.length), 0);
-  const mark =
-    grid
-      .slice(0, 200)
-      .flat()
-      .filter((text) => AMOUNT.test(text) && !dateIn(text, true))
-      .map(decimalMarkOf)
-      .find(Boolean) ?? usualMark;
+  const mark = markOf(grid.slice(0, 200).flat()) ?? usualMark;
   const hasHeader = grid[0]?.some((text) => /\p{L}/u.test(text) && !text.startsWith("="));
   const columns = Array.from({ length: width }, (_, at) =>
     typedColumn(

@@ -1,7 +1,7 @@
 /** Makes an XLSX file. Each formula is saved with its value, since previews and most programs calculate nothing. */
 import { cellName, LAST_COLUMN, LAST_ROW, sheetPrefix } from "../../documents/cells.ts";
 import { Calculator } from "../../documents/formulas/calculate.ts";
-import { type Formula, parseFormula } from "../../documents/formulas/parse.ts";
+import { type Formula, parseFormula, reachesOutside } from "../../documents/formulas/parse.ts";
 import type { StyledCell } from "../../documents/sheets/cell-text.ts";
 import { Refusal } from "../../errors.ts";
 import { type Chart, chartDescription } from "../charts/chart.ts";
@@ -134,8 +134,22 @@ function refuseBadFormulas(sheets: Sheet[]): void {
   }
 }
 
+/** Whoever opens the workbook would run such a formula, outside any sandbox. */
+function refuseOutsideFormulas(sheets: Sheet[]): void {
+  for (const { name, cells } of sheets) {
+    for (const [row, all] of cells) {
+      const [column = 0, cell] = [...all].find(([, { formula }]) => formula && reachesOutside(formula)) ?? [];
+      if (cell)
+        throw new Refusal(
+          `${sheetPrefix(name)}${cellName(row, column)} (=${cell.formula}) would fetch an address or start a program when the workbook is opened. Write the value instead.`,
+        );
+    }
+  }
+}
+
 export function writeWorkbook(plans: SheetPlan[]): Uint8Array {
   const sheets = plans.map(withCells);
+  refuseOutsideFormulas(sheets);
   new Calculator(sheets).fill();
   refuseBadFormulas(sheets);
   formatResults(sheets);
