@@ -43,22 +43,27 @@ function checkClaims(state: RunState): string[] {
   return running.map((check) => `the check ${JSON.stringify(check)}`);
 }
 
-/** What a resumed run would act on without asking a model. */
-function callClaims({ conversations }: RunState): string[] {
+/** These reach nothing but the workspace, unless other folders are opened. */
+const FILE_TOOLS = ["read_file", "list_files", "search_files", "write_file", "edit_file"];
+
+/** What a resumed run would act on without asking a model, less calls to the `harmless` tools. */
+function callClaims({ conversations }: RunState, harmless: string[]): string[] {
   return [...conversations.values()]
     .filter(({ ending }) => ending === undefined)
     .flatMap(({ turns, answers }) => {
       const turn = turns.at(-1);
-      const waiting = callsOf(turn?.parts ?? []).filter(({ id }) => !turn?.calls.get(id)?.result);
+      const waiting = callsOf(turn?.parts ?? []).filter(
+        ({ id, name }) => !turn?.calls.get(id)?.result && !harmless.includes(name),
+      );
       const calls = waiting.map(({ name, arguments: input }) => `the call ${JSON.stringify({ name, input })}`);
       return answers.size > 0 ? [...calls, "a model's answers, from which calls are made"] : calls;
     });
 }
 
 /** In JSON, so that nothing in one can hide the rest of it. */
-function claimsOf(place: Located, state: RunState, use: Use, given: Settings = {}): string[] {
+function claimsOf(place: Located, state: RunState, use: Use, given: Settings = {}, harmless: string[] = []): string[] {
   const checks = use === "verify" || use === "resume" ? checkClaims(state) : [];
-  const calls = use === "resume" ? callClaims(state) : [];
+  const calls = use === "resume" ? callClaims(state, harmless) : [];
   return [...new Set([...settingClaims(place, state, use, given), ...checks, ...calls])];
 }
 
@@ -90,7 +95,8 @@ export async function trustedState(
   { settings, askTrust, isLocked }: { settings?: Settings; askTrust?: AskTrust; isLocked: boolean },
 ): Promise<RunState> {
   const { state, isSigned } = loadSigned(place.folder.journalOf(latestRun(place.folder)));
-  const claims = isSigned ? [] : claimsOf(place, state, use, settings);
+  const harmless = settings?.allowRead?.length || settings?.allowWrite?.length ? [] : FILE_TOOLS;
+  const claims = isSigned ? [] : claimsOf(place, state, use, settings, harmless);
   if (claims.length === 0) return state;
   // Trust is given to the whole journal, so all of it is shown.
   const all = claimsOf(place, state, "resume");

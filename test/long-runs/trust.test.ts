@@ -55,6 +55,21 @@ test("the user's own workspace resumes after a move, but not after its journal i
   expect(await milepost(["verify"], { cwd: altered })).toMatchObject(REFUSED);
 });
 
+test("an unsigned journal needs no trust for an unfinished write, unless another folder is open", async () => {
+  const run = await runOf({}, [write("unfinished.md")]);
+  await run.run();
+  const lines = run.read(JOURNAL).split(/(?<=\n)/);
+  const asked = lines.findIndex((line) => line.includes("unfinished.md"));
+  writeFileSync(join(run.root, JOURNAL), lines.slice(0, asked + 1).join(""));
+  sh(run.root, "rm -r unfinished.md out");
+  const there = { cwd: run.root, env: { HOME: folderWith() } };
+  const resume = (...flags) => milepost(["resume", "--base-url", run.server.url, ...flags], there);
+
+  expect(await resume("--allow-write", folderWith())).toMatchObject(REFUSED);
+  expect((await resume()).code).toBe(0);
+  expect(run.has("unfinished.md")).toBe(true);
+});
+
 test("a link in a downloaded state folder is refused", async () => {
   const root = folderWith({ ".milepost/home/": "" });
   symlinkSync(folderWith(), join(root, ".milepost/home/home"));
