@@ -78,7 +78,7 @@ export function move(from: string, to: string): void {
 }
 
 /** Keeps the file or link at `absolute` under a second name. A hard link also keeps a write that is still under way. */
-function keepAs(absolute: string, aside: string): void {
+export function keepAs(absolute: string, aside: string): void {
   makeFolder(dirname(aside));
   try {
     if (!entryAt(absolute)?.isFile()) return void copy(absolute, aside);

@@ -22,6 +22,7 @@ import type { Versions } from "../workspace/versions.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { bytesOfVersion } from "./earlier.ts";
 import { foldersAbove } from "./inventory.ts";
+import { folderMovedTo, movesAmong } from "./moves.ts";
 import { fileAt, folderAt } from "./on-disk.ts";
 
 export interface UndoSource {
@@ -43,6 +44,8 @@ export interface Step {
   to: Version;
   /** The hash under which the bytes of `to` are saved. */
   saved?: string;
+  /** The bytes of `to` were not saved, but the run only moved them to this path, which another step clears. */
+  movedTo?: string;
   /** False if some of the run's changes stay in it. */
   whole: boolean;
 }
@@ -67,6 +70,8 @@ const NOTHING: Version = { hash: null };
 const EDITED_SINCE = "it has been edited since the run wrote it";
 const EDITED_BETWEEN = "you edited it between two of the run's changes, so it is as you left it, with the earlier one";
 const UNSURE = "it changed around the time that the run was killed, so the change may be yours";
+
+const onlyCopyOf = (path: string) => `it may be the only copy of ${path}, which was not saved`;
 
 export const nameOf = (path: string): string => (isFolderPath(path) ? path.slice(0, -1) : path);
 const isSame = (a: Version, b: Version) => haveSameBytes(a, b) && !modesDiffer(a, b);
@@ -142,6 +147,34 @@ class Planner {
     }
   }
 
+  /** Once all files are planned: one that the run moved, and that was too large to save, is the user's only copy. */
+  followMoves(): void {
+    const { state, workspace } = this.#source;
+    const { plan } = this;
+    for (const { steps, origins } of movesAmong(state, plan.steps, (path) => absoluteOf(workspace, path))) {
+      const [step, origin] = [steps[0], origins[0]];
+      if (!step || !origin) continue;
+      const { path, original } = origin;
+      const isAsked = plan.left.some((each) => each.path === path);
+      const isCertain = steps.length === 1 && origins.length === 1 && !origin.unsure && step.to.hash === null;
+      if (isCertain && isAsked && this.#isFree(path)) {
+        plan.left = plan.left.filter((each) => each.path !== path);
+        plan.steps.push({ path, from: NOTHING, to: original, movedTo: step.path, whole: true });
+      } else if (!this.#force) {
+        plan.steps = plan.steps.filter((each) => !steps.includes(each));
+        for (const each of steps) {
+          this.#going.delete(each.path);
+          plan.left.push({ path: each.path, reason: onlyCopyOf(path), forceable: true });
+        }
+      }
+    }
+  }
+
+  #isFree(path: string): boolean {
+    const { workspace } = this.#source;
+    return obstacleAbove(workspace, path) === undefined && !entryAt(resolve(workspace.root, path));
+  }
+
   /** Once all removals are known: drops the steps that something stays in the way of. */
   dropBlocked(): void {
     const { workspace } = this.#source;
@@ -161,8 +194,9 @@ class Planner {
     const original: Resolved = spans[0]?.before ?? NOTHING;
     const known = spans.flatMap(({ before, after }) => [before, after]);
     const from = absolute === undefined ? NOTHING : await fileAt(absolute, known);
-    if (isSame(from, original)) return;
     const { to, reason } = walkBack(spans, from);
+    // The run may have made it as it first was, over an edit of the user's.
+    if (isSame(from, original) && haveSameBytes(from, to)) return;
     const isBack = !reason || isSame(to, original);
     if (!isBack && this.#force) return this.#step(path, from, { ...original, mode: original.mode ?? to.mode }, true);
     await this.#step(path, from, to, isBack);
@@ -189,7 +223,8 @@ class Planner {
     // A folder that holds the user's files, or files that are left and named, stays for their sake.
     const stays = (name: string) => !DRAFT.test(name) && !this.#going.has(path + name);
     if (isRemoval && !isWhole && namesIn(absolute).some(stays)) return;
-    const doubt = this.#force ? undefined : doubtAbout(path, spans, isWhole);
+    const origin = isWhole ? folderMovedTo(this.#source.state, path) : undefined;
+    const doubt = this.#force ? undefined : origin ? onlyCopyOf(origin) : doubtAbout(path, spans, isWhole);
     if (doubt) return void this.plan.left.push({ path, reason: doubt, forceable: true });
     if (isRemoval) this.#going.add(nameOf(path));
     this.plan.steps.push({ path, from: isWhole ? { ...from, hash: latest.hash } : from, to: original, whole: true });
@@ -208,7 +243,9 @@ export async function planUndo(source: UndoSource, { force = false, paths = [] }
     paths.length === 0 || paths.some((chosen) => chosen === "." || `${path}/`.startsWith(`${chosen}/`));
   const deepestFirst = [...changedFolders].sort(([a], [b]) => b.length - a.length);
   const planner = new Planner(source, force);
-  for (const [path, record] of [...changes, ...deepestFirst]) if (isChosen(path)) await planner.add(path, record);
+  for (const [path, record] of changes) if (isChosen(path)) await planner.add(path, record);
+  planner.followMoves();
+  for (const [path, record] of deepestFirst) if (isChosen(path)) await planner.add(path, record);
   planner.dropBlocked();
   return planner.plan;
 }

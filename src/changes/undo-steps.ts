@@ -10,7 +10,7 @@ import { isWithin } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { bytesOfVersion } from "./earlier.ts";
 import { foldersAbove } from "./inventory.ts";
-import { fileAt, folderAt, makeFolder, move, put, removeDrafts, setMode, unlock } from "./on-disk.ts";
+import { fileAt, folderAt, keepAs, makeFolder, move, put, removeDrafts, setMode, unlock } from "./on-disk.ts";
 import {
   absoluteOf,
   type Left,
@@ -84,9 +84,15 @@ async function carryOut(
 
 /** Gives the steps that were taken, and those that failed. */
 export function takeSteps(source: UndoSource, steps: Step[], aside: string): Promise<UndoPlan> {
-  return carryOut(source.workspace, steps, aside, async ({ path, to, saved }, absolute) => {
+  return carryOut(source.workspace, steps, aside, async ({ path, to, saved, movedTo }, absolute) => {
     removeDrafts(dirname(absolute));
-    put(absolute, await bytesOfVersion(source, saved ?? ""), to, asideOf(aside, path));
+    if (movedTo === undefined)
+      return put(absolute, await bytesOfVersion(source, saved ?? ""), to, asideOf(aside, path));
+    const kept = asideOf(aside, movedTo);
+    if (!entryAt(kept)) throw new Error(`it was moved to ${movedTo}, and is still there`);
+    if (entryAt(absolute)) throw new Error(`something else is in its place, so it is kept as ${kept}`);
+    keepAs(kept, absolute);
+    if (to.mode !== undefined) setMode(absolute, to.mode);
   });
 }
 
@@ -96,7 +102,11 @@ export async function planRedo(workspace: Workspace, { steps }: Undo, aside: str
   for (const [path, { replaced: to, put }] of steps) {
     const absolute = absoluteOf(workspace, path);
     const isReached = obstacleAbove(workspace, path) === undefined;
-    const from = !isReached ? { hash: null } : isFolderPath(path) ? folderAt(absolute) : await fileAt(absolute, [to]);
+    const from = !isReached
+      ? { hash: null }
+      : isFolderPath(path)
+        ? folderAt(absolute)
+        : await fileAt(absolute, [to, put]);
     const isBack = isFolderPath(path) ? (from.hash === null) === (to.hash === null) : haveSameBytes(from, to);
     if (isBack && !modesDiffer(from, to)) continue;
     if (isFolderPath(path) && !isBack && to.hash === null && holdsOthers(absolute, path, steps)) continue;

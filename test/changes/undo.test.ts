@@ -70,6 +70,17 @@ test.for([
   expect(run.read("notes.md")).toBe("Start.\nFirst.\nMine.\n");
 });
 
+test("the user's line comes back when the run made the file, and deleted it after the edit", async () => {
+  const run = await runOf({}, [write("notes.md", "First.\n")], ({ root }) => {
+    appendFileSync(join(root, "notes.md"), "Mine.\n");
+    return [shell("rm notes.md")];
+  });
+  await run.run();
+
+  expect(await run.command("undo")).toMatchObject({ code: 1, stderr: expect.stringContaining("notes.md: you edited") });
+  expect(run.read("notes.md")).toBe("First.\nMine.\n");
+});
+
 test("a file edited since is refused; forced, it is kept aside, and redo brings it back", async () => {
   const run = await runOf({ "edited.md": "Before.", "web/yarn.lock": "old" }, [
     write("edited.md"),
@@ -110,6 +121,7 @@ describe("after a kill in a command", () => {
     const seenAt = Date.now();
     await until(() => run.has(".milepost/inventory/alive") && run.read(".milepost/inventory/alive") > seenAt + 50);
     await (child.kill("SIGKILL") && ended);
+    await until(() => !run.has("milepost.yaml"));
     return run;
   }
 
@@ -150,6 +162,24 @@ test("a file too large to keep is named before any work, and again when it canno
   expect((await run.run()).stderr).toMatch(/Warning: Not saved, .*big\.bin \(51 MB\)\.\n.*\[planner\]/);
   expect(await run.command("undo")).toMatchObject({ code: 1, stderr: expect.stringMatching(/big.bin: .*too large/) });
   expect(["made.bin", ".milepost/undone/1/workspace/made.bin"].map(run.has)).toEqual([false, true]);
+});
+
+test("what was not saved and only moved goes back, or stays in the workspace", async () => {
+  const run = await runOf({ "env/pyvenv.cfg": "" }, [shell("mkdir films parts; mv a.mov films; mv *.rar env parts")]);
+  sh(run.root, "truncate -s 51M a.mov; truncate -s 52M 1.rar 2.rar; touch -r 1.rar 2.rar");
+  await run.run();
+
+  const { code, stdout, stderr } = await run.command("undo");
+  expect([code, stdout]).toEqual([1, expect.stringContaining("restored a.mov\n")]);
+  expect(stderr.match(/parts\/\S+(?=: it may be the only copy)/g)).toEqual([
+    "parts/1.rar",
+    "parts/2.rar",
+    "parts/env/",
+  ]);
+  const missing = (...paths) => paths.filter((path) => !run.has(path));
+  expect(missing("a.mov", "films", "parts/1.rar", "parts/2.rar", "parts/env/pyvenv.cfg")).toEqual(["films"]);
+  expect((await run.command("undo", "--redo")).code).toBe(0);
+  expect(missing("a.mov", "films/a.mov")).toEqual(["a.mov"]);
 });
 
 test("a folder opened with --allow-write is covered too", async () => {
