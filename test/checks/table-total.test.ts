@@ -339,6 +339,8 @@ const sheetRows = (text) =>
 test.each([
   ["numbered groups", "Item,Cost;1 Venue,500;1.1 Hall,300;1.2 Chairs,200;2 Food,400;Total,@", 900, 1400],
   ["a title, and years as headings", "Budget;Item,2024,2025;Hall,310,320;Food,45,60;Total,355,@", 380, 2405],
+  ["one year as a heading", "Item,2025;Hall,310;Food,45;Total,@", 355, 2380],
+  ["lines above the header", "Client,Acme;Date,2025-03-05;Item,Qty,Amount;Desk,2,140;Chair,3,45;Total,5,@", 185, 186],
   ["no header", "Hall,2000;Food,45;Total,@", 2045, 45],
   ["unit prices", "Item,Qty,Unit price,Amount;Desk,2,70,140;Chair,3,15,45;Total,,,@", 185, 85],
 ])("a sheet is judged as the table that it shows: %s", async (_, rows, right, wrong) => {
