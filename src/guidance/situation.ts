@@ -4,6 +4,7 @@ import type { Check } from "../plan/plan.ts";
 import { headAndTail } from "../text/clip.ts";
 import { endsInName, fileNamesIn } from "../text/file-names.ts";
 import { paragraphs } from "../text/markdown.ts";
+import { folded } from "../text/plain.ts";
 
 /** All that guidance knows of the run around it. */
 export interface Situation {
@@ -59,7 +60,7 @@ export function userCommands({ userChecks }: RunState): string[] {
 
 /** The situation with just these files in it. A worker's questions must not change as its own calls change the workspace. */
 export function frozen(situation: Situation, files: string[]): Situation {
-  const isAmong = (name: string) => files.some((path) => endsInName(path.toLowerCase(), name.toLowerCase()));
+  const isAmong = (name: string) => files.some((path) => endsInName(folded(path), folded(name)));
   return {
     ...situation,
     listFiles: async () => files,

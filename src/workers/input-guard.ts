@@ -8,6 +8,7 @@ import { Refusal } from "../errors.ts";
 import type { RunState } from "../journal/state.ts";
 import { endsInName, fileNamesIn } from "../text/file-names.ts";
 import type { Json } from "../text/json.ts";
+import { folded } from "../text/plain.ts";
 import type { Tool, ToolResult } from "../tools/tool.ts";
 import { stillMissed, unexpectedlyAbsent } from "../verify/inputs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -25,7 +26,7 @@ function pathIn(input: Json): string[] {
 }
 
 function isFile(name: string, path: string): boolean {
-  return endsInName(path.toLowerCase(), name.toLowerCase());
+  return endsInName(folded(path), folded(name));
 }
 
 /** A worker's tools under the guard. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { lacked } from "../../src/guidance/work/details.ts";
 import { EXHAUSTIVE } from "../support/exhaustive.ts";
 import { form, guided } from "./support.ts";
 
@@ -300,4 +301,8 @@ test("a command that fails after it has moved a file is not followed by another"
   const run = await guided("Rename a.txt", says, { files: { "a.txt": "A" } });
   expect(run.asked("command")).toHaveLength(1);
   expect(run.notes).toContain("failed part-way. It changed: a.txt (deleted), b.txt (created)");
+});
+
+test("a detail in digits of any script is looked for", () => {
+  expect([lacked("الساعة ٧", "٧"), lacked("الساعة ٨", "٧"), lacked("at 07", "7")]).toEqual([[], ["٧"], []]);
 });

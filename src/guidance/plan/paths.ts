@@ -12,12 +12,14 @@ const MAX_FILES_BESIDE = 8;
 export class Paths {
   readonly #situation: Situation;
   readonly #request: string;
+  readonly #folded: string;
   /** What is there, and what earlier parts will make. */
   readonly #files: string[];
 
   constructor(situation: Situation, request: string, files: string[]) {
     this.#situation = situation;
     this.#request = request;
+    this.#folded = folded(request);
     this.#files = [...files];
   }
 
@@ -52,7 +54,7 @@ export class Paths {
   }
 
   isNamed(path: string): boolean {
-    return folded(this.#request).includes(folded(posix.basename(path)));
+    return this.#folded.includes(folded(posix.basename(path)));
   }
 
   /** A model may put a record into a folder of its own making. In a folder that the user named, the file is theirs. */
@@ -73,7 +75,7 @@ export class Paths {
     const name = posix.basename(path).replaceAll(" ", "_");
     const isFileName = fileNamesIn(name)[0] === name || /^[A-Z][a-z]+file$|^[A-Z]{6,}$/.test(name);
     if (!isFileName || !this.isNamed(path) || this.isRecord(path)) return undefined;
-    if (posix.dirname(path) !== "." && folded(this.#request).includes(folded(posix.dirname(path)))) return path;
+    if (posix.dirname(path) !== "." && this.#folded.includes(folded(posix.dirname(path)))) return path;
     const withFolder = fileNamesIn(this.#request).find((each) =>
       folded(each).endsWith(`/${folded(posix.basename(path))}`),
     );
