@@ -2,8 +2,11 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { resume, run, scriptedModel } from "../../src/index.ts";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { bench, call, finish, giveUp, milepost, subtask, write } from "../support/milepost.ts";
+
+sampleThisFile();
 
 const SUMMARISE = "Fasse notes.txt zusammen.";
 const read = (path) => call("read_file", { path });

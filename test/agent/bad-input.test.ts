@@ -1,8 +1,11 @@
 import { chmodSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { bench, milepost, subtask } from "../support/milepost.ts";
 import { modelServer } from "../support/model-server.ts";
+
+sampleThisFile();
 
 const plan = (subtasks, more = {}) => JSON.stringify({ subtasks, ...more });
 

@@ -1,6 +1,9 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, test } from "vitest";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { bench, call, finish, subtask, write } from "../support/milepost.ts";
+
+sampleThisFile();
 
 const briefOf = (request) => request.body.messages[1].content;
 const ids = (count) => Array.from({ length: count }, (_, at) => `s${at + 10}`);

@@ -1,8 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { Tree } from "../../src/workspace/tree.ts";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { bench, call, finish, subtask, until, write } from "../support/milepost.ts";
 import { workspaceWith } from "../support/workspace.ts";
+
+sampleThisFile();
 
 const shell = (command) => call("shell", { command });
 const resultsOf = (run, id = "a") =>

@@ -1,7 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { bench, call, finish, subtask, write } from "../support/milepost.ts";
+
+sampleThisFile();
 
 const RECORD = "subtasks/subtask_01_a.md";
 const shell = (command) => call("shell", { command });

@@ -2,8 +2,11 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { estimateRequestTokens } from "../../src/model/usage.ts";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { bench, call, finish, honest, milepost, subtask, textOf, write } from "../support/milepost.ts";
+
+sampleThisFile();
 
 const BUDGET = "| Item | Cost |\n|---|---|\n| Van | 300 |\n| Boxes | 50 |\n| Total | 350 |\n";
 

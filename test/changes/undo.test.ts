@@ -1,10 +1,12 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { sampled } from "../support/exhaustive.ts";
+import { sampled, sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { call, until, write } from "../support/milepost.ts";
 import { NEW_REPOSITORY, pictureOf, runOf, sh, shell } from "./support.ts";
+
+sampleThisFile();
 
 const append = (path, content) => call("write_file", { path, content, append: true });
 

@@ -4,11 +4,13 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ANSWER, benchWith, CALL_MODEL, ORACLE, processesMarked, sandbox, VERDICT } from "../support/evaluation.ts";
-import { EXHAUSTIVE, sampled } from "../support/exhaustive.ts";
+import { EXHAUSTIVE, sampled, sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { call, honest, start as startMilepost, subtask } from "../support/milepost.ts";
 import { modelServer } from "../support/model-server.ts";
 import { tinyModel } from "../support/tiny-model.ts";
+
+sampleThisFile();
 
 function start(cwd: string, line: string, env = {}) {
   const unconfined = !sandbox && line.startsWith("run ") ? ["--no-sandbox"] : [];

@@ -4,7 +4,10 @@ import { describe, expect, test } from "vitest";
 import { findHarnesses } from "../../src/eval/harness/harness.ts";
 import { reasonOf, statusOf } from "../../src/eval/matrix/result.ts";
 import { ANSWER, benchWith, leftBy, sandbox } from "../support/evaluation.ts";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
+
+sampleThisFile();
 
 describe("a harness file", () => {
   test("has its placeholders filled once, and other braces left alone", async () => {

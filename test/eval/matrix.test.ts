@@ -5,7 +5,10 @@ import { regradeResults } from "../../src/eval/matrix/matrix.ts";
 import { statusOf } from "../../src/eval/matrix/result.ts";
 import { readResults } from "../../src/eval/matrix/store.ts";
 import { ANSWER, benchWith, CALL_MODEL, leftBy, ORACLE, VERDICT } from "../support/evaluation.ts";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { modelServer } from "../support/model-server.ts";
+
+sampleThisFile();
 
 async function served(files = {}) {
   const agent = await modelServer(() => "Hello.");

@@ -6,9 +6,12 @@ import { expect, onTestFinished, test } from "vitest";
 import { parseJob } from "../../src/eval/queue/job.ts";
 import { parseAddress } from "../../src/eval/queue/redis.ts";
 import { ANSWER, benchWith } from "../support/evaluation.ts";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { milepost } from "../support/milepost.ts";
 import { modelServer } from "../support/model-server.ts";
+
+sampleThisFile();
 
 /** What needs no Redis. The rest is in test/cluster. */
 

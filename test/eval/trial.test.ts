@@ -5,7 +5,10 @@ import { describe, expect, test } from "vitest";
 import { reasonOf, statusOf } from "../../src/eval/matrix/result.ts";
 import { readResults } from "../../src/eval/matrix/store.ts";
 import { ANSWER, benchWith, CALL_MODEL, leftBy, ORACLE, processesMarked, VERDICT } from "../support/evaluation.ts";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { modelServer } from "../support/model-server.ts";
+
+sampleThisFile();
 
 const CLEANUP = `
 def cleanup_runtime(context, state):

@@ -47,7 +47,7 @@ test("--guided works through a server that takes a grammar and echoes the start 
   const answers = [`Language:${form("Script | from: - | to: a.py")}`, "writing", "```python\nprint(1)\n```"];
   const server = await modelServer(() => answers.shift());
   const workspace = folderWith();
-  const settings = { model: "compatible:small", baseUrl: server.url, guided: true, sandbox: false };
+  const settings = { model: "compatible:small", baseUrl: server.url, guided: true, audit: false, sandbox: false };
   const run = await startRun({ goal: "Write a.py" }, { workspace, settings, env: { PATH: process.env.PATH } });
   expect(run.outcome).toBe("done");
   expect(readFileSync(join(workspace, "a.py"), "utf8")).toBe("print(1)\n");

@@ -2,8 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { lacked } from "../../src/guidance/work/details.ts";
-import { EXHAUSTIVE } from "../support/exhaustive.ts";
+import { EXHAUSTIVE, sampleThisFile } from "../support/exhaustive.ts";
 import { form, guided } from "./support.ts";
+
+sampleThisFile();
 
 const one = (from, to, kind) => ({ form: form(`Part | from: ${from} | to: ${to}`), kind });
 

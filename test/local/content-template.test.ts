@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 import { pythonRepr } from "../../src/model/local/run/python-text.ts";
 import { callsOf } from "../../src/model/model.ts";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { assistant, LIGHT, open, prompter, user } from "./support.ts";
+
+sampleThisFile();
 
 const TURNS = `{% for m in messages %}<|im_start|>{{ m.role }}
 {{ m.content }}<|im_end|>

@@ -3,8 +3,11 @@ import { describe, expect, test } from "vitest";
 import { openLocalModel } from "../../src/model/local/open.ts";
 import { textOfTokens } from "../../src/model/local/run/token-text.ts";
 import { callsOf, needsGuidance } from "../../src/model/model.ts";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { assistant, envOf, LIGHT, open, prompter, user } from "./support.ts";
+
+sampleThisFile();
 
 const WITH_TOOLS = `{% if tools %}<|im_start|>system
 Tools: {{ tools | tojson }}<|im_end|>

@@ -5,9 +5,12 @@ import { promptsFolder } from "../../src/model/local/get/cache.ts";
 import { locate } from "../../src/model/local/get/locate.ts";
 import { loadContext } from "../../src/model/local/run/load.ts";
 import { SavedStates } from "../../src/model/local/run/saved-states.ts";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { tinyModel } from "../support/tiny-model.ts";
 import { assistant, envOf, open, user } from "./support.ts";
+
+sampleThisFile();
 
 const EXAMPLE = [user("e".repeat(100)), assistant({ type: "text", text: "f" })];
 

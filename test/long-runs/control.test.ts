@@ -1,8 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { bench, call, finish, gate, giveUp, honest, subtask, textOf, until, write } from "../support/milepost.ts";
+
+sampleThisFile();
 
 const shell = (command) => call("shell", { command });
 const never = () => new Promise(() => {});

@@ -1,8 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { EXHAUSTIVE } from "../support/exhaustive.ts";
+import { EXHAUSTIVE, sampleThisFile } from "../support/exhaustive.ts";
 import { bench, call, finish, honest, subtask, textOf, write } from "../support/milepost.ts";
+
+sampleThisFile();
 
 const shell = (command) => call("shell", { command });
 const never = () => new Promise(() => {});

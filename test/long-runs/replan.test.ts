@@ -1,6 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { audit, lastResult, met, QUOTED } from "../proof/support.ts";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { bench, call, finish, giveUp, honest, subtask, textOf, write } from "../support/milepost.ts";
+
+sampleThisFile();
 
 const revise = (reason, subtasks = [], drop = []) => [call("revise_plan", { reason, subtasks, drop })];
 

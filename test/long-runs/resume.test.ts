@@ -4,9 +4,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { audit, met, revise, unmet } from "../proof/support.ts";
-import { sampled } from "../support/exhaustive.ts";
+import { sampled, sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { bench, call, finish, giveUp, honest, milepost, subtask, textOf, until, write } from "../support/milepost.ts";
+
+sampleThisFile();
 
 const JOURNAL = ".milepost/runs/0001/journal.jsonl";
 const faulty = (env) => ({

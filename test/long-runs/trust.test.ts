@@ -4,8 +4,11 @@ import { describe, expect, test } from "vitest";
 import { encodeLine, readJournal } from "../../src/journal/lines.ts";
 import { Secrets } from "../../src/journal/secrets.ts";
 import { runOf, sh, shell } from "../changes/support.ts";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { bench, call, honest, milepost, subtask, textOf, write } from "../support/milepost.ts";
+
+sampleThisFile();
 
 const JOURNAL = ".milepost/runs/0001/journal.jsonl";
 const NO_CREDIT = { status: 402, body: { error: { message: "No credit." } } };

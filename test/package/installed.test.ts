@@ -72,7 +72,7 @@ describe("the installed command", () => {
     const model = ["-m", "compatible:m", "--base-url", server.url, "--no-sandbox"];
     const ran = await milepost(["run", "Go.", ...model], { cwd, env: { XDG_CONFIG_HOME: config } });
     expect(ran).toMatchObject({ code: 0 });
-    const seen = textOf(server.requests.at(-1));
+    const seen = textOf(server.requests.findLast(({ role }) => role === "worker"));
     for (const source of ["PDF", "DOCX", "XLSX", "skill", "server"]) expect(seen).toContain(`From the ${source}`);
     for (const text of ["déjà vu", "d.txt:1", "42 from the shell"]) expect(seen).toContain(text);
 

@@ -32,7 +32,7 @@ test("a hosted model does a job, with search", async () => {
     worker: (request) => (request.turn === 0 ? [call("search_files", { pattern: "needle" })] : honest(request)),
   });
   expect(await job.run([], { command })).toMatchObject({ code: 0 });
-  expect(textOf(job.server.requests.at(-1))).toContain("notes.txt:1:A needle");
+  expect(textOf(job.asked("worker").at(-1))).toContain("notes.txt:1:A needle");
 });
 
 test.each([

@@ -1,8 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { run, scriptedModel } from "../../src/index.ts";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { bench, call, finish, giveUp, honest, subtask, textOf, write } from "../support/milepost.ts";
 import { audit, closingLine, lastResult, met, QUOTED, revise, shell, statusOf, unmet } from "./support.ts";
+
+sampleThisFile();
 
 const plan = [subtask("a")];
 

@@ -1,8 +1,11 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { bench, call, finish, giveUp, honest, subtask, textOf, write } from "../support/milepost.ts";
 import { audit, closingLine, command, lastResult, met, QUOTED, revise, shell, statusOf } from "./support.ts";
+
+sampleThisFile();
 
 const TEST = '. ./calc.sh\ntest "$(add 1 2)" = 3\n';
 const FILES = {

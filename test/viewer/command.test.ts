@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { fileName } from "../../src/viewer/documents.ts";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import {
   bench,
@@ -21,6 +22,8 @@ import {
 } from "../support/milepost.ts";
 import { useBrowser } from "./browser.ts";
 import { libraryOf } from "./runs.ts";
+
+sampleThisFile();
 
 async function addressOf(workspace, ...flags) {
   const [line] = await once(start(["view", "-w", workspace, ...flags]).child.stdout, "data");

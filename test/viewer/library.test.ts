@@ -6,9 +6,9 @@ import { folderWith } from "../support/folders.ts";
 import { chain, libraryOf, reply, startRun, subtask } from "./runs.ts";
 
 function clock() {
-  vi.useFakeTimers({ toFake: ["Date"] });
+  vi.useFakeTimers({ toFake: ["Date", "performance", "hrtime"] });
   onTestFinished(() => void vi.useRealTimers());
-  return (seconds) => vi.setSystemTime(Date.now() + seconds * 1000);
+  return (seconds) => vi.advanceTimersByTime(seconds * 1000);
 }
 
 test("a run with no ending is running while its lock is held, and interrupted after", async () => {

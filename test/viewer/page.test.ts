@@ -3,10 +3,12 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { exportPage } from "../../src/viewer/export.ts";
-import { sampled } from "../support/exhaustive.ts";
+import { sampled, sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { useBrowser } from "./browser.ts";
 import { chain, fan, libraryOf, reply, serve, startRun, subtask } from "./runs.ts";
+
+sampleThisFile();
 
 const open = useBrowser();
 const PHONE = { viewport: { width: 360, height: 700 } };
@@ -161,7 +163,9 @@ test.each(["live", "exported"])("a model's markup stays text in every part of th
     await page.locator(part).locator(".markdown, details").first().waitFor();
     const closed = page.locator("details:not([open]) > summary");
     while ((await closed.count()) > 0) await closed.first().click();
-    await page.locator(`${part} .markdown .image`).first().waitFor();
+    // The report has already made the image plain text.
+    const image = place === "view=report" ? `${part} :text("picture")` : `${part} .markdown .image`;
+    await page.locator(image).first().waitFor();
     const text = await page.locator(part).textContent();
     expect(text).toContain("<script>window.ran = 1</script>");
     expect(text.includes("\u001b") || text.includes("\u202e")).toBe(false);

@@ -2,9 +2,12 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { GIT, NEW_REPOSITORY, pictureOf, runOf, sh, shell } from "../changes/support.ts";
+import { sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { until } from "../support/milepost.ts";
 import { shellIn, workspaceAt, workspaceWith } from "../support/workspace.ts";
+
+sampleThisFile();
 
 const limits = { timeoutMs: 60_000 };
 const NAMES = ["commondir", "config.worktree", "hooks/pre-commit", "objects/info/alternates", "info/attributes"];
