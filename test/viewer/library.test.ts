@@ -1,14 +1,27 @@
 import { rmSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { stateFolder } from "../../src/journal/state-folder.ts";
+import { workClock } from "../../src/system/work-clock.ts";
 import { fileName } from "../../src/viewer/documents.ts";
 import { folderWith } from "../support/folders.ts";
 import { chain, libraryOf, reply, startRun, subtask } from "./runs.ts";
 
+/** Time that passes with the machine awake, so the steady clock moves with the date. */
 function clock() {
-  vi.useFakeTimers({ toFake: ["Date", "performance", "hrtime"] });
-  onTestFinished(() => void vi.useRealTimers());
-  return (seconds) => vi.advanceTimersByTime(seconds * 1000);
+  let uptime = process.uptime();
+  const steady = vi.spyOn(process, "uptime").mockImplementation(() => uptime);
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => {
+    vi.useRealTimers();
+    steady.mockRestore();
+  });
+  return (seconds) => {
+    vi.setSystemTime(Date.now() + seconds * 1000);
+    for (let second = 0; second < seconds; second++) {
+      uptime += 1;
+      workClock();
+    }
+  };
 }
 
 test("a run with no ending is running while its lock is held, and interrupted after", async () => {
