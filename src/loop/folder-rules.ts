@@ -9,8 +9,11 @@ const headingFor = (folder: string) =>
 
 export const describeRules = ({ folder, text }: FolderRules): string => `${headingFor(folder)}\n${text}`;
 
+/** A folder comes before those below it, in whichever order reads that ran together ended. */
 export function rulesIn({ calls }: Turn): FolderRules[] {
-  return [...calls.values()].flatMap(({ result }) => result?.rules ?? []);
+  return [...calls.values()]
+    .flatMap(({ result }) => result?.rules ?? [])
+    .sort((a, b) => a.folder.length - b.folder.length);
 }
 
 /** Those that apply to `paths`, less what `conversation` has had. What this run wrote is no instruction from the user. */

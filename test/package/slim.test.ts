@@ -31,7 +31,8 @@ test("a hosted model does a job, with search", async () => {
     files: { "notes.txt": "A needle" },
     worker: (request) => (request.turn === 0 ? [call("search_files", { pattern: "needle" })] : honest(request)),
   });
-  expect(await job.run([], { command })).toMatchObject({ code: 0 });
+  const ran = await job.run([], { command });
+  expect(ran.code, ran.stderr).toBe(0);
   expect(textOf(job.asked("worker").at(-1))).toContain("notes.txt:1:A needle");
 });
 

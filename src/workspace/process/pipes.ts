@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { constants, mkdtempSync, openSync, rmSync } from "node:fs";
+import { constants, mkdtempSync, openSync, rmSync, statSync } from "node:fs";
 import { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -24,6 +24,8 @@ export function realPipes(): [Pipe, Pipe] | undefined {
     return undefined;
   } finally {
     if (folder) rmSync(folder, { recursive: true, force: true });
+    // While the last thing that Node looked at is a pipe, it stops resolving links, and so loses pnpm's packages.
+    statSync("/");
   }
 }
 
