@@ -4,6 +4,7 @@ import { isDiskFull, messageOf, Refusal, UsageError } from "../errors.ts";
 import { DISK_FULL } from "../runs/index.ts";
 import { addAuditCommand } from "./commands/audit.ts";
 import { addControlCommands } from "./commands/control.ts";
+import { addDiffCommand } from "./commands/diff.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addPlanCommand } from "./commands/plan.ts";
 import { addReportCommand } from "./commands/report.ts";
@@ -22,6 +23,7 @@ const COMMANDS = [
   addAuditCommand,
   addStatusCommands,
   addReportCommand,
+  addDiffCommand,
   addControlCommands,
   addUndoCommand,
   addViewCommand,

@@ -25,19 +25,23 @@ export interface Span {
   unsure?: true;
 }
 
-export interface ChangeRecord {
-  /** As it was when the run first changed it. */
+/** What a run, or one subtask, made of a path. */
+export interface Difference {
+  /** As it was when it was first changed. */
   original: Version;
-  /** As the run left it. */
+  /** As it was left. */
   latest: Version;
+  /** A command made or changed it, and a `.gitignore` rules it out. */
+  ignored: boolean;
+}
+
+export interface ChangeRecord extends Difference {
   /** Those that changed it, or whose overlapping commands may have. A check on the whole run belongs to none. */
   subtasks: string[];
   /** More than one if somebody else changed it between two of the run's changes. */
   spans: Span[];
   /** False if only its permissions were changed. */
   written: boolean;
-  /** A command made or changed it, and a `.gitignore` rules it out. */
-  ignored: boolean;
   /** The journal entry of its latest change. */
   seq: number;
 }
@@ -73,7 +77,7 @@ export function changeBetween(path: string, before: Version, after: Version): Fi
 }
 
 /** What the run did to a path, all told. Undefined if it ended as it began. */
-export function howChanged({ original, latest }: ChangeRecord): How | undefined {
+export function howChanged({ original, latest }: Difference): How | undefined {
   if (haveSameBytes(original, latest) && !modesDiffer(original, latest)) return undefined;
   return original.hash === null ? "created" : latest.hash === null ? "deleted" : "changed";
 }

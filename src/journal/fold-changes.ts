@@ -1,5 +1,6 @@
 import {
   type ChangeRecord,
+  type Difference,
   FOLDER,
   haveSameBytes,
   isFolderPath,
@@ -24,11 +25,19 @@ function addStep(spans: Span[], step: Span): void {
   spans[spans.length - 1] = { ...step, before: isChmodded ? { ...last.before, mode: step.before.mode } : last.before };
 }
 
+function noteForSubtask(state: RunState, subtask: string, path: string, { before, after }: Span, ignored: boolean) {
+  const own = state.changesBySubtask.get(subtask) ?? new Map<string, Difference>();
+  const earlier = own.get(path) ?? { original: before, ignored };
+  own.set(path, { original: earlier.original, latest: after, ignored: earlier.ignored && ignored });
+  state.changesBySubtask.set(subtask, own);
+}
+
 function note(state: RunState, path: string, step: Span, subtasks: string[], ignored = false): void {
   const { before, after } = step;
   const records = recordsFor(state, path);
   const { original = before, spans = [], ...earlier } = records.get(path) ?? { subtasks: [], written: false, ignored };
   addStep(spans, step);
+  if (!isFolderPath(path)) for (const subtask of subtasks) noteForSubtask(state, subtask, path, step, ignored);
   records.set(path, {
     original,
     latest: after,

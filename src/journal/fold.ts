@@ -43,6 +43,7 @@ export function initialState(first: EntryOf<"run_started">): RunState {
     misses: [],
     changes: new Map(),
     changedFolders: new Map(),
+    changesBySubtask: new Map(),
     openWrites: new Map(),
     restored: [],
     undos: [],

@@ -4,7 +4,7 @@ import type { AgentRole } from "../model/roles.ts";
 import type { AbsentName } from "../plan/absent.ts";
 import type { Check, Plan, Status, Subtask } from "../plan/plan.ts";
 import type { RunSettings } from "../settings/types.ts";
-import type { ChangeRecord, Undo } from "./changes.ts";
+import type { ChangeRecord, Difference, Undo } from "./changes.ts";
 import type {
   Audit,
   CallResult,
@@ -167,6 +167,8 @@ export interface RunState {
   changes: Map<string, ChangeRecord>;
   /** The same for folders, whose paths end in a slash. */
   changedFolders: Map<string, ChangeRecord>;
+  /** By subtask and path, each file as that subtask found it and left it. */
+  changesBySubtask: Map<string, Map<string, Difference>>;
   /** In a journal of release 0.1, the latest snapshot while a command runs. */
   openSnapshot?: string;
   /** Writes of calls that have not finished, by conversation. */

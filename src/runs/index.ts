@@ -3,8 +3,10 @@
 export type { Activity } from "../agent/conversations.ts";
 export { DISK_FULL } from "../agent/drive.ts";
 export type { AskPerson } from "../agent/scheduler.ts";
+export type { FileDiff } from "../changes/diffs.ts";
 export { auditWork } from "./audit.ts";
 export { cancel, type LatestRun, pause, readLatestRun, steer } from "./control.ts";
+export { diffLatestRun } from "./diff.ts";
 export { openModels } from "./models.ts";
 export type { EngineOptions, OpenRun, Place, RunRequest } from "./options.ts";
 export { ensureWritable, type Located, locate, refuseIfBusy } from "./place.ts";

@@ -64,7 +64,7 @@ async function diffOf(
   const moved = how === "removed" ? await movedTo(workspace, old, added) : undefined;
   const now = how === "removed" ? moved?.text : await textOf(workspace, path);
   if (now === undefined && how !== "removed") return undefined;
-  const diff = await unifiedDiff(path, old, now?.replace(/\r\n?/g, "\n"));
+  const diff = unifiedDiff(path, old, now?.replace(/\r\n?/g, "\n"));
   return `${moved ? `${path} is now ${moved.path}.\n` : ""}${diff || `${path}: its lines are the same.\n`}`;
 }
 

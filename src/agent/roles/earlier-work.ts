@@ -31,7 +31,7 @@ async function shown(briefing: Briefing, { path, how, before }: Change, room: nu
   const whole = `<file path="${path}">\n${text.trimEnd()}\n</file>`;
   const bytes = how === "changed" ? await before() : undefined;
   const old = bytes && bytes.length <= MAX_FILE_BYTES ? await decodeLines(bytes).catch(() => undefined) : undefined;
-  const diff = old === undefined ? undefined : await unifiedDiff(path, old, text);
+  const diff = old === undefined ? undefined : unifiedDiff(path, old, text);
   if (diff === undefined || diff.length > Math.max(whole.length, LEAST_DIFF_CHARS))
     return whole.length <= room ? whole : undefined;
   if (diff === "" || (diff.length > room && room < LEAST_DIFF_CHARS)) return undefined;
