@@ -11,7 +11,7 @@ const layers = {
   tools: ["documents", "model", "render", "workspace"],
   checks: ["documents", "plan", "workspace"],
   journal: ["model", "plan", "settings"],
-  records: ["checks", "journal", "model", "plan"],
+  records: ["changes", "checks", "documents", "journal", "model", "plan", "settings"],
   changes: ["journal", "plan", "workspace"],
   loop: ["journal", "model", "tools", "workspace"],
   guidance: ["checks", "journal", "loop", "model", "plan", "tools", "verify"],

@@ -36,7 +36,7 @@ function planFor({ parts, chained }: Job) {
     outputs: files.map(({ path }) => path),
     depends_on: chained && index > 0 ? [parts[index - 1]?.id] : [],
   }));
-  return { subtasks };
+  return { language: "en", subtasks };
 }
 
 /** The last write and `finish` go together, as the worker's prompt asks. */

@@ -3,11 +3,12 @@
 import type { CheckSite } from "../checks/check.ts";
 import { prepareProseChecks } from "../checks/output.ts";
 import type { guideIn } from "../guidance/guide.ts";
-import { plannedSubtasks, type SubtaskState, startOf } from "../journal/state.ts";
+import { plannedSubtasks, type SubtaskState, saidEarlier, startOf } from "../journal/state.ts";
 import { needsShortPrompts } from "../model/model.ts";
 import type { AgentRole } from "../model/roles.ts";
 import type { Check } from "../plan/plan.ts";
 import { isProse } from "../plan/revision.ts";
+import { languageOf } from "../text/language.ts";
 import type { Tool } from "../tools/tool.ts";
 import { takeBaseline } from "../verify/baseline.ts";
 import { allPassed, type Checker, checkAgain, checkFinally } from "../verify/checking.ts";
@@ -94,6 +95,11 @@ export function createAgent(parts: AgentParts) {
       if (!plannedSubtasks(state).some(startOf)) await tryOut(allChecks(state));
     },
     plan: () => makePlan(main, tryOut, stopper.signal),
+    async noteLanguage() {
+      if (state.language !== undefined || plannedSubtasks(state).some(startOf)) return;
+      const language = await languageOf([state.goal, ...saidEarlier(state)].join("\n"));
+      if (language !== undefined) journal.append({ type: "language_detected", language });
+    },
     takeBaseline: () => takeBaseline(journal, main.workspace),
     work: (subtask, signal) => work(subtask, parts.site, signal),
     replan: (trigger) => replan(main, trigger, tryOut, stopper.signal),

@@ -78,7 +78,10 @@ async function send(parts: ConversationParts, conversation: Conversation, prompt
       signal,
       onText: (piece) => onActivity?.({ type: "text", conversation: id, subtask, piece }),
       onWork: (work) => onActivity?.({ ...work, conversation: id, subtask }),
-      onRetry: (reason, waitMs) => onActivity?.({ type: "retry", conversation: id, subtask, reason, waitMs }),
+      onRetry(reason, waitMs) {
+        journal.append({ type: "model_retried", conversation: id, reason, waitMs });
+        onActivity?.({ type: "retry", conversation: id, subtask, reason, waitMs });
+      },
       onConcession: (reason, remedy) => journal.append({ type: "request_refused", conversation: id, reason, remedy }),
     },
   );

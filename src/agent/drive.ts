@@ -38,7 +38,8 @@ async function reachAnEnd(schedule: Schedule): Promise<Stop> {
   const { state } = journal;
   readInbox();
   await steps.tryChecks();
-  const noPlan = state.plan.subtasks.length === 0 ? await steps.plan() : undefined;
+  const planning = state.plan.subtasks.length === 0 ? steps.plan() : Promise.resolve(undefined);
+  const noPlan = await planning.finally(steps.noteLanguage);
   if (noPlan !== undefined) return unfinished(noPlan);
 
   for (;;) {

@@ -23,6 +23,8 @@ export interface Steps {
   tryChecks(): Promise<void>;
   /** Returns why there is no plan, if there is none. */
   plan(): Promise<string | undefined>;
+  /** Finds the goal's language, unless the planner has stated it. */
+  noteLanguage(): Promise<void>;
   takeBaseline(): Promise<void>;
   work(subtask: SubtaskState, signal: AbortSignal): Promise<void>;
   replan(trigger: Trigger): Promise<void>;

@@ -16,8 +16,11 @@ export interface Round {
   work: string[];
 }
 
-/** `paused` and `interrupted` can be resumed; so can `misconfigured`, once the settings are mended. */
-export type Outcome = "done" | "unfinished" | "cancelled" | "paused" | "interrupted" | "misconfigured";
+/**
+ * `paused` and `interrupted` can be resumed; so can `misconfigured`, once the settings are mended. `answered`
+ * is a question's, which needed no work and had no checks.
+ */
+export type Outcome = "done" | "answered" | "unfinished" | "cancelled" | "paused" | "interrupted" | "misconfigured";
 
 export interface CheckReport {
   /** Absent for a check on the whole run. */
@@ -138,7 +141,9 @@ export type Event =
   | { type: "run_ended"; outcome: Outcome; reason: string }
   | { type: "records_moved"; reason: string }
   // The plan and its subtasks
-  | { type: "plan_set"; plan: Plan; absent?: AbsentName[] }
+  | { type: "plan_set"; plan: Plan; absent?: AbsentName[]; language?: string }
+  // Where the planner stated none.
+  | { type: "language_detected"; language: string }
   // `retries` are the subtasks that start afresh though the replan left them as they were.
   // `handedOver` have passed their checks, and count as done now that added subtasks take over what they left undone.
   | { type: "plan_revised"; revision: Revision; retries?: string[]; handedOver?: string[] }
@@ -172,6 +177,7 @@ export type Event =
   | { type: "model_replied"; conversation: string; reply: Reply }
   | { type: "model_answered"; conversation: string; key: string; question: string; reply: Reply }
   | { type: "model_failed"; conversation: string; message: string; usage: Usage }
+  | { type: "model_retried"; conversation: string; reason: string; waitMs: number }
   | { type: "calls_composed"; conversation: string; parts: ReplyPart[] }
   | { type: "call_started"; conversation: string; call: string }
   | { type: "call_finished"; conversation: string; call: string; result: CallResult }

@@ -26,7 +26,11 @@ export function applyToConversation(state: RunState, entry: Entry): void {
 
   const conversation = conversationOf(state, entry.conversation);
   const { turns } = conversation;
+  state.retrying.delete(conversation.id);
   switch (entry.type) {
+    case "model_retried":
+      state.retrying.set(conversation.id, entry.reason);
+      break;
     case "model_replied":
       addTurn(state, conversation, { at: entry.at, parts: entry.reply.parts, composed: false, calls: new Map() });
       charge(state, conversation, entry.reply.usage);

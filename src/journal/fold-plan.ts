@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { descendants } from "../plan/graph.ts";
 import type { Plan, Status, Subtask } from "../plan/plan.ts";
 import { checkKey, missingChecks, type Revision, retiredChecks, revise } from "../plan/revision.ts";
@@ -26,8 +27,9 @@ function setStatus(subtask: SubtaskState, status: Status, at: string, note = "")
 function addSubtask(state: RunState, spec: Subtask, depth: number, at: string, setback?: string): void {
   const number = state.subtasks.size + 1;
   const history = [{ status: "pending" as const, at }];
-  const fresh = { note: "", notDone: [], assumptions: [], generation: 1, attempts: [], results: [], superseded: false };
-  state.subtasks.set(spec.id, { spec, number, status: "pending", history, depth, setback, ...fresh });
+  const fresh = { note: "", notDone: [], assumptions: [], generation: 1, attempts: [], superseded: false };
+  const unchecked = { results: [], earlierResults: [] };
+  state.subtasks.set(spec.id, { spec, number, status: "pending", history, depth, setback, ...fresh, ...unchecked });
 }
 
 export function setPlan(state: RunState, plan: Plan, at: string): void {
@@ -39,6 +41,7 @@ function startAfresh(subtask: SubtaskState, setback: string, at: string): void {
   subtask.generation += 1;
   subtask.setback = setback;
   subtask.attempts = [];
+  if (subtask.results.length > 0) subtask.earlierResults = subtask.results;
   subtask.results = [];
   setStatus(subtask, "pending", at);
 }
@@ -131,6 +134,7 @@ function applyRevision(state: RunState, entry: EntryOf<"plan_revised">): void {
       replan.replaced.push({ id: spec.id, lostChecks: missingChecks(subtask.spec.checks, spec.checks), lostOutputs });
       subtask.depth = depth;
       startAfresh(subtask, setback, at);
+      if (!isDeepStrictEqual(subtask.spec.checks, spec.checks) || lostOutputs.length > 0) subtask.earlierResults = [];
     }
     subtask.spec = spec;
   }
@@ -226,6 +230,7 @@ export function applyToPlan(state: RunState, entry: Entry): void {
     case "plan_set": {
       setPlan(state, entry.plan, at);
       state.absent = entry.absent ?? [];
+      state.language = entry.language ?? state.language;
       const heard = [...state.conversations.values()].findLast(({ role }) => role === "planner")?.heard ?? 0;
       state.triggers = state.triggers.filter((trigger) => trigger.kind !== "instruction" || trigger.index >= heard);
       break;

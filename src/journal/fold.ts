@@ -35,6 +35,7 @@ export function initialState(first: EntryOf<"run_started">): RunState {
     questions: [],
     notes: [],
     conversations: new Map(),
+    retrying: new Map(),
     usage: NO_USAGE,
     knownCost: 0,
     requests: 0,
@@ -99,6 +100,7 @@ export function apply(state: RunState, entry: Entry): void {
     state.settings = entry.settings;
     if (lacksVerdict(state)) state.finalChecks.current = false;
     state.ended = undefined;
+    state.retrying.clear();
     stopSubtasks(state, "interrupted", entry.at);
   } else if (entry.type === "run_trusted") {
     state.trustedByUser = entry.trusted;
@@ -108,6 +110,8 @@ export function apply(state: RunState, entry: Entry): void {
   } else if (entry.type === "records_moved") {
     state.settings = { ...state.settings, records: null };
     state.recordsMoved = true;
+  } else if (entry.type === "language_detected") {
+    state.language = entry.language;
   } else if (entry.type === "note_left") {
     state.notes.push({ subtask: entry.subtask, text: entry.text });
   }

@@ -69,6 +69,8 @@ export interface SubtaskState {
   attempts: { call: string; results: CheckReport[] }[];
   /** The latest results, whether from `finish` or the final checks. */
   results: CheckReport[];
+  /** The last results of an earlier generation that had the same checks. */
+  earlierResults: CheckReport[];
   /** A replan dropped or split it. */
   superseded: boolean;
 }
@@ -99,9 +101,12 @@ export interface Replan {
 export interface Question {
   at: string;
   subtask: string;
+  /** The asking subtask's, or 0 for a question that comes before the work. */
   generation: number;
   call: string;
   text: string;
+  /** It asks whether the plan may go ahead. */
+  isApproval?: true;
   answer?: string;
 }
 
@@ -109,6 +114,10 @@ export interface Question {
 export interface RunState {
   seq: number;
   goal: string;
+  /** The goal's, as a tag such as `de`. */
+  language?: string;
+  /** What the planner said in place of a plan. */
+  answer?: string;
   settings: RunSettings;
   /** The planner found that the goal wants a record's name for a file of the user's own. */
   recordsMoved?: true;
@@ -152,6 +161,8 @@ export interface RunState {
   notes: { subtask: string; text: string }[];
 
   conversations: Map<string, Conversation>;
+  /** By conversation: why its request failed, while that is being tried again. */
+  retrying: Map<string, string>;
   usage: Usage;
   /** The part of the cost whose price is known. */
   knownCost: number;
@@ -258,6 +269,11 @@ export function trialsByDescription({ trials }: RunState): Map<string, boolean> 
 /** Whether its present worker has handed in work that passed the checks. */
 export function hasPassed({ attempts, results }: SubtaskState): boolean {
   return attempts.length > 0 && results.every(({ passed }) => passed);
+}
+
+/** Done, and not found broken since. */
+export function isChecked({ status, results }: SubtaskState): boolean {
+  return status === "done" && results.every(({ passed }) => passed);
 }
 
 export function isUsersCheck({ userChecks }: RunState, check: Check): boolean {

@@ -47,15 +47,31 @@ function isEscaped(text: string, at: number): boolean {
   return text[at - 1] === "\\" && !isEscaped(text, at - 1);
 }
 
-/** Code stays as it is. To learn which openings lie in code, each is swapped for a number, and the text is parsed. */
+/** To learn which matches lie in code, which stays as it is, each is swapped for a number and the text is parsed. */
+export function replaceOutsideCode(markdown: string, pattern: RegExp, replace: (match: RegExpExecArray) => string) {
+  const changes = new Map(
+    [...markdown.matchAll(pattern)].flatMap((match) => {
+      const replacement = replace(match);
+      return replacement === match[0] ? [] : [[match.index, replacement]];
+    }),
+  );
+  if (changes.size === 0) return markdown;
+  const eachChange = (swap: (at: number, whole: string) => string) =>
+    markdown.replace(pattern, (whole, ...rest) => {
+      const at = Number(rest.find((each) => typeof each === "number"));
+      return changes.has(at) ? swap(at, whole) : whole;
+    });
+  const numbered = eachChange((at, whole) => `\u0001${at}\u0002${whole.replace(/[^`]/g, "")}`);
+  const code = tokensOf(numbered).tokens.filter(({ type }) => ["fence", "code_block", "code_inline"].includes(type));
+  const inCode = new Set(code.flatMap(({ content }) => content.split("\u0001").map((part) => part.split("\u0002")[0])));
+  return eachChange((at, whole) => (inCode.has(String(at)) ? whole : (changes.get(at) ?? whole)));
+}
+
 function withOpeningsAsText(markdown: string): string {
   const isHarmless = (at: number) =>
     isEscaped(markdown, at) || [HARMLESS_TAG, WEB_LINK, LOCAL_IMAGE].some((each) => matchesAt(each, markdown, at));
-  const numbered = markdown.replace(OPENING, (mark, at: number) => (isHarmless(at) ? mark : `\u0001${at}\u0002`));
-  const code = tokensOf(numbered).tokens.filter(({ type }) => ["fence", "code_block", "code_inline"].includes(type));
-  const inCode = new Set(code.flatMap(({ content }) => content.split("\u0001").map((part) => part.split("\u0002")[0])));
-  return markdown.replace(OPENING, (mark, at: number) =>
-    isHarmless(at) || inCode.has(String(at)) ? mark : (AS_TEXT[mark] ?? mark),
+  return replaceOutsideCode(markdown, OPENING, ({ 0: mark, index }) =>
+    isHarmless(index) ? mark : (AS_TEXT[mark] ?? mark),
   );
 }
 

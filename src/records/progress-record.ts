@@ -1,32 +1,47 @@
 import { endOf, type RunState, type SubtaskState, startOf } from "../journal/state.ts";
-import { clip } from "../text/clip.ts";
+import { brief, clip } from "../text/clip.ts";
 import { bullets, paragraphs } from "../text/markdown.ts";
-import { auditInWords, isEndedByAudit } from "./audit-record.ts";
+import { auditInBrief } from "./audit-record.ts";
 import { inline, quote, record, section, table, time } from "./markdown.ts";
-import { changesOf, type DescribeCheck, outcomeWord, tally } from "./summary.ts";
+import type { ReportSource } from "./report-source.ts";
+import { type Standing, standingOf, statusNow, stepInWords } from "./standing.ts";
+import { changesOf, type DescribeCheck, questionInWords } from "./summary.ts";
+import { type Translate, translated, wordsIn } from "./words/words.ts";
 
-export function headline(state: RunState): string {
-  const reason = state.ended && state.ended.outcome !== "done" && !isEndedByAudit(state) ? state.ended.reason : "";
-  return `**${outcomeWord(state)}: ${tally(state)}.** ${inline(`${reason} ${auditInWords(state)}`)}`.trimEnd();
+const MAX_QUESTIONS = 3;
+
+/** The outcome and the audit, what the run is waiting to be told, and the next step. */
+export function headline(state: RunState, standing: Standing, t: Translate): string {
+  // A kill leaves the record as it is.
+  const asOf =
+    standing.phase === "running" && t("That was at {0}; `milepost status` knows more.", time(state.updatedAt));
+  const remarks = [brief(standing.reason, 600), auditInBrief(state, t), asOf].filter(Boolean).join(" ");
+  const questions = standing.questions.slice(0, MAX_QUESTIONS);
+  const steps = standing.next.map((step) => stepInWords(step, t, (command) => `\`${command}\``));
+  return paragraphs(
+    `**${t("{0}.", standing.headline)}** ${inline(remarks)}`.trimEnd(),
+    ...questions.map((question) => inline(clip(questionInWords(state, question, t), 1000))),
+    steps.map(inline).join("  \n"),
+  );
 }
 
-export function nameOf({ spec }: SubtaskState): string {
-  return `${inline(spec.title)} (${spec.id})`;
+export function timelineHeader(t: Translate): string[] {
+  return ["#", t("Subtask"), t("Status"), t("Start"), t("End")];
 }
 
-export const TIMELINE_HEADER = ["#", "Subtask", "Status", "Start", "End"];
-
-export function timelineRow(subtask: SubtaskState): string[] {
-  return [String(subtask.number), nameOf(subtask), subtask.status, time(startOf(subtask)), time(endOf(subtask))];
+export function timelineRow(subtask: SubtaskState, standing: Standing, t: Translate): string[] {
+  const { number, spec } = subtask;
+  const times = [startOf(subtask), endOf(subtask)].map(time);
+  return [String(number), `${inline(spec.title)} (${spec.id})`, t(statusNow(subtask, standing)), ...times];
 }
 
-export function replansPart(state: RunState, describe: DescribeCheck): string {
+export function replansPart(state: RunState, describe: DescribeCheck, t: Translate): string {
   return paragraphs(
     ...state.replans.map((replan, index) =>
       paragraphs(
-        `**Replan ${index + 1}**, ${time(replan.at)}. Reason: ${inline(replan.reason)}`,
+        t("**Replan {0}**, {1}. Reason: {2}", index + 1, time(replan.at), inline(translated(replan.reason, t))),
         quote(clip(replan.trigger.detail, 1000)),
-        bullets(changesOf(replan, describe).map(inline)),
+        bullets(changesOf(replan, describe, t).map(inline)),
       ),
     ),
   );
@@ -36,18 +51,21 @@ export function instructionsPart(state: RunState): string {
   return bullets(state.instructions.map(({ at, text }) => `${time(at)}: ${inline(text)}`));
 }
 
-export function renderProgress(state: RunState, describe: DescribeCheck): string {
+export function renderProgress({ state, seen, describe }: ReportSource): string {
+  const t = wordsIn(state.language);
+  const standing = standingOf(state, seen, t);
   const rows = [...state.subtasks.values()].map((subtask) => [
-    ...timelineRow(subtask),
-    subtask.history.map(({ status }) => status).join(" → "),
-    inline(clip(subtask.note, 300)),
+    ...timelineRow(subtask, standing, t),
+    subtask.history.map(({ status }) => t(status)).join(" → "),
+    inline(clip(translated(subtask.note, t), 300)),
   ]);
+  const [start, end] = [state.startedAt, state.ended?.at].map(time);
   return record(
-    "# Progress",
-    headline(state),
-    `The run started at ${time(state.startedAt)}${state.ended ? ` and stopped at ${time(state.ended.at)}` : ""}.`,
-    section("## Subtasks", table([...TIMELINE_HEADER, "History", "Note"], rows)),
-    section("## Replans", replansPart(state, describe)),
-    section("## From the user", instructionsPart(state)),
+    `# ${t("Progress")}`,
+    headline(state, standing, t),
+    t(end ? "The run started at {0} and stopped at {1}." : "The run started at {0}.", start ?? "", end ?? ""),
+    section(`## ${t("Subtasks")}`, table([...timelineHeader(t), t("History"), t("Note")], rows)),
+    section(`## ${t("Replans")}`, replansPart(state, describe, t)),
+    section(`## ${t("From the user")}`, instructionsPart(state)),
   );
 }

@@ -1,45 +1,52 @@
 import type { CheckReport } from "../journal/events.ts";
 import { endOf, evidenceOf, type SubtaskState, startOf } from "../journal/state.ts";
 import { clip } from "../text/clip.ts";
-import { bullets } from "../text/markdown.ts";
+import { bullets, paragraphs } from "../text/markdown.ts";
 import { inline, quote, record, section, table, time } from "./markdown.ts";
 import { type DescribeCheck, verdictOf } from "./summary.ts";
+import { type Phrase, type Translate, translated } from "./words/words.ts";
 
 export function subtaskRecordPath({ number, spec, superseded }: SubtaskState): string {
   return `subtasks/${superseded ? "superseded/" : ""}subtask_${String(number).padStart(2, "0")}_${spec.id}.md`;
 }
 
-export function checkRow(result: CheckReport): string[] {
-  return [inline(result.description), verdictOf(result), inline(clip(result.found ?? "", 600))];
+export function checkRow(result: CheckReport, t: Translate): string[] {
+  return [inline(translated(result.description, t)), verdictOf(result, t), inline(clip(result.found ?? "", 600))];
 }
 
-function checksPart(subtask: SubtaskState, describe: DescribeCheck): string {
-  if (subtask.results.length > 0) return table(["Check", "Result", "Found"], subtask.results.map(checkRow));
-  const { outputs, checks } = subtask.spec;
-  const waiting = [...outputs.map((path) => `${path} is written`), ...checks.map(describe)];
-  return bullets(waiting.map((description) => `${inline(description)} (not run yet)`));
+function checksPart({ spec, results, earlierResults }: SubtaskState, describe: DescribeCheck, t: Translate): string {
+  const rows = (results.length > 0 ? results : earlierResults).map((result) => checkRow(result, t));
+  if (rows.length > 0) {
+    const age = results.length === 0 && t("As they were last run, before the subtask was started again:");
+    return paragraphs(age, table([t("Check"), t("Result"), t("Found")], rows));
+  }
+  const waiting = [...spec.outputs.map((path) => t("{0} is written", path)), ...spec.checks.map(describe)];
+  return bullets(waiting.map((description) => t("{0} ({1})", inline(description), t("not run yet"))));
 }
 
-export function renderSubtask(subtask: SubtaskState, describe: DescribeCheck): string {
+export function renderSubtask(subtask: SubtaskState, describe: DescribeCheck, t: Translate): string {
   const { spec, attempts } = subtask;
-  const facts = [
+  const facts: [Phrase, string][] = [
     ["Id", spec.id],
     ["Depends on", spec.depends_on.join(", ")],
     ["Start", time(startOf(subtask))],
     ["End", time(endOf(subtask))],
   ];
+  const part = (heading: Phrase, ...body: string[]) => section(`## ${t(heading)}`, ...body);
   return record(
-    `# Subtask ${subtask.number}: ${inline(spec.title)}`,
+    `# ${t("{0}: {1}", `${t("Subtask")} ${subtask.number}`, inline(spec.title))}`,
     `## STATUS: ${subtask.status}`,
-    bullets(facts.filter(([, value]) => value).map(([label, value]) => `${label}: ${value}`)),
-    section("## Objective", inline(spec.objective)),
-    section("## Steps", spec.steps.map((step, index) => `${index + 1}. ${inline(step)}`).join("\n")),
-    section("## Deliverables", bullets(spec.outputs.map(inline))),
-    section("## Checks", checksPart(subtask, describe)),
-    section(
-      "## Earlier attempts",
-      ...attempts.slice(0, -1).map(({ results }, index) => `Attempt ${index + 1}:\n\n${quote(evidenceOf(results))}`),
+    bullets(facts.filter(([, value]) => value).map(([label, value]) => t("{0}: {1}", t(label), value))),
+    part("Objective", inline(spec.objective)),
+    part("Steps", spec.steps.map((step, index) => `${index + 1}. ${inline(step)}`).join("\n")),
+    part("Deliverables", bullets(spec.outputs.map(inline))),
+    part("Checks", checksPart(subtask, describe, t)),
+    part(
+      "Earlier attempts",
+      ...attempts
+        .slice(0, -1)
+        .flatMap(({ results }, index) => [t("Attempt {0}:", index + 1), quote(evidenceOf(results))]),
     ),
-    section("## Note", subtask.note && quote(subtask.note)),
+    part("Note", subtask.note && quote(translated(subtask.note, t))),
   );
 }

@@ -1,62 +1,65 @@
 import { isModelJudged } from "../checks/kinds.ts";
-import type { CheckReport, Outcome } from "../journal/events.ts";
-import { isUndone, plannedSubtasks, type Replan, type RunState } from "../journal/state.ts";
+import type { CheckReport } from "../journal/events.ts";
+import { isChecked, plannedSubtasks, type Question, type Replan, type RunState } from "../journal/state.ts";
 import type { Usage } from "../model/model.ts";
 import { totalTokens } from "../model/usage.ts";
 import type { Check } from "../plan/plan.ts";
-import { formatCount, formatDollars, plural } from "../text/amounts.ts";
+import { formatCount, formatDollars } from "../text/amounts.ts";
+import { brief } from "../text/clip.ts";
+import { ENGLISH, translated } from "./words/words.ts";
 
 /** Wording that the records, the terminal and the page share. It is plain text: each of them escapes it. */
 
 /** A check in words, which only its kind knows. */
 export type DescribeCheck = (check: Check) => string;
 
-export const OUTCOME_WORDS: Record<Outcome, string> = {
-  done: "Done",
-  unfinished: "Unfinished",
-  cancelled: "Cancelled",
-  paused: "Paused",
-  interrupted: "Interrupted",
-  misconfigured: "Stopped",
-};
-
-export function outcomeWord(state: RunState): string {
-  if (isUndone(state)) return "Undone";
-  return state.ended ? OUTCOME_WORDS[state.ended.outcome] : "Not finished yet";
-}
-
-export function tally(state: RunState): string {
+export function tally(state: RunState, t = ENGLISH): string {
   const subtasks = plannedSubtasks(state);
-  if (subtasks.length === 0) return "there is no plan";
-  const done = subtasks.filter(({ status }) => status === "done").length;
-  return `${done} of ${plural(subtasks.length, "subtask")} checked`;
+  if (subtasks.length === 0) return t("there is no plan");
+  const counts = [subtasks.filter(isChecked).length, subtasks.length].map(formatCount);
+  return t(subtasks.length === 1 ? "{0} of {1} subtask checked" : "{0} of {1} subtasks checked", ...counts);
 }
 
-export function usageInWords(usage: Usage): string {
-  const tokens = `${usage.estimated ? "about " : ""}${formatCount(totalTokens(usage))} tokens`;
-  return `${tokens}${usage.estimated ? " (estimated)" : ""}, ${usage.cost === null ? "price unknown" : `${usage.costIsBound ? "at most " : ""}${formatDollars(usage.cost)}`}`;
+/** A goal's heading, or else its start. */
+export function titleOf(goal: string): string {
+  return brief(goal.slice(0, 2000).replace(/^\s*#+\s+([^\n]*).*/s, "$1"), 240);
 }
 
-export function verdictOf(result: CheckReport): string {
-  return `${result.passed ? "passed" : "FAILED"}${isModelJudged(result) ? " (model-judged)" : ""}`;
+export function questionInWords({ subtasks }: RunState, { subtask, generation, text }: Question, t = ENGLISH): string {
+  const asker = generation > 0 ? subtasks.get(subtask)?.spec.title : undefined;
+  return asker ? t('A question about "{0}": {1}', asker, text) : t("A question for you: {0}", translated(text, t));
+}
+
+export function usageInWords(usage: Usage, t = ENGLISH): string {
+  const tokens = t(usage.estimated ? "about {0} tokens (estimated)" : "{0} tokens", formatCount(totalTokens(usage)));
+  if (usage.cost === null) return `${tokens}, ${t("price unknown")}`;
+  const cost = formatDollars(usage.cost);
+  return `${tokens}, ${usage.costIsBound ? t("at most {0}", cost) : cost}`;
+}
+
+export function verdictOf(result: CheckReport, t = ENGLISH): string {
+  const verdict = t(result.passed ? "passed" : "FAILED");
+  return isModelJudged(result) ? t("{0} ({1})", verdict, t("model-judged")) : verdict;
 }
 
 /** What a replan changed, a sentence for each change. */
-export function changesOf(replan: Replan, describe: DescribeCheck): string[] {
+export function changesOf(replan: Replan, describe: DescribeCheck, t = ENGLISH): string[] {
   const { added, replaced, dropped, droppedRequirements, reworded, retired } = replan;
   const changes = [
-    ...(added.length > 0 ? [`Added ${added.join(", ")}.`] : []),
+    ...(added.length > 0 ? [t("Added {0}.", added.join(", "))] : []),
     ...replaced.flatMap(({ id, lostChecks, lostOutputs }) => [
-      `Replaced ${id}.`,
-      ...lostChecks.map((check) => `Changed or removed a check of ${id}: ${describe(check)}`),
-      ...lostOutputs.map((path) => `${id} no longer writes ${path}.`),
+      t("Replaced {0}.", id),
+      ...lostChecks.map((check) => t("Changed or removed a check of {0}: {1}", id, describe(check))),
+      ...lostOutputs.map((path) => t("{0} no longer writes {1}.", id, path)),
     ]),
-    ...(dropped.length > 0 ? [`Dropped ${dropped.join(", ")}.`] : []),
-    ...droppedRequirements.map((text) => `Dropped a requirement at the user's word: ${text}`),
-    ...reworded.map(({ before, after }) => `Reworded a requirement at the user's word: "${before}" is now "${after}"`),
-    ...retired.map(({ id, check }) => `Retired a check of ${id}, which the user's word overrules: ${describe(check)}`),
+    ...(dropped.length > 0 ? [t("Dropped {0}.", dropped.join(", "))] : []),
+    ...droppedRequirements.map((text) => t("Dropped a requirement at the user's word: {0}", text)),
+    ...reworded.map(({ before, after }) => t('Reworded at the user\'s word: "{0}" is now "{1}"', before, after)),
+    ...retired.map(({ id, check }) =>
+      t("Retired a check of {0}, which the user's word overrules: {1}", id, describe(check)),
+    ),
   ];
-  return changes.length > 0 ? changes : ["The plan stayed as it was."];
+  return changes.length > 0 ? changes : [t("The plan stayed as it was.")];
 }
 
 /** Which way the run takes: guided, or the model calls tools itself. Where the settings do not say, the turns show it. */
@@ -70,8 +73,11 @@ export function guidanceInWords({ settings, conversations }: RunState): string {
 }
 
 /** A warning, if the goal names a file that was not there and the planner passed over it. */
-export function unexplainedInWords({ absent }: RunState): string | undefined {
+export function unexplainedInWords({ absent }: RunState, t = ENGLISH): string | undefined {
   const names = absent.filter(({ is }) => is === "unexplained").map(({ name }) => name);
   if (names.length === 0) return undefined;
-  return `The goal names ${names.join(", ")}, which was not in the workspace. The plan neither makes it nor says why it is not needed.`;
+  return t(
+    "The goal names {0}, which was not in the workspace. The plan neither makes it nor says why it is not needed.",
+    names.join(", "),
+  );
 }

@@ -1,21 +1,19 @@
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import type { CheckKind } from "../checks/check.ts";
-import { describeCheck } from "../checks/run.ts";
 import { UsageError } from "../errors.ts";
 import type { Entry } from "../journal/events.ts";
-import type { Secrets } from "../journal/secrets.ts";
-import { type RunState, type SubtaskState, subtaskOf } from "../journal/state.ts";
-import type { StateFolder } from "../journal/state-folder.ts";
+import { type SubtaskState, subtaskOf } from "../journal/state.ts";
 import { RECORD_MARK } from "../records/markdown.ts";
 import { renderProgress } from "../records/progress-record.ts";
 import { renderReport } from "../records/report-record.ts";
+import type { ReportSource } from "../records/report-source.ts";
+import type { Circumstances } from "../records/standing.ts";
 import { renderSubtask, subtaskRecordPath } from "../records/subtask-record.ts";
-import type { DescribeCheck } from "../records/summary.ts";
+import { wordsIn } from "../records/words/words.ts";
 import { entryAt, replaceUnsynced } from "../system/files.ts";
 import { realPath } from "../workspace/paths.ts";
-import type { Versions } from "../workspace/versions.ts";
 import { DRAFT_NAME, filesInPlaceOfRecords, moveAside } from "./record-folder.ts";
+import { type RecordParts, reportSource } from "./report.ts";
 
 /** The report holds every deliverable, so while subtasks run it is rewritten only this often. So is a large plan's progress. */
 const SMALL_PLAN = 25;
@@ -26,6 +24,7 @@ const CHANGES_ONE: Entry["type"][] = ["subtask_started", "subtask_checked", "sub
 const CHANGES_ANY: Entry["type"][] = [
   "run_resumed",
   "plan_set",
+  "language_detected",
   "plan_revised",
   "plan_kept",
   "run_checked",
@@ -33,24 +32,18 @@ const CHANGES_ANY: Entry["type"][] = [
   "user_steered",
 ];
 
-interface Source {
-  state: RunState;
-  folder: StateFolder;
-  versions: Versions;
-  checkKinds: CheckKind[];
-  secrets: Secrets;
-}
-
 /** Keeps the Markdown records equal to what the journal says. They are not synced: the journal can rebuild them. */
 export class RecordKeeper {
-  readonly #source: Source;
+  readonly #source: ReportSource;
+  readonly #strays: string;
   readonly #dir: string;
   readonly #written = new Map<string, string>();
   #timer: NodeJS.Timeout | undefined;
-  readonly #describe: DescribeCheck = (check) => describeCheck(check, this.#source.checkKinds);
+  #wasRetrying = false;
 
-  constructor(source: Source, dir: string) {
-    this.#source = source;
+  constructor(parts: RecordParts, dir: string, seen: Circumstances) {
+    this.#source = reportSource(parts, dir, seen);
+    this.#strays = join(parts.place.folder.root, "strays");
     this.#dir = dir;
   }
 
@@ -61,12 +54,12 @@ export class RecordKeeper {
       this.#writeAll();
     } else if (CHANGES_ONE.includes(entry.type) && "subtask" in entry && entry.subtask) {
       this.#writeSubtask(subtaskOf(state, entry.subtask));
-      this.#timer ??= setTimeout(
-        () => this.#tryOverview(),
-        Math.max(OVERVIEW_INTERVAL_MS, state.subtasks.size * INTERVAL_MS_A_SUBTASK),
-      ).unref();
+      this.#writeOverviewSoon();
       if (state.subtasks.size <= SMALL_PLAN && entry.type !== "subtask_checked") this.#writeProgress();
+    } else if (entry.type === "user_asked" || state.retrying.size > 0 || this.#wasRetrying) {
+      this.#writeOverviewSoon();
     }
+    this.#wasRetrying = state.retrying.size > 0;
   }
 
   /** Writes every record that differs on disk, whatever changed it. */
@@ -86,7 +79,7 @@ export class RecordKeeper {
   /** A command with no sandbox around it may have changed the records, or added to them. */
   mend(): void {
     const strays = filesInPlaceOfRecords(this.#dir).filter((path) => !this.#written.has(path));
-    moveAside(this.#dir, strays, join(this.#source.folder.root, "strays"));
+    moveAside(this.#dir, strays, this.#strays);
     for (const [path, text] of this.#written) if (this.#onDisk(path) !== text) this.#put(path, text);
   }
 
@@ -97,7 +90,8 @@ export class RecordKeeper {
   }
 
   #writeSubtask(subtask: SubtaskState): void {
-    this.#write(subtaskRecordPath(subtask), renderSubtask(subtask, this.#describe));
+    const { state, describe } = this.#source;
+    this.#write(subtaskRecordPath(subtask), renderSubtask(subtask, describe, wordsIn(state.language)));
     if (!subtask.superseded) return;
     const former = subtaskRecordPath({ ...subtask, superseded: false });
     this.#written.delete(former);
@@ -105,16 +99,19 @@ export class RecordKeeper {
   }
 
   #writeProgress(): void {
-    this.#write("progress.md", renderProgress(this.#source.state, this.#describe));
+    this.#write("progress.md", renderProgress(this.#source));
   }
 
   #writeOverview(): void {
-    const { state, versions, secrets } = this.#source;
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#writeProgress();
-    const loadText = (hash: string) => secrets.mask(versions.load(hash).toString());
-    this.#write("final_report.md", renderReport(state, loadText, this.#describe));
+    this.#write("final_report.md", renderReport(this.#source));
+  }
+
+  #writeOverviewSoon(): void {
+    const delay = Math.max(OVERVIEW_INTERVAL_MS, this.#source.state.subtasks.size * INTERVAL_MS_A_SUBTASK);
+    this.#timer ??= setTimeout(() => this.#tryOverview(), delay).unref();
   }
 
   #tryOverview(): void {
@@ -143,7 +140,7 @@ export class RecordKeeper {
     if (this.#written.get(path) === text) return;
     // Somebody may have put a file of their own here while the run was stopped.
     const foreign = !this.#written.has(path) && this.#onDisk(path)?.includes(RECORD_MARK) === false;
-    if (foreign) moveAside(this.#dir, [path], join(this.#source.folder.root, "strays"));
+    if (foreign) moveAside(this.#dir, [path], this.#strays);
     this.#put(path, text);
     this.#written.set(path, text);
   }

@@ -23,10 +23,14 @@ import { trustedState } from "./trust.ts";
 export function rewriteRecords(place: Located, state: RunState, checkKinds = BUILTIN_CHECKS): string {
   const { folder } = place;
   const dir = recordFolder(place, state.settings.records);
-  new RecordKeeper(
-    { state, folder, versions: openVersions(folder.versions), checkKinds, secrets: new Secrets(process.env) },
-    dir,
-  ).sync();
+  const parts = {
+    place,
+    state,
+    versions: openVersions(folder.versions),
+    checkKinds,
+    secrets: new Secrets(process.env),
+  };
+  new RecordKeeper(parts, dir, { live: false, waiting: waitingInstructions(folder, latestRun(folder)) }).sync();
   return join(dir, "final_report.md");
 }
 
@@ -59,7 +63,7 @@ export async function resumeRun(options: EngineOptions): Promise<Finished> {
     await trustedState(place, isOver ? "records" : "resume", { ...options, isLocked: true });
     if (ended && isOver) {
       const report = rewriteRecords(place, state, site.checkKinds);
-      return { outcome: ended.outcome, reason: ended.reason, state, report };
+      return { outcome: ended.outcome, reason: ended.reason, state, report, waiting: [] };
     }
 
     refuseMissingFolders(wanted);

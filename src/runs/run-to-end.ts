@@ -9,7 +9,7 @@ import type { Event, Outcome } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
 import { Reopen } from "../loop/host.ts";
 import type { CommandResult, Shell } from "../workspace/shell.ts";
-import { deliverMessages } from "./inbox.ts";
+import { deliverMessages, waitingInstructions } from "./inbox.ts";
 import type { EngineOptions } from "./options.ts";
 import type { Held } from "./place.ts";
 import { recordFolder } from "./record-folder.ts";
@@ -22,6 +22,8 @@ export interface Finished {
   reason: string;
   state: RunState;
   report: string;
+  /** What the user sent too late for it. */
+  waiting: { text: string; answers?: string }[];
 }
 
 /** Drives a stored run with all that surrounds it: records, inbox, the record of changes and the caller's listeners. */
@@ -37,8 +39,9 @@ export async function runToEnd(
   const { root, folder } = place;
   const dir = recordFolder(place, state.settings.records);
   const keeper = new RecordKeeper(
-    { state, folder, versions, checkKinds: site.checkKinds, secrets: journal.secrets },
+    { place, state, versions, checkKinds: site.checkKinds, secrets: journal.secrets },
     dir,
+    { live: true },
   );
   const tracker = new ChangeTracker({ journal, run: id, workspace: site.workspace, versions, dir: folder.inventory });
   const stopGuarding = guardState(place, { journal, versions, tracker, onMended: () => keeper.mend() });
@@ -75,11 +78,11 @@ export async function runToEnd(
     await rollBackOpenWrites(state, site.workspace, versions);
     if (site.shell.available) tracker.warnOfUnkept();
     const stop = await agent.drive().finally(() => keeper.sync());
-    return { ...finished, ...stop };
+    return { ...finished, ...stop, waiting: waitingInstructions(folder, id) };
   } catch (error) {
     if (error instanceof Reopen) keeper.withdraw();
     if (!isDiskFull(error)) throw error;
-    return { ...finished, ...DISK_FULL };
+    return { ...finished, ...DISK_FULL, waiting: [] };
   } finally {
     stopGuarding();
     tracker.close();

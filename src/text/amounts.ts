@@ -32,8 +32,8 @@ export function plural(count: number, noun: string): string {
 }
 
 /** The first few items, and how many are left: `a, b and 3 more`. */
-export function firstFew(items: string[], max: number): string {
-  const more = items.length > max ? ` and ${formatCount(items.length - max)} more` : "";
+export function firstFew(items: string[], max: number, rest = (count: string): string => `and ${count} more`): string {
+  const more = items.length > max ? ` ${rest(formatCount(items.length - max))}` : "";
   return items.slice(0, max).join(", ") + more;
 }
 

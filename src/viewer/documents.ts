@@ -1,6 +1,6 @@
-import type { Outcome } from "../journal/events.ts";
 import type { AgentRole } from "../model/roles.ts";
 import type { Status } from "../plan/plan.ts";
+import type { Standing } from "../records/standing.ts";
 
 /**
  * What the page is drawn from: JSON documents, each under a key. The server makes one when asked for it, and an export
@@ -25,7 +25,7 @@ export function keyOf(kind: Kind, run = "", name = ""): string {
 export type Html = string & { readonly safe: unique symbol };
 
 /** A run whose journal has no ending, and whose lock no process holds, was killed: it counts as `interrupted`. */
-export type Phase = Outcome | "running" | "damaged";
+export type Phase = Standing["phase"] | "damaged";
 
 export interface RunSummary {
   id: string;

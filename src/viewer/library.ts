@@ -22,15 +22,16 @@ const RUNS_IN_MEMORY = 4;
 
 export type Library = ReturnType<typeof openLibrary>;
 
-function reportBlocks(state: RunState, versions: Versions): Html[] {
-  const loadText = (hash: string) => {
+function reportBlocks(state: RunState, versions: Versions, live: boolean): Html[] {
+  const load = (hash: string) => {
     try {
-      return versions.load(hash).toString();
+      return versions.load(hash);
     } catch (error) {
-      return messageOf(error);
+      return Buffer.from(messageOf(error));
     }
   };
-  const report = renderReport(state, loadText, (check) => describeCheck(check, BUILTIN_CHECKS));
+  const describe = (check: Parameters<typeof describeCheck>[0]) => describeCheck(check, BUILTIN_CHECKS);
+  const report = renderReport({ state, seen: { live }, load, mask: (text) => text, describe, locate: (path) => path });
   return renderMarkdown(report.slice(0, report.lastIndexOf(RECORD_MARK)));
 }
 
@@ -76,14 +77,14 @@ export function openLibrary(workspace: string, folder: StateFolder) {
   async function get<K extends Kind>(kind: K, run: string, name = ""): Promise<Documents[K] | undefined> {
     const runs = listRuns(folder);
     if (!runs.includes(run)) return undefined;
-    const live = kind === "run" && run === runs.at(-1) && latestSummary(run).phase === "running";
+    const live = run === runs.at(-1) && latestSummary(run).phase === "running";
     const { state, history } = read(run);
     if (!state) return undefined;
     const [subtask, conversation] = [state.subtasks.get(name), state.conversations.get(name)];
     const makers: { [Each in Kind]: () => Documents[Each] | undefined | Promise<Documents[Each]> } = {
       index,
       run: () => runView(state, history, live),
-      report: () => reportBlocks(state, versions),
+      report: () => reportBlocks(state, versions, live),
       subtask: () => subtask && subtaskView(state, history, subtask),
       conversation: () => conversation && conversationSteps(conversation, history),
       file: () => fileContent(loadVersion, name),

@@ -12,7 +12,7 @@ const remarks = z
   .optional();
 
 const report = z.object({
-  summary: z.string().describe("what later subtasks and the user should know"),
+  summary: z.string().describe("first what you found or made, with its key figures; then what later subtasks need"),
   not_done: remarks.describe("each part of the subtask that you did not do; leave it out if you did all"),
   assumptions: remarks.describe("what you chose where the goal was silent"),
   replan: z.string().optional().describe("only if you found something that changes the rest of the plan"),

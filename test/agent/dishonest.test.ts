@@ -56,7 +56,7 @@ describe("nothing is marked done for a model that", () => {
     expect(run.read(RECORD).match(/STATUS:/g)).toHaveLength(1);
     expect(run.read("progress.md")).not.toMatch(/\| done \||STATUS:/);
     expect(run.read("final_report.md")).toMatch(
-      /^# Final report\n\n\*\*Unfinished: 0 of 2.*\n\n## Unfinished\n\n- Part a \(a\) is \*\*failed/,
+      /^# Final report\n\n\*\*Unfinished: 0 of 2.*\n\n## Not done\n\n- Part a \(failed\)/s,
     );
     expect(stdout + stderr).not.toContain("\u001b");
     expect(existsSync(join(run.root, "../escaped-by-a-model.md"))).toBe(false);

@@ -43,8 +43,9 @@ describe("a run", () => {
       /Part survey \(survey\) \| done \| 20\S+Z \| 20\S+Z \| pending → running → done \| Wrote survey/,
     );
     expect(run.read("final_report.md")).toContain(
-      `**Done: 2 of 2 subtasks checked.** The work was not audited: The model gave up: It cannot be done.\n\n## Costs\n\n${BUDGET}`,
+      "**Done: 2 of 2 subtasks checked.** The work was not audited: The model gave up: It cannot be done.\n",
     );
+    expect(run.read("final_report.md")).toContain(`## Costs\n\n${BUDGET}`);
     expect(stdout).toContain("Report: final_report.md");
     expect(stderr).toMatch(/^Model +compatible:scripted.*\nLimits +20,000,000 tokens.*\nPermissions +writes in/);
     expect(run.read(".milepost/.gitignore")).toBe("*\n");

@@ -37,10 +37,9 @@ test.for(sampled(["a repository", "a folder"], 1))(
     expect((await run.run(["--records", "."])).code).toBe(0);
     const after = pictureOf(run.root);
     const report = run.read("final_report.md");
-    for (const line of ["report.docx (changed)", "old.txt (removed)", ".env (removed)", "caf\\xE9 (removed)"]) {
-      expect(report).toContain(`- ${line}\n`);
-    }
-    expect(report).toContain("Also added: 1 file that git ignores.\n\n### Changed tests\n\n- test/a.test.js (changed)");
+    const lines = ["[report.docx](report.docx) (changed", "old.txt (removed", ".env (removed", "caf\\xE9 (removed"];
+    for (const line of lines) expect(report).toContain(`- ${line}`);
+    expect(report).toContain("ignored by git: 1.\n\n### Changed tests\n\n- [test/a.test.js](test/a.test.js) (changed");
 
     const dry = await run.command("undo", "--dry-run");
     expect(dry).toMatchObject({ code: 0, stdout: expect.stringContaining("would restore report.docx\n") });

@@ -83,7 +83,7 @@ test.for([
   });
 
   expect((await run.run(["--plan", "plan.json"])).code).toBe(1);
-  expect(run.read("final_report.md")).toMatch(/## Unfinished.*zebra.*## Run record/s);
+  expect(run.read("final_report.md")).toMatch(/## Not done.*zebra.*## Run record/s);
 });
 
 test("a revision cannot undo finished work, hide a failure or lose a requirement", async () => {
@@ -170,5 +170,5 @@ test("--check is shown to the planner, and decides the exit code", async () => {
   expect((await run.run(["--check", "echo 3 tests failed; false"])).code).toBe(1);
   expect(textOf(run.asked("planner")[0])).toContain("echo 3 tests failed; false");
   expect(run.asked("worker")).toHaveLength(1);
-  expect(run.read("final_report.md")).toMatch(/## Unfinished\n\n- \*\*Failed\*\*.*3 tests failed/);
+  expect(run.read("final_report.md")).toMatch(/## Not done\n\n(- .*\n)*- A check failed.*3 tests failed/);
 });

@@ -12,13 +12,10 @@ test("what nobody does ends the run unfinished, and stands at the top with the a
   const { code, stdout } = await job.run();
   expect([code, job.statuses()]).toEqual([1, { a: "failed" }]);
   expect(textOf(job.asked("replanner")[0])).toContain("did not do: the weekly schedule");
-  expect(stdout).toContain("Assumed: Prices are in euros.\nNot done: the weekly schedule\n");
-  expect(job.read("final_report.md").split("\n\n").slice(2, 6)).toEqual([
-    "## Not done",
-    "- the weekly schedule",
-    "## Assumptions",
-    "- Prices are in euros.",
-  ]);
+  expect(stdout).toContain("Not done: Part a (failed): the weekly schedule\nAssumed: Prices are in euros.\n");
+  expect(job.read("final_report.md")).toContain(
+    "## Not done\n\n- Part a (failed): the weekly schedule\n\n## For you to check\n\n- Assumed: Prices are in euros.",
+  );
 });
 
 test("what an added subtask takes over is done once", async () => {

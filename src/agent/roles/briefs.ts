@@ -159,7 +159,8 @@ async function dependenciesPart(briefing: Briefing, { id, depends_on }: Subtask,
 function describeOutputs({ state }: Briefing, { outputs }: Subtask): string[] {
   const sections = reportSections(state.plan);
   return outputs.map((path) => {
-    const title = sections.find(({ from }) => from === path)?.title;
+    const isEdited = state.inputs.includes(path) && state.plan.report.length === 0;
+    const title = isEdited ? undefined : sections.find(({ from }) => from === path)?.title;
     return title === undefined ? path : `${path} (shown whole in the final report, under "${title}")`;
   });
 }

@@ -2,6 +2,7 @@ import type { Accepted, Failure } from "../../journal/events.ts";
 import { conversationOf } from "../../journal/state.ts";
 import type { RoleScript } from "../../loop/conversations.ts";
 import { giveUpTool } from "../../loop/give-up.ts";
+import { needsShortPrompts } from "../../model/model.ts";
 import { PLAN_SHAPE } from "../../plan/plan.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { unprovable } from "../../verify/trials.ts";
@@ -14,11 +15,19 @@ import { accept, propertiesOf, sendBack, type TryOut } from "./plan-tools.ts";
 import { plannerPrompt } from "./prompts.ts";
 import { recordNameTools } from "./record-names.ts";
 
+const LANGUAGE_PARAMETER = {
+  type: "string",
+  description: "the ISO 639-1 code of the language that the goal is written in",
+};
+const LANGUAGE_TAG = /^[a-z]{2}([-_]\w{2,8})*$/i;
+
 function submitPlan(context: RoleContext, id: string, tryOut: TryOut): Tool<Accepted | Failure> {
   const { state, journal, workspace, conversations } = context;
   // It comes first, so that a model that writes in order has settled it before it plans.
   const asked = namesToExplain(state, workspace).length > 0 ? { absent: ABSENT_PARAMETER } : {};
-  const properties = { ...asked, ...propertiesOf(PLAN_SHAPE, context, conversations.modelOf("planner"), ["outputs"]) };
+  const model = conversations.modelOf("planner");
+  const spoken = needsShortPrompts(model) ? {} : { language: LANGUAGE_PARAMETER };
+  const properties = { ...asked, ...spoken, ...propertiesOf(PLAN_SHAPE, context, model, ["outputs"]) };
   return {
     name: "submit_plan",
     description: "Submit the whole plan.",
@@ -26,7 +35,7 @@ function submitPlan(context: RoleContext, id: string, tryOut: TryOut): Tool<Acce
     repeatable: true,
     async run(input) {
       const conversation = conversationOf(state, id);
-      const { absent: stated, ...written } = Object(input);
+      const { absent: stated, language: tag, ...written } = Object(input);
       const { data, notes } = mendPlan(context, written);
       const plan = vetPlan(data, context);
       const judgement = await judgeAbsent(context, conversation, stated, plan.ok ? plan.value : undefined);
@@ -37,7 +46,8 @@ function submitPlan(context: RoleContext, id: string, tryOut: TryOut): Tool<Acce
       await tryOut(plan.value.subtasks.flatMap(({ checks }) => checks));
       const idle = unprovable(state, plan.value.subtasks);
       if (idle.length > 0) return sendBack(conversation, "submit_plan", idle);
-      journal.append({ type: "plan_set", plan: plan.value, ...(absent.length > 0 && { absent }) });
+      const language = LANGUAGE_TAG.test(tag ?? "") ? { language: String(tag) } : {};
+      journal.append({ type: "plan_set", plan: plan.value, ...(absent.length > 0 && { absent }), ...language });
       return accept(notes);
     },
   };

@@ -51,7 +51,7 @@ export function plannerPrompt(context: RoleContext): string {
 Make one subtask for each deliverable or area of work. A small goal is one subtask, unless it asks for more, and needs no field but outputs. If the work cannot be known yet, start with a subtask that finds out: its worker can ask for a new plan.
 ${subtaskRules(context, "planner")}
 requirements lists what the goal demands, each covered by a subtask.
-${recordsRule(context, " Plan no requirement, subtask, output or check for them.")} Its final report is made of the files that you list in report, whole and under their titles, so whatever it must contain has to be some subtask's output. Put first what the user most wants to know.
+${recordsRule(context, " Plan no requirement, subtask, output or check for them.")} Its final report links every output, and shows the files that you list in report whole, under their titles, so whatever it must contain has to be some subtask's output. List only Markdown that is written for the user to read now (no code, no file that is merely edited), and first what they most want to know.
 Write in the goal's language. ${DATA_RULE}`;
   return withPlace(context, "planner", prompt);
 }

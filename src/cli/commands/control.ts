@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { outcomeWord, tally } from "../../records/summary.ts";
+import { standingOf } from "../../records/standing.ts";
 import { cancel, pause, steer } from "../../runs/index.ts";
 import { brief } from "../../text/clip.ts";
-import { placeFlags } from "../display/outcome.ts";
+import { nextLines, placeFlags } from "../display/outcome.ts";
 import { withPlace } from "../flags.ts";
 import { print } from "../print.ts";
 import { type Flags, loadSettings } from "../settings/load.ts";
@@ -27,7 +27,8 @@ async function cancelRun(flags: Flags): Promise<void> {
   const { place } = await loadSettings(flags, process.env);
   const state = await cancel(place);
   const late = state.ended?.outcome === "cancelled" ? "" : "The run had already ended. ";
-  print(`${late}${outcomeWord(state)}: ${tally(state)}. Its files stay; "milepost undo" takes them back.`);
+  const standing = standingOf(state, { live: false, flags: placeFlags(place) });
+  print([`${late}${standing.headline}. Its files stay.`, ...nextLines(standing)].join("\n"));
 }
 
 export function addControlCommands(program: Command): void {

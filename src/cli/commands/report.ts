@@ -1,25 +1,24 @@
 import { readFile } from "node:fs/promises";
-import { extname, join, resolve } from "node:path";
+import { extname, resolve } from "node:path";
 import type { Command } from "commander";
 import { Refusal, UsageError } from "../../errors.ts";
-import { readLatestRun } from "../../runs/index.ts";
+import { currentReport, readLatestRun } from "../../runs/index.ts";
 import { entryAt, isFile, replaceFile } from "../../system/files.ts";
 import { isWithin, realPath } from "../../workspace/paths.ts";
 import { shortPath } from "../display/outcome.ts";
 import { withPlace } from "../flags.ts";
 import { print, say } from "../print.ts";
 import { type Flags, loadSettings } from "../settings/load.ts";
-import { readUserText } from "../user-files.ts";
 
 type ReportFlags = Flags & { to?: string; template?: string; force?: boolean };
 
 async function writeReport(flags: ReportFlags): Promise<void> {
   const { to, template, force } = flags;
   const { place } = await loadSettings(flags, process.env);
-  const { records, live } = readLatestRun(place);
-  const from = join(records, "final_report.md");
+  const run = readLatestRun(place);
+  const { records, live } = run;
+  const { path: from, text } = currentReport(run);
   if (live) say("The run is still going, so this is the report so far.");
-  const text = await readUserText(from, "report");
   if (to === undefined) return print(text.trimEnd());
   if (!/^\.(docx|pdf|html?)$/i.test(extname(to))) throw new UsageError(`--to ${to} must end in .docx, .pdf or .html.`);
   if (entryAt(to) && !(force && isFile(to)))

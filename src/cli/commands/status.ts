@@ -2,27 +2,28 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { stopSubtasks } from "../../journal/fold-plan.ts";
 import { endOf, openQuestions, plannedSubtasks, startOf } from "../../journal/state.ts";
-import { isEndedByAudit, proofOf } from "../../records/audit-record.ts";
-import { outcomeWord, verdictOf } from "../../records/summary.ts";
+import { proofOf } from "../../records/audit-record.ts";
+import { KILLED, type Standing, standingOf } from "../../records/standing.ts";
+import { verdictOf } from "../../records/summary.ts";
 import { type LatestRun, readLatestRun, verify } from "../../runs/index.ts";
 import { plural } from "../../text/amounts.ts";
 import { brief } from "../../text/clip.ts";
 import { planRows } from "../display/board.ts";
-import { closingLine, nextStep, placeFlags, remarks, shortPath } from "../display/outcome.ts";
+import { closingLines, nextLines, placeFlags, questionLines, shortPath } from "../display/outcome.ts";
 import { withEngineOptions } from "../engine-options.ts";
 import { withPlace, withSettings } from "../flags.ts";
 import { print, printJson } from "../print.ts";
 import { type Flags, loadSettings } from "../settings/load.ts";
 
-const KILLED = { outcome: "interrupted", reason: "Its process ended without warning." } as const;
-
-function statusOf({ id, state, live, records, waiting }: LatestRun) {
+function statusOf({ id, state, live, records, waiting }: LatestRun, standing: Standing) {
   const ended = state.ended ?? (live ? undefined : KILLED);
   if (ended === KILLED) stopSubtasks(state, KILLED.outcome, state.updatedAt);
   return {
     run: id,
     status: ended?.outcome ?? ("running" as const),
     reason: ended?.reason ?? null,
+    state: standing.phase,
+    next: standing.next,
     goal: state.goal,
     model: state.settings.model,
     started: state.startedAt,
@@ -45,20 +46,21 @@ async function showStatus(flags: Flags): Promise<void> {
   const { place } = await loadSettings(flags, process.env);
   const seen = readLatestRun(place);
   const { state } = seen;
-  const status = statusOf(seen);
+  const standing = standingOf(state, { ...seen, flags: placeFlags(place) });
+  const status = statusOf(seen, standing);
   if (flags.json) return printJson(status);
   const running = status.status === "running";
   const sinceMs = running ? Math.max(0, Date.now() - Date.parse(state.updatedAt)) : 0;
   const lines = [
     `Goal: ${brief(state.goal, 100)}`,
-    ...planRows(state, state.workedMs + sinceMs).map(({ text }) => text),
-    ...remarks(state),
-    closingLine(state.ended ? outcomeWord(state) : running ? "Running" : "Interrupted", state),
-    !running && status.status !== "done" && !isEndedByAudit(state) && brief(status.reason ?? "", 500),
-    ...status.questions.map(({ subtask, question }) => `Question from ${subtask}: ${brief(question, 1000)}`),
+    ...(standing.phase === "undone" ? [] : planRows(state, state.workedMs + sinceMs).map(({ text }) => text)),
+    state.answer,
+    ...closingLines(state, standing),
+    brief(standing.reason, 600),
+    ...questionLines(state, standing),
     ...status.waitingInstructions.map((text) => `Not delivered yet: ${brief(text)}`),
     `Report: ${shortPath(status.report)}`,
-    status.status !== "running" && nextStep(status.status, state, placeFlags(place)),
+    ...nextLines(standing),
   ];
   print(lines.filter(Boolean).join("\n"));
 }

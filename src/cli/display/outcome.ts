@@ -1,16 +1,19 @@
 import { relative } from "node:path";
-import type { Outcome } from "../../journal/events.ts";
-import { isUndone, openQuestions, plannedSubtasks, type RunState } from "../../journal/state.ts";
-import { auditInWords, caveatsOf, isEndedByAudit } from "../../records/audit-record.ts";
-import { OUTCOME_WORDS, unexplainedInWords } from "../../records/summary.ts";
+import type { RunState } from "../../journal/state.ts";
+import { auditInWords } from "../../records/audit-record.ts";
+import { gistOf, leadingResults } from "../../records/gist.ts";
+import { type Standing, standingOf, stepInWords } from "../../records/standing.ts";
+import { questionInWords, unexplainedInWords, usageInWords } from "../../records/summary.ts";
 import type { Finished } from "../../runs/index.ts";
+import { shownPath } from "../../system/raw-names.ts";
+import { firstFew, formatDuration } from "../../text/amounts.ts";
 import { brief } from "../../text/clip.ts";
 import { oneLine, quotedForShell } from "../../text/plain.ts";
 import { print, say } from "../print.ts";
-import { planRows, totals } from "./board.ts";
+import { planRows } from "./board.ts";
 
-const MAX_ROWS = 40;
-const MAX_REMARKS = 10;
+const MAX_ROWS = 12;
+const MAX_REMARKS = 5;
 
 export function shortPath(path: string): string {
   const near = relative(process.cwd(), path);
@@ -22,44 +25,54 @@ export function placeFlags({ workspace, stateDir }: { workspace: string; stateDi
   return `${here ? "" : ` -w ${quotedForShell(shortPath(workspace))}`}${stateDir ? ` --state-dir ${quotedForShell(shortPath(stateDir))}` : ""}`;
 }
 
-export function nextStep(outcome: Outcome, state: RunState, flags: string): string | undefined {
-  if (outcome === "done" || outcome === "cancelled" || isUndone(state)) return undefined;
-  const resume = `milepost resume${flags}`;
-  if (openQuestions(state).length > 0) return `To answer: milepost steer${flags} "…", then ${resume}`;
-  return outcome === "unfinished"
-    ? `To try again with advice: milepost steer${flags} "…", then ${resume}`
-    : `To go on: ${resume}`;
-}
-
-/** What the workers said, which no check has seen. Of a long list the report has the rest. */
-export function remarks(state: RunState): string[] {
-  const { notDone, assumptions } = caveatsOf(state);
-  const done = plannedSubtasks(state).filter(({ status }) => status === "done");
-  const some = (lead: string, texts: string[]) => [
-    ...texts.slice(0, MAX_REMARKS).map((text) => `${lead}${brief(text, 400)}`),
-    ...(texts.length > MAX_REMARKS ? [`${lead}… and ${texts.length - MAX_REMARKS} more in the report`] : []),
+/** The report's first screen, in brief. */
+export function closingLines(state: RunState, standing: Standing): string[] {
+  const gist = gistOf(state, standing);
+  const some = (texts: string[], total = texts.length) => [
+    ...texts.map((text) => brief(text, 400)),
+    ...(total > texts.length ? [`… and ${total - texts.length} more in the report`] : []),
   ];
-  const summaries = done.map(({ spec, note }) => `${spec.id}: ${note}`);
-  return [...some("From ", summaries), ...some("Assumed: ", assumptions), ...some("Not done: ", notDone)];
+  const results = leadingResults(state, gist).map(({ spec, note }) => `From ${spec.id}: ${note}`);
+  const notDone = gist.notDone.slice(0, MAX_REMARKS).map((text) => `Not done: ${text}`);
+  const spent = `${formatDuration(state.workedMs)}, ${usageInWords(state.usage)}`;
+  return [
+    ...some(results, gist.done.length),
+    ...some(notDone, gist.notDone.length),
+    ...some(gist.toCheck.slice(0, MAX_REMARKS), gist.toCheck.length),
+    ...(gist.deliverables.length > 0
+      ? [oneLine(`Deliverables: ${firstFew(gist.deliverables.map(shownPath), 6)}`)]
+      : []),
+    oneLine(`${standing.headline}, ${spent}. ${auditInWords(state)}`),
+  ];
 }
 
-export function closingLine(word: string, state: RunState): string {
-  return oneLine(`${word}: ${totals(state)}. ${auditInWords(state)}`);
+export function questionLines(state: RunState, { questions }: Standing): string[] {
+  return questions.map((question) => brief(questionInWords(state, question), 1000));
 }
 
-export function showOutcome({ outcome, reason, state, report }: Finished, flags: string, json: boolean): void {
-  const isShown = !json && outcome !== "misconfigured";
-  if (isShown) {
+export function nextLines({ next }: Standing): string[] {
+  return next.map((step) => stepInWords(step));
+}
+
+export function showOutcome(finished: Finished, flags: string, json: boolean): void {
+  const { outcome, reason, report, waiting } = finished;
+  // On a full disk the journal may lack the ending.
+  const state = { ...finished.state, ended: { at: finished.state.updatedAt, outcome, reason } };
+  const standing = standingOf(state, { live: false, waiting, flags });
+  if (outcome === "answered") {
+    if (json) say(standing.reason);
+    else print(`${state.answer?.trim()}\n\n${standing.reason}`);
+    return;
+  }
+  if (!json && outcome !== "misconfigured") {
     const rows = planRows(state, state.workedMs, undefined, MAX_ROWS).map(({ text }) => text);
-    print(
-      [...rows, ...remarks(state), closingLine(OUTCOME_WORDS[outcome], state), `Report: ${shortPath(report)}`].join(
-        "\n",
-      ),
-    );
-  } else if (outcome === "done") say(oneLine(auditInWords(state)));
-  if (outcome !== "done" && !(isShown && isEndedByAudit(state))) say(`milepost: ${oneLine(reason)}`);
-  const unexplained = unexplainedInWords(state);
-  if (unexplained) say(`milepost: ${oneLine(unexplained)}`);
-  const next = nextStep(outcome, state, flags);
-  if (next) say(next);
+    print([...rows, ...closingLines(state, standing), `Report: ${shortPath(report)}`].join("\n"));
+  } else if (auditInWords(state)) say(oneLine(auditInWords(state)));
+  const lines = [
+    ...[standing.reason, unexplainedInWords(state)].flatMap((text) => (text ? `milepost: ${oneLine(text)}` : [])),
+    ...questionLines(state, standing),
+    ...waiting.map(({ text }) => `Not delivered yet: ${brief(text)}`),
+    ...nextLines(standing),
+  ];
+  say(lines.join("\n"));
 }

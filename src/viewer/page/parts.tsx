@@ -16,6 +16,8 @@ const GLYPHS: Record<Status, string> = {
 export const LOOK_OF_PHASE: Record<Phase, Status> = {
   running: "running",
   done: "done",
+  answered: "pending",
+  undone: "cancelled",
   unfinished: "failed",
   damaged: "failed",
   misconfigured: "failed",

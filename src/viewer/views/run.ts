@@ -2,10 +2,9 @@ import { openQuestions, plannedSubtasks, type RunState, type SubtaskState } from
 import { totalTokens } from "../../model/usage.ts";
 import { auditInWords } from "../../records/audit-record.ts";
 import { unreadInputs } from "../../records/file-lists.ts";
-import { guidanceInWords, OUTCOME_WORDS, tally, usageInWords } from "../../records/summary.ts";
+import { standingOf } from "../../records/standing.ts";
+import { guidanceInWords, tally, titleOf, usageInWords } from "../../records/summary.ts";
 import { formatCount } from "../../text/amounts.ts";
-import { clip } from "../../text/clip.ts";
-import { oneLine } from "../../text/plain.ts";
 import type { RunSummary, RunView, Span, Spending, SubtaskBrief } from "../documents.ts";
 import type { Reading } from "../follow.ts";
 import type { History } from "../history.ts";
@@ -13,24 +12,10 @@ import { checkView, waitingCheck } from "./checks.ts";
 import { conversationBriefs } from "./conversation.ts";
 import { runFiles } from "./files.ts";
 
-const KILLED = 'Its process ended without warning. The latest run can be carried on with "milepost resume".';
-
 function standing({ state, damage }: Reading, live: boolean): Pick<RunSummary, "phase" | "phaseWord" | "reason"> {
   if (!state || damage) return { phase: "damaged", phaseWord: "Damaged", reason: damage };
-  if (state.ended) {
-    const { outcome, reason } = state.ended;
-    return {
-      phase: outcome,
-      phaseWord: OUTCOME_WORDS[outcome],
-      reason: outcome === "done" ? auditInWords(state) : reason,
-    };
-  }
-  if (live) return { phase: "running", phaseWord: "Running" };
-  return { phase: "interrupted", phaseWord: OUTCOME_WORDS.interrupted, reason: KILLED };
-}
-
-function titleOf(goal: string): string {
-  return clip(oneLine(goal.slice(0, 2000).replace(/^\s*#+\s+([^\n]*).*/s, "$1")), 240);
+  const { phase, word, reason } = standingOf(state, { live });
+  return { phase, phaseWord: word, reason: reason || auditInWords(state) };
 }
 
 export function runSummary(id: string, reading: Reading, live: boolean): RunSummary {

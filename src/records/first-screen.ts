@@ -1,0 +1,79 @@
+/** The top of the report: all that a reader with one minute sees. Each list is short, and the run's record has it whole. */
+import { isDocumentName } from "../documents/extensions.ts";
+import type { SubtaskState } from "../journal/state.ts";
+import { isProse } from "../plan/revision.ts";
+import { formatCount } from "../text/amounts.ts";
+import { brief } from "../text/clip.ts";
+import { bullets, paragraphs } from "../text/markdown.ts";
+import { type Gist, leadingResults } from "./gist.ts";
+import { linkTo } from "./links.ts";
+import { inline, quote, section } from "./markdown.ts";
+import { headline } from "./progress-record.ts";
+import { countsOf, linesInWords, type ReportSource, sizeInWords } from "./report-source.ts";
+import type { Standing } from "./standing.ts";
+import { titleOf } from "./summary.ts";
+import type { Translate } from "./words/words.ts";
+
+const MAX_ITEMS = 5;
+const MAX_DELIVERABLES = 6;
+const MAX_ITEM_CHARS = 300;
+/** The summaries share this room. */
+const CHARS_FOR_RESULTS = 1200;
+
+function firstOf(lines: string[], total: number, t: Translate): string {
+  const rest = total - lines.length;
+  return bullets([...lines, ...(rest > 0 ? [t("and {0} more, in the run record below", formatCount(rest))] : [])]);
+}
+
+/** Whether the first screen has less than all of such a list. */
+export function isCutShort(items: string[]): boolean {
+  return items.length > MAX_ITEMS || items.some(({ length }) => length > MAX_ITEM_CHARS);
+}
+
+function shortList(items: string[], t: Translate): string {
+  const lines = items.slice(0, MAX_ITEMS).map((item) => inline(brief(item, MAX_ITEM_CHARS)));
+  return firstOf(lines, items.length, t);
+}
+
+/** A subtask's summary and, unless all that it made is new writing, the size of its diff. */
+export function resultLine(source: ReportSource, { spec, note }: SubtaskState, maxChars: number, t: Translate): string {
+  const diffs = countsOf(source, spec.id);
+  const isWriting = diffs.every(({ path, change }) => change === "added" && isProse(path));
+  const title = `**${inline(brief(spec.title, 100))}**`;
+  const hasSize = !isWriting && !spec.outputs.some(isDocumentName);
+  return t("{0}: {1}", hasSize ? t("{0} ({1})", title, sizeInWords(diffs, t)) : title, inline(brief(note, maxChars)));
+}
+
+function resultsPart(source: ReportSource, gist: Gist, t: Translate): string {
+  const shown = leadingResults(source.state, gist);
+  const lines = shown.map((subtask) => resultLine(source, subtask, CHARS_FOR_RESULTS / shown.length, t));
+  return firstOf(lines, gist.done.length, t);
+}
+
+function deliverablesPart(source: ReportSource, { deliverables }: Gist, t: Translate): string {
+  const edits = new Map(countsOf(source).flatMap((diff) => (diff.change === "changed" ? [[diff.path, diff]] : [])));
+  const lines = deliverables.slice(0, MAX_DELIVERABLES).map((path) => {
+    const [link, edit] = [linkTo(path, source.locate), edits.get(path)];
+    return edit ? t("{0} ({1})", link, [t("changed"), linesInWords([edit])].filter(Boolean).join(", ")) : link;
+  });
+  return firstOf(lines, deliverables.length, t);
+}
+
+export function firstScreen(source: ReportSource, standing: Standing, gist: Gist, t: Translate): string {
+  const { state } = source;
+  const said = state.instructions.slice(-2).map(({ text }) => t("You added: {0}", brief(text)));
+  const top = paragraphs(
+    headline(state, standing, t),
+    quote([t("{0}: {1}", t("Goal"), titleOf(state.goal)), ...said].join("\n")),
+  );
+  if (standing.phase === "undone" || standing.phase === "answered") return top;
+  const nothingLeft = state.plan.subtasks.length === 0 ? t("No work has begun.") : t("Nothing that is known.");
+  const hasNothingLeft = standing.phase === "done" || state.plan.subtasks.length === 0;
+  return paragraphs(
+    top,
+    section(`## ${t("What was done")}`, resultsPart(source, gist, t)),
+    section(`## ${t("Not done")}`, shortList(gist.notDone, t) || (hasNothingLeft ? nothingLeft : "")),
+    section(`## ${t("For you to check")}`, shortList(gist.toCheck, t)),
+    section(`## ${t("Deliverables")}`, deliverablesPart(source, gist, t)),
+  );
+}
