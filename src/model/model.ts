@@ -40,7 +40,7 @@ export type ReplyPart =
   | ToolCall;
 
 export type Message =
-  | { role: "user"; text: string }
+  | { role: "user"; text: string; images?: Image[] }
   | { role: "assistant"; parts: ReplyPart[] }
   | { role: "tool"; callId: string; name: string; text: string; failed: boolean; images?: Image[] };
 
@@ -62,6 +62,8 @@ export interface ModelRequest {
   seed?: number;
   /** GBNF that the reply's text must follow. Only for a model whose `info.takesGrammar` is true. */
   grammar?: string;
+  /** Send the images even if the model is not known to see them. */
+  keepsImages?: boolean;
   /** Offer the provider's own web search, where it has one. */
   webSearch?: boolean;
 }

@@ -33,8 +33,13 @@ export function estimateTokens(text: string): number {
 }
 
 export function estimateRequestTokens(request: Pick<ModelRequest, "system" | "messages" | "tools">): number {
+  return estimateJsonTokens([request.system, request.tools, request.messages]);
+}
+
+/** Each of its `images` counts the same, whatever its size. */
+export function estimateJsonTokens(data: unknown): number {
   let images = 0;
-  const json = JSON.stringify([request.system, request.tools, request.messages], (key, value: unknown) => {
+  const json = JSON.stringify(data, (key, value: unknown) => {
     if (key === "images" && Array.isArray(value)) images += value.length;
     return key === "images" || key === "providerData" ? undefined : value;
   });

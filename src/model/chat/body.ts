@@ -1,4 +1,4 @@
-import { callsOf, type Json, type Message, type ReplyPart, textOf } from "../model.ts";
+import { callsOf, type Image, type Json, type Message, type ReplyPart, textOf } from "../model.ts";
 import type { WireRequest } from "../remote/wire.ts";
 
 export type Content = string | { type: string; [field: string]: unknown }[];
@@ -43,6 +43,7 @@ function chatMessages(messages: Message[]): ChatMessage[] {
   for (const [index, message] of messages.entries()) {
     if (message.role === "assistant") converted.push(assistantMessage(message.parts));
     else if (message.role === "user") {
+      images.push(...(message.images ?? []).map(imagePart));
       const content = images.length > 0 ? [...images, { type: "text", text: message.text }] : message.text;
       converted.push({ role: "user", content });
       images = [];
@@ -59,10 +60,11 @@ function chatMessages(messages: Message[]): ChatMessage[] {
 }
 
 function imageParts({ images = [], name, callId }: Extract<Message, { role: "tool" }>): Exclude<Content, string> {
-  return images.flatMap(({ mediaType, data }) => [
-    { type: "text", text: `An image from ${name} (${callId}):` },
-    { type: "image_url", image_url: { url: `data:${mediaType};base64,${data}` } },
-  ]);
+  return images.flatMap((image) => [{ type: "text", text: `An image from ${name} (${callId}):` }, imagePart(image)]);
+}
+
+function imagePart({ mediaType, data }: Image) {
+  return { type: "image_url", image_url: { url: `data:${mediaType};base64,${data}` } };
 }
 
 function assistantMessage(parts: ReplyPart[]): ChatMessage {

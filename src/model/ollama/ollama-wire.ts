@@ -56,10 +56,9 @@ function bodyOf(model: string, request: WireRequest, contextTokens: number) {
 }
 
 function messageOf(message: Message) {
-  if (message.role === "user") return { role: "user", content: message.text };
-  if (message.role === "tool") {
-    const images = message.images?.map(({ data }) => data);
-    return { role: "tool", content: message.text, tool_name: message.name, tool_call_id: message.callId, images };
+  if (message.role !== "assistant") {
+    const input = { role: message.role, content: message.text, images: message.images?.map(({ data }) => data) };
+    return message.role === "user" ? input : { ...input, tool_name: message.name, tool_call_id: message.callId };
   }
   const { parts } = message;
   const calls = callsOf(parts).map(({ id, name, arguments: input }, index) => ({

@@ -5,7 +5,7 @@ import { portable } from "./schemas.ts";
 /** The request as every server accepts it, whatever the conversation has been through. */
 export function sendable(request: ModelRequest, seesImages: boolean): ModelRequest {
   const messages = joinUserMessages(request.messages).map((message, index, all) => {
-    if (message.role === "tool" && !seesImages) return withoutImages(message);
+    if (message.role === "tool" && !seesImages && !request.keepsImages) return withoutImages(message);
     const isPrefill = index === all.length - 1;
     return message.role === "assistant" && !isPrefill && !hasAnswer(message.parts) ? NO_REPLY : message;
   });
@@ -37,7 +37,11 @@ function joinUserMessages(messages: Message[]): Message[] {
   for (const message of messages) {
     const last = joined.at(-1);
     if (message.role !== "user" || last?.role !== "user") joined.push(message);
-    else joined[joined.length - 1] = { role: "user", text: `${last.text}\n\n${message.text}` };
+    else {
+      const images = [...(last.images ?? []), ...(message.images ?? [])];
+      const text = `${last.text}\n\n${message.text}`;
+      joined[joined.length - 1] = { role: "user", text, ...(images.length > 0 && { images }) };
+    }
   }
   return joined;
 }

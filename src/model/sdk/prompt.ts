@@ -13,8 +13,11 @@ export const PROVIDER_RAN = "providerRan";
 export function sdkPrompt({ system, messages }: WireRequest, version: "v2" | "v3"): LanguageModelV3Prompt {
   const prompt: LanguageModelV3Prompt = system ? [{ role: "system", content: system }] : [];
   for (const message of messages) {
-    if (message.role === "user") prompt.push({ role: "user", content: [{ type: "text", text: message.text }] });
-    else if (message.role === "assistant") prompt.push({ role: "assistant", content: message.parts.flatMap(sdkPart) });
+    if (message.role === "user") {
+      const images = (message.images ?? []).map((image) => ({ type: "file" as const, ...image }));
+      prompt.push({ role: "user", content: [...images, { type: "text", text: message.text }] });
+    } else if (message.role === "assistant")
+      prompt.push({ role: "assistant", content: message.parts.flatMap(sdkPart) });
     else {
       const call = { toolCallId: safeId(message.callId), toolName: message.name };
       const result = { type: "tool-result" as const, ...call, output: outputOf(message, version) };
