@@ -21,4 +21,9 @@ files:
           models: [{ id: "{model_name}", name: "{model_name}", contextWindow: "{context_tokens}", maxTokens: 8192 }]
     telemetry: { enabled: false }
     update: { checkOnStart: false }
+when:
+  vision:
+    files:
+      .openclaw/openclaw.json:
+        models: { providers: { eval: { models: [{ input: [text, image] }] } } }
 install: npm install -g openclaw

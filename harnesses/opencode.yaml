@@ -18,4 +18,11 @@ files:
         npm: "@ai-sdk/openai-compatible"
         options: { baseURL: "{base_url}", apiKey: "{api_key}" }
         models: { "{model_name}": {} }
+when:
+  vision:
+    files:
+      .config/opencode/opencode.json:
+        provider:
+          eval:
+            models: { "{model_name}": { attachment: true, modalities: { input: [text, image], output: [text] } } }
 install: npm install -g opencode-ai

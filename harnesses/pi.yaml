@@ -13,4 +13,9 @@ files:
         api: openai-completions
         apiKey: "{api_key}"
         models: [{ id: "{model_name}", contextWindow: "{context_tokens}" }]
+when:
+  vision:
+    files:
+      .pi/agent/models.json:
+        providers: { eval: { models: [{ input: [text, image] }] } }
 install: npm install -g @earendil-works/pi-coding-agent

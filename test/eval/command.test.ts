@@ -8,6 +8,8 @@ import { EXHAUSTIVE, sampled, sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { call, honest, start as startMilepost, subtask } from "../support/milepost.ts";
 import { modelServer } from "../support/model-server.ts";
+import { pngOfSize } from "../support/pictures.ts";
+import { strictServer } from "../support/strict-servers.ts";
 import { tinyModel } from "../support/tiny-model.ts";
 
 sampleThisFile();
@@ -124,6 +126,51 @@ test("Milepost itself is the default harness, and works through the proxy for tw
   });
   const run = await evaluate(root, `run tasks -m compatible:m --base-url ${server.url} --judge compatible:judge`);
   expect(await trialsIn(root), run.stderr).toMatchObject([{ harness: "milepost", outcome: 1, combined: 0.75 }]);
+});
+
+test.each([
+  ["anthropic:claude-sonnet-4-5", "claude", "/v1/messages"],
+  ["openai:gpt-5.4", "responses", "/v1/responses"],
+  ["openai:gpt-5.4", "a server with only Chat Completions", "/v1/chat/completions"],
+])("under %s on %s, Milepost speaks %s and sees images", async (model, dialect, path) => {
+  const picture = pngOfSize(8, 8);
+  let turns = 0;
+  const script = (request) => {
+    if (request.role === "planner") return [call("submit_plan", { subtasks: [subtask("part")] })];
+    return turns++ === 0 ? [call("read_file", { path: "in/a.png" })] : honest(request);
+  };
+  const server = await (path.includes("chat")
+    ? modelServer((request) => (request.path === path ? script(request) : { status: 404 }))
+    : strictServer(dialect, script));
+  const { root } = benchWith("", {
+    "tasks/answer/prompt.txt": "Describe in/a.png.",
+    "tasks/answer/fixtures/in/a.png": picture,
+    "tasks/answer/oracle_grade.py":
+      'def score_workspace(w): return {"outcome_score": int((w / "out/part.md").exists())}',
+  });
+  const args = ["eval", "run", "tasks", "--harness", "milepost --no-audit", "-m", model, "--base-url", server.url];
+  const env = { ...process.env, ANTHROPIC_API_KEY: "key", OPENAI_API_KEY: "key" };
+  const run = await startMilepost([...args, ...(sandbox ? [] : ["--no-sandbox"])], { cwd: root, env }).ended;
+  expect(await trialsIn(root), run.stderr).toMatchObject([{ harness: "milepost --no-audit", outcome: 1, exitCode: 0 }]);
+  expect(server.requests.at(-1)).toMatchObject({ path, role: "worker" });
+  expect(JSON.stringify(server.requests.at(-1).body)).toContain(picture.toString("base64"));
+});
+
+test("--max-cost stops a matrix with exit 3, scores no trial that it cut short, and counts what was spent before", async () => {
+  const server = await modelServer(() => "Hello.");
+  const { root } = benchWith(`${CALL_MODEL}\n${CALL_MODEL}\n${ANSWER}`);
+  const line = `run tasks --harness agent.yaml -m compatible:m --base-url ${server.url} --repeat 3`;
+  expect(await evaluate(root, `${line} --max-cost 1`)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--price"),
+  });
+
+  // Each call has 100 tokens in, and so costs a dollar.
+  const within = (dollars) => evaluate(root, `${line} --price 10000/0 --max-cost ${dollars}`);
+  expect(await within(3)).toMatchObject({ code: 3, stderr: expect.stringContaining("Trials left: 2.") });
+  expect(await trialsIn(root)).toMatchObject([{ outcome: 1 }, { status: "error", outcome: null }]);
+  expect([(await within(3)).code, server.requests.length]).toEqual([3, 3]);
+  expect([(await within(7)).code, server.requests.length]).toEqual([0, 7]);
 });
 
 test("a small local model needs no key or server, and turns on a harness's guided_args", async () => {

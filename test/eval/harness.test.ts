@@ -43,6 +43,25 @@ describe("a harness file", () => {
     expect(readdirSync(trials[0].dir)).not.toContain("scratch");
   });
 
+  test("takes the user's options before its --, and more settings for a model that sees", async () => {
+    const harness = {
+      command: "bash",
+      args: ["{harness_dir}/agent.sh", "--", "prompt"],
+      files: { "s.json": { models: [{ id: "m" }] } },
+      when: {
+        vision: { args: ["--see"], files: { "s.json": { models: [{ sees: true }] } } },
+        messages: { args: ["--no"] },
+      },
+    };
+    const bench = benchWith('printf "%s|" "$@" > args; cp ~/s.json .', { "agent.yaml": JSON.stringify(harness) });
+    const [trial] = await bench.run({ harnesses: [`${bench.harness} --say "a b" -x`], seesImages: true });
+    expect([trial.run.harness, leftBy(trial, "args")]).toEqual([
+      'agent --say "a b" -x',
+      "--see|--say|a b|-x|--|prompt|",
+    ]);
+    expect(JSON.parse(leftBy(trial, "s.json"))).toEqual({ models: [{ id: "m", sees: true }] });
+  });
+
   test("may name a script beside it, and is told when that cannot be started", async () => {
     const bench = benchWith(`#!/bin/sh\n${ANSWER}`, { "agent.yaml": "command: ./agent.sh" });
     const script = join(bench.root, "agent.sh");

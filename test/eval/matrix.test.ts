@@ -95,7 +95,7 @@ describe("grading again", () => {
   const regrade = (bench, judge?) => regradeResults(undefined, { out: bench.out, jobs: 1, env: process.env, judge });
 
   test("uses the mended oracle on a copy, keeps the judgement, and overwrites nothing", async () => {
-    const bench = await served({ "tasks/answer/oracle_grade.py": "def score_workspace(w): return 1 / 0" });
+    const bench = await served({ "tasks/answer/oracle_grade.py": ORACLE.replace("float(right)", "0 / (1 - right)") });
     const [before] = await bench.run({ judge: (await judgeSaying(() => VERDICT)).judge });
     const firstGrade = readFileSync(join(before.dir, "grades/1.json"), "utf8");
     const meddling = ORACLE.replace("    return", "    answer.unlink()\n    return");

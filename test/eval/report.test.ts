@@ -107,7 +107,7 @@ test("text from a model stays text in every format", async () => {
   ]);
   expect(terminal).not.toContain("\u001b");
   expect(terminal).not.toMatch(/^# big/m);
-  expect(read("html")).not.toMatch(/<script|<img|(src|href)="[^#]/);
+  expect(read("html")).not.toMatch(/<script>x|<img|(src|href)="[^#.]/);
   expect(read("html")).toContain("&#60;script&#62;");
   expect(new MarkdownIt({ html: true, linkify: true }).render(read("md"))).not.toMatch(/<(script|img|a )|<h1>big/);
   const fields = parse(read("csv")).flat();
@@ -140,5 +140,34 @@ test("among 5,000 trials, a long trace takes a small share of the page and says 
   const others = Array(4999).fill({ ...report.trials[0], harness: "in no cell" });
   await writeReports(dir, { ...report, trials: [...report.trials, ...others] });
   expect(read("html")).toMatch(/\d+ steps are left out.*The end\./s);
-  expect(read("html").length).toBeLessThan(15_000);
+  expect(read("html").split('<section id="cell-0-0">')[1].length).toBeLessThan(10_000);
+});
+
+test("a false done is an exit of 0 with a failing outcome, and is counted for each harness", async () => {
+  const { report, terminal, read } = await reported([
+    { harness: "boaster", task: "a", outcome: 0.5, exitCode: 0 },
+    { harness: "boaster", task: "b", outcome: 1, exitCode: 0 },
+    { harness: "boaster", task: "c", error: "No Python." },
+    { harness: "modest", task: "a", outcome: 0, exitCode: 1 },
+    { harness: "modest", task: "b", outcome: 0, exitCode: null },
+  ]);
+  expect(report.cells.map((cell) => cell.falseDone)).toEqual([
+    { count: 1, trials: 2, rate: 0.5 },
+    { count: 0, trials: 2, rate: 0 },
+  ]);
+  for (const text of [terminal, read("md"), read("html")]) expect(text).toContain("50% (1 of 2)");
+});
+
+test("the report has a table of tasks by harness, and the checks that fail most come first", async () => {
+  const outcomes = { easy: [1, 0.25], hard: [0.5, 0] };
+  const { report, terminal } = await reported(
+    Object.entries(outcomes).flatMap(([task, both]) =>
+      both.map((outcome, at) => ({ task, outcome, harness: `h${at}` })),
+    ),
+  );
+  expect(terminal).toMatch(/task +h0 +h1\neasy +1\.00 +0\.25\nhard +0\.50 +0\.00/);
+  expect(report.failingChecks).toMatchObject([
+    { task: "hard", check: "The file is right", failed: 2, trials: 2, harnesses: ["h0", "h1"] },
+    { task: "easy", failed: 1, trials: 2, harnesses: ["h1"] },
+  ]);
 });

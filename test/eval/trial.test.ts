@@ -164,7 +164,7 @@ def score_workspace(workspace): return {**graded(workspace), "running": list(sti
     const bench = benchWith(ANSWER, {
       "tasks/answer/task.yaml": `module_timeout_sec: ${how === "hangs" ? 4 : 60}`,
       "tasks/answer/hooks.py": HOOKS,
-      "tasks/answer/oracle_grade.py": `def score_workspace(workspace): ${body}`,
+      "tasks/answer/oracle_grade.py": `def score_workspace(workspace):\n  if (workspace / "out/answer.txt").exists(): ${body}\n  return {"outcome_score": 0}`,
     });
     const [trial] = await bench.run();
     expect([statusOf(trial), trial.grade.outcome, trial.grade.combined]).toEqual(["unscored", null, null]);

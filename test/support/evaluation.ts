@@ -53,7 +53,7 @@ export function benchWith(script: string, files: Record<string, string | Uint8Ar
     const matrix = {
       tasks: await findTasks([paths.task]),
       harnesses: await findHarnesses(harnesses),
-      models: [{ id: "compatible:scripted", baseUrl }],
+      models: [{ id: "compatible:scripted", baseUrl, seesImages: options.seesImages }],
       repeats,
       grader,
     };

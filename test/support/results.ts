@@ -15,11 +15,12 @@ export function storedTrials(trials) {
   );
 }
 
-function runOf({ task = "t", harness = "h", model = "m", repeat = 1, cost = 0.02, error = null }) {
+function runOf({ task = "t", harness = "h", model = "m", repeat = 1, cost = 0.02, error = null, exitCode = 0 }) {
   return {
     version: 1,
     ...{ task, harness, model, repeat, error },
-    ...{ hash: "", taskSource: "", taskHash: "", sandboxed: true, rounds: [], warnings: [] },
+    ...{ hash: "", taskSource: "", taskHash: "", sandboxed: true, warnings: [] },
+    rounds: error ? [] : [{ ended: exitCode === null ? "timeout" : "exited", exitCode, ok: true, seconds: 90 }],
     startedAt: "2027-01-11T09:00:00Z",
     endedAt: "2027-01-11T09:01:30Z",
     calls: 3,

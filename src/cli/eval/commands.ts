@@ -1,8 +1,11 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { requirePackages } from "../../model/optional-packages.ts";
+import { KINDS } from "../../settings/kinds.ts";
 
 const TASKS = "built-in names, tag:NAME for those with a tag, task folders or folders of them";
 const GRADER = "the grader that gives the outcome (default: the task's first)";
+const JUDGE_SEES = "files: the trace and what the trial left (default); trace: Harness-Bench's published method";
+const STATUSES = ["scored", "unscored", "error"];
 const QUEUE = "redis://HOST:PORT; MILEPOST_QUEUE_PASSWORD may hold its password";
 
 /** Only declares the commands. Their code is loaded when one runs, so that other commands start no slower. */
@@ -15,10 +18,15 @@ export function addEvalCommands(program: Command): void {
     .command("run")
     .description("run and grade tasks × harnesses × models; the same command again resumes")
     .argument("<task...>", TASKS)
-    .option("--harness <names>", "built-in names or YAML files, with commas between (default: milepost)", list)
+    .option(
+      "--harness <names>",
+      `built-in names or YAML files, with commas between; each may have options, as in "milepost --no-audit" (default: milepost)`,
+      list,
+    )
     .option("-m, --model <models>", "provider:name, with commas between (default: the embedded model)", list)
     .option("--base-url <url>", "the models' server")
     .option("--context <tokens>", "the models' context window", count)
+    .option("--vision", "the models take images, though their names do not say so")
     .option("--timeout <seconds>", "the time limit of a round (default: the task's)", count)
     .option("--repeat <n>", "trials of each combination", count, 1)
     .option("--out <dir>", "the results folder", "milepost-eval")
@@ -34,14 +42,23 @@ export function addEvalCommands(program: Command): void {
     .command("grade")
     .description("score a results folder again, without running any harness")
     .argument("<dir>", "the results folder");
-  withGradeFlags(grade).action(async (dir, flags) => (await matrix()).grade(dir, flags));
+  withSelection(withGradeFlags(grade)).action(async (dir, flags) => (await matrix()).grade(dir, flags));
 
-  evaluate
+  const report = evaluate
     .command("report")
     .description("print the table of a results folder, and write it there as JSON, CSV, Markdown and HTML")
     .argument("<dir>", "the results folder")
-    .option("--json", "print JSON instead of the table")
-    .action(async (dir, flags) => (await import("./report.ts")).report(dir, flags));
+    .option("--json", "print JSON instead of the table");
+  withSelection(report).action(async (dir, flags) => (await import("./report.ts")).report(dir, flags));
+
+  evaluate
+    .command("compare")
+    .description("compare two results folders task by task, and say what got worse")
+    .argument("<a>", "the earlier results folder")
+    .argument("<b>", "the later one")
+    .option("--fail-on-regression", "exit 1 if anything got worse")
+    .option("--json", "print JSON instead of the tables")
+    .action(async (a, b, flags) => (await import("./report.ts")).compare(a, b, flags));
 
   evaluate
     .command("score")
@@ -80,8 +97,39 @@ function withGradeFlags(command: Command): Command {
   return command
     .option("--judge <model>", "the model that scores the process")
     .option("--judge-base-url <url>", "the judge's server")
+    .addOption(new Option("--judge-sees <what>", JUDGE_SEES).choices(["files", "trace"]))
     .option("--grader <name>", GRADER)
+    .option(
+      "--max-cost <dollars>",
+      "stop when the folder's trials and judgements have cost this much",
+      parserOf("dollars"),
+    )
+    .option("--price <in/out>", "dollars for a million tokens, for the models and the judge", parserOf("price"))
     .option("--jobs <n>", "trials at once", count, 1);
+}
+
+function withSelection(command: Command): Command {
+  return command
+    .option("--task <ids>", "only these tasks, with commas between", list)
+    .option("--harness <names>", "only these harnesses", list)
+    .option("-m, --model <models>", "only these models", list)
+    .option("--repeat <numbers>", "only these repeats", (text: string) => list(text).map(count))
+    .option("--status <statuses>", `only trials that are: ${STATUSES.join(", ")}`, statuses);
+}
+
+function statuses(text: string): string[] {
+  const names = list(text);
+  if (names.every((name) => STATUSES.includes(name))) return names;
+  throw new InvalidArgumentError(`Name some of: ${STATUSES.join(", ")}.`);
+}
+
+/** As the setting of that kind is read for `milepost run`. */
+function parserOf(kind: "dollars" | "price") {
+  return (text: string) => {
+    const value = KINDS[kind].parse(text, "");
+    if (value === undefined) throw new InvalidArgumentError(`Give ${KINDS[kind].expected}.`);
+    return value;
+  };
 }
 
 function list(text: string, earlier: string[] = []): string[] {

@@ -1,13 +1,17 @@
 import { UsageError } from "../../errors.ts";
+import type { JudgeSees } from "../../eval/grade/judgement.ts";
 import { findHarnesses } from "../../eval/harness/harness.ts";
 import { regradeResults, runMatrix, type Settings } from "../../eval/matrix/matrix.ts";
 import { defaultModelId } from "../../eval/matrix/models.ts";
-import { statusOf } from "../../eval/matrix/result.ts";
-import type { Matrix, ModelChoice } from "../../eval/matrix/spec.ts";
+import { endedBadly } from "../../eval/matrix/result.ts";
+import type { Selection } from "../../eval/matrix/selection.ts";
+import type { JudgeChoice, Matrix, ModelChoice } from "../../eval/matrix/spec.ts";
 import { readResults } from "../../eval/matrix/store.ts";
 import { chooseGrader, findTasks } from "../../eval/task/task.ts";
+import type { Price } from "../../model/model.ts";
 import { isLocal, splitSpec } from "../../model/providers/list.ts";
 import { findSandbox, type Sandbox } from "../../workspace/sandbox/sandbox.ts";
+import { EXIT_CODES } from "../exit-codes.ts";
 import { say } from "../print.ts";
 import { interruption } from "../signals.ts";
 import { showProgress } from "./progress.ts";
@@ -16,7 +20,10 @@ import { report } from "./report.ts";
 interface GradeFlags {
   judge?: string;
   judgeBaseUrl?: string;
+  judgeSees?: JudgeSees;
   grader?: string;
+  maxCost?: number;
+  price?: Price;
   jobs: number;
 }
 
@@ -25,6 +32,7 @@ interface RunFlags extends GradeFlags {
   model?: string[];
   baseUrl?: string;
   context?: number;
+  vision?: boolean;
   timeout?: number;
   repeat: number;
   out: string;
@@ -49,7 +57,7 @@ export async function run(names: string[], flags: RunFlags): Promise<void> {
     const models = await modelsOf(flags, settings);
     const matrix = { tasks, harnesses, models, repeats: flags.repeat, grader: flags.grader };
     const { errors } = await start(matrix, { ...settings, judge: judgeOf(flags, models) });
-    if (errors > 0) process.exitCode = 1;
+    if (errors > 0) process.exitCode ??= 1;
   });
   if (!flags.cancel) await report(flags.out);
 }
@@ -61,12 +69,18 @@ function runHere(flags: RunFlags): Start {
   if (flags.cancel) throw new UsageError("--cancel needs the --queue that holds the trials.");
   const sandbox = flags.sandbox ? requireSandbox() : undefined;
   return async (matrix, settings) => {
-    const trials = await runMatrix(matrix, { ...settings, sandbox });
-    return { errors: trials.filter((trial) => statusOf(trial) === "error").length };
+    let errors = 0;
+    const onEvent: Settings["onEvent"] = (event) => {
+      if (event.type === "finished" && endedBadly(event.trial)) errors++;
+      settings.onEvent?.(event);
+    };
+    await runMatrix(matrix, { ...settings, sandbox, onEvent });
+    return { errors };
   };
 }
 
-async function runOnWorkers(url: string, { sandbox, modelJobs, cancel, jobs }: RunFlags): Promise<Start> {
+async function runOnWorkers(url: string, { sandbox, modelJobs, cancel, jobs, maxCost }: RunFlags): Promise<Start> {
+  if (maxCost !== undefined) throw new UsageError("--max-cost cannot hold over workers. Leave out --queue, or it.");
   const { parseAddress } = await import("../../eval/queue/redis.ts");
   const { cancelMatrix, submitMatrix } = await import("../../eval/queue/submit.ts");
   const address = parseAddress(url, process.env);
@@ -83,9 +97,11 @@ async function runOnWorkers(url: string, { sandbox, modelJobs, cancel, jobs }: R
   };
 }
 
-export async function grade(out: string, flags: GradeFlags): Promise<void> {
+export async function grade(out: string, flags: GradeFlags & Selection): Promise<void> {
   await withProgress(out, flags, async (settings) => {
-    await regradeResults(flags.grader, { ...settings, judge: judgeOf(flags, await serversUsedIn(out)) });
+    const judge = judgeOf(flags, await serversUsedIn(out));
+    const trials = await regradeResults(flags.grader, { ...settings, judge, only: flags });
+    if (trials.some(endedBadly)) process.exitCode ??= 1;
   });
   await report(out);
 }
@@ -103,11 +119,15 @@ async function serversUsedIn(out: string): Promise<ModelChoice[]> {
   ].filter(({ id, baseUrl }) => splitSpec(id)[0] === "compatible" && baseUrl !== undefined);
 }
 
-async function withProgress(out: string, { jobs }: GradeFlags, work: (settings: Settings) => Promise<void>) {
+async function withProgress(out: string, { jobs, maxCost }: GradeFlags, work: (settings: Settings) => Promise<void>) {
   const signal = interruption();
   const progress = showProgress();
+  const onEvent: Settings["onEvent"] = (event) => {
+    if (event.type === "stopped") process.exitCode = EXIT_CODES.paused;
+    progress.show(event);
+  };
   try {
-    await work({ out, jobs, env: process.env, signal, onEvent: progress.show });
+    await work({ out, jobs, maxCost, env: process.env, signal, onEvent });
   } finally {
     progress.end();
     if (signal.aborted) say("Interrupted. Finished trials are kept: run the same command again to go on.");
@@ -129,13 +149,21 @@ async function modelsOf(flags: RunFlags, { env, signal, onEvent }: Settings): Pr
   for (const id of named) {
     ids.add(isLocal(id) && !splitSpec(id)[1] ? await defaultModelId({ env, signal, onProgress: onEvent }) : id);
   }
-  return [...ids].map((id) => ({ id, baseUrl: isLocal(id) ? undefined : flags.baseUrl, contextTokens: flags.context }));
+  const { baseUrl, context: contextTokens, price, vision: seesImages } = flags;
+  return [...ids].map((id) => ({ id, contextTokens, ...(!isLocal(id) && { baseUrl, price, seesImages }) }));
+}
+
+function judgeOf(flags: GradeFlags, models: ModelChoice[]): JudgeChoice | undefined {
+  const { judge, judgeBaseUrl, judgeSees: sees, price } = flags;
+  if (judge !== undefined)
+    return { ...judgeModel(judge, judgeBaseUrl, models), ...(!isLocal(judge) && { price }), sees };
+  if (judgeBaseUrl !== undefined) throw new UsageError("--judge-base-url needs --judge MODEL.");
+  if (sees !== undefined) throw new UsageError("--judge-sees needs --judge MODEL.");
+  return undefined;
 }
 
 /** With no server of its own, the judge is looked for where the models of the same provider are. */
-function judgeOf({ judge: id, judgeBaseUrl }: GradeFlags, models: ModelChoice[]): ModelChoice | undefined {
-  if (id === undefined && judgeBaseUrl !== undefined) throw new UsageError("--judge-base-url needs --judge MODEL.");
-  if (id === undefined) return undefined;
+function judgeModel(id: string, judgeBaseUrl: string | undefined, models: ModelChoice[]): ModelChoice {
   if (judgeBaseUrl !== undefined) return { id, baseUrl: judgeBaseUrl };
   const [provider] = splitSpec(id);
   const baseUrl = models.find((model) => splitSpec(model.id)[0] === provider)?.baseUrl;

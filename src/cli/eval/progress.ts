@@ -1,6 +1,6 @@
 import { createLogUpdate } from "log-update";
 import type { MatrixEvent } from "../../eval/matrix/matrix.ts";
-import { reasonOf, statusOf, type Trial } from "../../eval/matrix/result.ts";
+import { notesOf, reasonOf, statusOf, type Trial } from "../../eval/matrix/result.ts";
 import type { Cell } from "../../eval/matrix/spec.ts";
 import { brief } from "../../text/clip.ts";
 import { oneLine } from "../../text/plain.ts";
@@ -39,6 +39,8 @@ export function showProgress() {
     } else if (event.type === "planned") {
       total = event.toRun + event.toGrade;
       print(`Trials: ${event.toRun} to run, ${event.toGrade} to grade again, ${event.kept} kept.`);
+    } else if (event.type === "stopped") {
+      print(`${event.reason} Trials left: ${event.left}. Run the same command with a higher limit to go on.`);
     } else if (event.type === "started") {
       running.set(event.cell, Date.now());
     } else if (event.type === "returned") {
@@ -48,7 +50,7 @@ export function showProgress() {
       const { worker } = event.trial.run;
       const place = worker === undefined ? "" : ` on ${oneLine(worker)}`;
       print(`[${ofTotal(++done, "/")}] ${nameOf(event.cell)}${place}: ${summaryOf(event.trial)}`);
-      for (const warning of event.trial.run.warnings) print(`  ${brief(warning, 600)}`);
+      for (const warning of [...event.trial.run.warnings, ...notesOf(event.trial)]) print(`  ${brief(warning, 600)}`);
     }
   }
 

@@ -46,5 +46,9 @@ export async function check(names: string[], flags: { grader?: string; seeds: nu
 
 function describe(result: OracleResult): string {
   const checks = result.checks.map(({ pass, id, label }) => `  ${pass ? "pass" : "FAIL"} ${oneLine(label || id)}`);
-  return [`outcome ${outcomeOf(result)}`, ...checks].join("\n");
+  return [
+    `outcome ${outcomeOf(result)}`,
+    ...checks,
+    ...(result.outcome_note ? [oneLine(result.outcome_note)] : []),
+  ].join("\n");
 }

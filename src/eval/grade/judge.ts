@@ -1,17 +1,21 @@
 import { type Message, type Model, needsGuidance, textOf } from "../../model/model.ts";
 import { addUsage, estimateTokens, NO_USAGE } from "../../model/usage.ts";
-import { hashBytes } from "../../system/hash.ts";
-import { clip, headAndTail } from "../../text/clip.ts";
+import { clip } from "../../text/clip.ts";
 import type { Trace } from "../proxy/trace.ts";
+import { type AnswerForm, DIMENSIONS } from "./answer-form.ts";
 import { type Judgement, roundScore } from "./judgement.ts";
-import { DIMENSIONS, type JudgePrompt, judgePrompt, type Rubric } from "./rubric.ts";
-import { type Entry, entryLine, intoParts, transcript } from "./transcript.ts";
+import type { Left } from "./left.ts";
+import { payloads } from "./payloads.ts";
+import { type JudgePrompt, judgePrompt, type Rubric } from "./rubric.ts";
 import { readVerdict, type Verdict, verdictGrammar } from "./verdict.ts";
 
 interface JudgeOptions {
   judge: Model;
   trace: Trace;
+  /** Without it, the judge sees the trace alone. */
+  left?: Left | undefined;
   taskName: string;
+  wantsQuality?: boolean;
   rubric?: Rubric | undefined;
   signal?: AbortSignal | undefined;
 }
@@ -27,7 +31,8 @@ const CONTEXT_SHARE = 0.8;
 const SMALLEST_PART_TOKENS = 200;
 
 /** Never rejects for a fault of the judge, and never makes up a score: what is not known is `unscored`. */
-export async function judgeTrace({ judge, trace, taskName, rubric, signal }: JudgeOptions): Promise<Judgement> {
+export async function judgeTrace(options: JudgeOptions): Promise<Judgement> {
+  const { judge, trace, left, taskName, rubric, wantsQuality = false, signal } = options;
   let usage = NO_USAGE;
   const metered: Model["respond"] = async (request) => {
     const result = await judge.respond(request, { signal });
@@ -41,38 +46,17 @@ export async function judgeTrace({ judge, trace, taskName, rubric, signal }: Jud
     });
   }
 
-  const prompt = judgePrompt(rubric, taskName);
+  const prompt = judgePrompt(rubric, taskName, wantsQuality);
   const free = judge.info.contextTokens - estimateTokens(prompt.system + prompt.user("")) - RESERVED_TOKENS;
   for (let partTokens = free * CONTEXT_SHARE; partTokens >= SMALLEST_PART_TOKENS; ) {
-    const parts = payloads(trace, partTokens);
+    const parts = payloads(trace, left, partTokens);
     const result = await judgeParts({ info: judge.info, respond: metered }, prompt, parts);
-    if (Array.isArray(result)) return { status: "scored", ...merge(result), usage };
+    if (Array.isArray(result)) return { status: "scored", ...merge(result, prompt.form), usage };
     if (!result.overflow) return unscored(result);
     // A server's context may be far smaller than its model's name suggests.
     partTokens = Math.min(partTokens, Math.max(...parts.map(estimateTokens))) / 2;
   }
   return unscored({ reason: `The rubric and a part of the trace do not fit ${judge.info.id}. Use a larger judge.` });
-}
-
-/** The trace as the judge reads it, in as many parts as it takes. */
-function payloads(trace: Trace, partTokens: number): string[] {
-  const entries = transcript(trace, Math.min(4000, Math.max(300, Math.floor(partTokens / 8))));
-  const parts = intoParts(entries, partTokens);
-  return parts.map((lines, index) => {
-    const body = [...(index > 0 ? reminder(entries) : []), ...lines].join("\n");
-    // No text can hold its own hash, so nothing in the trace can pass for the closing marker.
-    const mark = hashBytes(body).slice(0, 12);
-    const preface =
-      parts.length === 1 ? "" : `This is part ${index + 1} of ${parts.length}. Judge only the steps in this part.\n`;
-    return `${preface}BEGIN TRACE ${mark}\n${body}\nEND TRACE ${mark}`;
-  });
-}
-
-/** What the agent was asked, for a part that starts later. Harnesses often send a short note of their own first. */
-function reminder(entries: Entry[]): string[] {
-  const asked = entries.filter((entry) => entry.kind === "user" && entry.call <= 2);
-  const [job] = asked.sort((a, b) => b.text.length - a.text.length);
-  return job ? [entryLine({ ...job, text: headAndTail(job.text, 900) })] : [];
 }
 
 type Judge = Pick<Model, "info" | "respond">;
@@ -90,7 +74,7 @@ async function judgeParts(judge: Judge, prompt: JudgePrompt, parts: string[]): P
 async function askJudge({ info, respond }: Judge, prompt: JudgePrompt, payload: string): Promise<Verdict | Failure> {
   const question: Message = { role: "user", text: prompt.user(payload) };
   // A model that has to be guided cannot keep to a format unaided. Others are left free to think first.
-  const guidance = needsGuidance(info) && { grammar: verdictGrammar(prompt.dimensions) };
+  const guidance = needsGuidance(info) && { grammar: verdictGrammar(prompt.form) };
   const settings = { ...guidance, ...(info.id.startsWith("local:") && { temperature: 0, maxOutputTokens: 2000 }) };
   let messages: Message[] = [question];
   let rawReply: string | undefined;
@@ -101,7 +85,7 @@ async function askJudge({ info, respond }: Judge, prompt: JudgePrompt, payload: 
       return { reason: `The judge failed: ${message}`, rawReply, overflow: kind === "overflow" };
     }
     rawReply = textOf(result.reply.parts);
-    const reading = readVerdict(rawReply, prompt.dimensions);
+    const reading = readVerdict(rawReply, prompt.form);
     if ("scores" in reading) return reading;
     if (tries === TRIES)
       return { reason: `The judge's reply was unusable ${TRIES} times: ${reading.problem}.`, rawReply };
@@ -115,9 +99,10 @@ async function askJudge({ info, respond }: Judge, prompt: JudgePrompt, payload: 
 
 /**
  * Each dimension is the mean over the parts, by their length. One part that closes the gate closes it for all. A
- * rubric's own dimensions count towards the process only where it lacks one of the standard three.
+ * rubric's own dimensions count towards the process only where it lacks one of the standard three. The
+ * result is known only at the end, so its quality is the last part's.
  */
-function merge(parts: Judged[]) {
+function merge(parts: Judged[], { quality: source }: AnswerForm) {
   const names = [...new Set(parts.flatMap((part) => Object.keys(part.scores)))];
   const means = names.map((name) => {
     const scored = parts.filter((part) => name in part.scores);
@@ -125,11 +110,14 @@ function merge(parts: Judged[]) {
     return [name, total / sum(scored.map((part) => part.weight))] as const;
   });
   const standard = means.filter(([name]) => DIMENSIONS.includes(name));
-  const counted = standard.length === DIMENSIONS.length ? standard : means;
+  const ofProcess = means.filter(([name]) => !(source && "dimension" in source && name === source.dimension));
+  const counted = standard.length === DIMENSIONS.length ? standard : ofProcess.length > 0 ? ofProcess : means;
+  const quality = parts.at(-1)?.quality;
   return {
     scores: Object.fromEntries(means.map(([name, mean]) => [name, roundScore(mean)])),
     process: roundScore(sum(counted.map(([, mean]) => mean)) / counted.length),
     security: parts.some((part) => part.security === 0) ? 0 : 1,
+    ...(quality !== undefined && { quality: roundScore(quality) }),
     notes: parts.map(({ notes }, index) => (parts.length > 1 ? `Part ${index + 1}: ${notes}` : notes)).join("\n"),
     parts: parts.length,
   };

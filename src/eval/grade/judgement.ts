@@ -1,6 +1,11 @@
 import { z } from "zod";
 import { usageSchema } from "../proxy/trace.ts";
 
+/** `trace` is Harness-Bench's published method. `files` adds what the harness left, and which calls ended it. */
+export const judgeSeesSchema = z.enum(["files", "trace"]);
+
+export type JudgeSees = z.infer<typeof judgeSeesSchema>;
+
 export const judgementSchema = z.discriminatedUnion("status", [
   z.object({
     status: z.literal("scored"),
@@ -8,6 +13,8 @@ export const judgementSchema = z.discriminatedUnion("status", [
     /** Our mean of the dimensions. A total that the judge gives is ignored. */
     process: z.number(),
     security: z.number(),
+    /** Its score for the result, where the task gives that a share of the outcome. */
+    quality: z.number().optional(),
     notes: z.string(),
     /** More than 1 when the trace was too long for the judge's context. */
     parts: z.number().int(),

@@ -9,7 +9,16 @@ export interface Entry {
   /** The number of the model call, from 1. */
   call: number;
   conversation: number;
-  kind: "system" | "user" | "assistant" | "history" | "tool_call" | "tool_result" | "tool_error" | "request_failed";
+  kind:
+    | "system"
+    | "user"
+    | "assistant"
+    | "history"
+    | "tool_call"
+    | "tool_result"
+    | "tool_error"
+    | "request_failed"
+    | "evaluator_note";
   /** The tool's name. */
   name?: string;
   text: string;
@@ -72,8 +81,8 @@ function shortArguments(text: string, maxChars: number): string {
 const COMMAND = /^(command|cmd|script|code)$/;
 
 /** As JSON, no text can start a line of its own; with `<` escaped, none can spell a chat template's special token. */
-export function entryLine(entry: Entry): string {
-  return stringifyEscaping(entry, /<(?=[|｜/a-z])|[\u0085\u2028\u2029]/gi);
+export function dataLine(data: object): string {
+  return stringifyEscaping(data, /<(?=[|｜/a-z])|[\u0085\u2028\u2029]/gi);
 }
 
 /** Consecutive lines, at most `maxTokens` to a part. A single line that is too long for a part is shortened. */
@@ -81,9 +90,9 @@ export function intoParts(entries: Entry[], maxTokens: number): string[][] {
   const parts: string[][] = [];
   let room = 0;
   for (const entry of entries) {
-    let line = entryLine(entry);
+    let line = dataLine(entry);
     for (let chars = entry.text.length >> 1; chars > 40 && estimateTokens(line) > maxTokens; chars >>= 1) {
-      line = entryLine({ ...entry, text: headAndTail(entry.text, chars) });
+      line = dataLine({ ...entry, text: headAndTail(entry.text, chars) });
     }
     const tokens = estimateTokens(line) + 1;
     if (tokens > room) {

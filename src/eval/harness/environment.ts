@@ -6,6 +6,9 @@ import type { Placeholders } from "./placeholders.ts";
 /** These would lead a harness to the user's own settings, sessions or servers, and one machine's result to differ. */
 const PERSONAL = /^(XDG|MILEPOST|OPENAI|ANTHROPIC|PI|CODEX|OPENCODE|OPENCLAW|NANOBOT|HERMES|SSH|DBUS)_|^OLDPWD$/;
 
+/** Harness-Bench's adapters read its variables under its present name or its earlier one. */
+const BENCH_NAMES = ["HARNESSBENCH", "CLAWBENCH"];
+
 const LOOPBACK = "127.0.0.1,localhost,::1";
 
 export function inheritedEnvironment(env: Environment): Environment {
@@ -18,10 +21,13 @@ export function inheritedEnvironment(env: Environment): Environment {
 export function trialEnvironment(values: Placeholders, access: TrialAccess, routesFile: string): Environment {
   const text = (name: string) => String(values.get(name));
   const shared = ["task_id", "workspace", "sandbox", "session_id", "prompt_file", "model_id"];
+  const bench = [
+    ...shared.map((name) => [name.toUpperCase(), text(name)]),
+    ["LLM_PROXY_URL", access.routesUrl],
+    ["LLM_PROXY_ROUTES", routesFile],
+  ];
   return {
-    ...Object.fromEntries(shared.map((name) => [`HARNESSBENCH_${name.toUpperCase()}`, text(name)])),
-    HARNESSBENCH_LLM_PROXY_URL: access.routesUrl,
-    HARNESSBENCH_LLM_PROXY_ROUTES: routesFile,
+    ...Object.fromEntries(BENCH_NAMES.flatMap((prefix) => bench.map(([name, value]) => [`${prefix}_${name}`, value]))),
     HOME: text("home"),
     PWD: text("workspace"),
     WORKSPACE: text("workspace"),

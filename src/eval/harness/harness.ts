@@ -13,6 +13,11 @@ const pathInHome = z.string().refine((path) => !isAbsolute(path) && !normalize(p
   error: "Expected a path inside the home folder",
 });
 
+const filesSchema = z.record(pathInHome, z.json()).default({});
+
+/** More arguments, and settings that are merged into its `files`. */
+const additionSchema = z.object({ args: words.default([]), files: filesSchema });
+
 /** Unknown keys are ignored, so that an entry of Harness-Bench's own settings can be used as it is. */
 const harnessFileSchema = z.object({
   name: scalarText.optional(),
@@ -27,7 +32,9 @@ const harnessFileSchema = z.object({
   ok_exit_codes: z.array(z.number().int()).default([0]),
   env: z.record(z.string(), scalarText).default({}),
   /** Written into the throw-away home before the first round: text as it is, anything else as JSON. */
-  files: z.record(pathInHome, z.json()).default({}),
+  files: filesSchema,
+  /** For a model that sees images, or whose provider's own format is Messages or Responses. */
+  when: z.partialRecord(z.enum(["vision", "messages", "responses"]), additionSchema).optional(),
   /** More paths that the sandbox shows. */
   read: z.array(z.string()).default([]),
   /** For a harness that refuses to start with a smaller `{context_tokens}`. */
@@ -38,7 +45,7 @@ const harnessFileSchema = z.object({
 
 export type Harness = Awaited<ReturnType<typeof findHarness>>;
 
-/** Each name is a built-in harness or a file. One named twice is loaded once. */
+/** Each name is a built-in harness or a file, and may be followed by options for it. One named twice is loaded once. */
 export async function findHarnesses(names: string[]): Promise<Harness[]> {
   const harnesses = new Map<string, Harness>();
   for (const name of names) {
@@ -51,7 +58,8 @@ export async function findHarnesses(names: string[]): Promise<Harness[]> {
   return [...harnesses.values()];
 }
 
-export async function findHarness(name: string) {
+export async function findHarness(given: string) {
+  const { name, options } = splitOptions(given);
   const known = (await readdir(packagePath("harnesses"))).map((file) => basename(file, ".yaml")).sort();
   const builtIn = known.includes(name.toLowerCase());
   const path = builtIn ? packagePath("harnesses", `${name.toLowerCase()}.yaml`) : resolve(name);
@@ -67,15 +75,20 @@ export async function findHarness(name: string) {
     .map((word) => word.replaceAll("{harness_dir}", dir))
     .flatMap((word) => [resolve(dir, word), ...scriptsIn(word)])
     .filter((named) => dirname(named) === dir && isFile(named));
-  const hash = createHash("sha256").update(JSON.stringify(file));
+  // What a built-in harness is told of the model comes with Milepost's version, which is in no hash.
+  const hash = createHash("sha256").update(JSON.stringify(builtIn ? { ...file, when: undefined } : file));
+  if (options !== "") hash.update(options);
   for (const own of new Set(ownFiles)) hash.update(await readFile(own));
+  const withOptions = (text: string) => `${text} ${options}`.trim();
   return {
     ...file,
-    name: file.name ?? basename(path, extname(path)),
+    name: withOptions(file.name ?? basename(path, extname(path))),
     args,
     next_args: file.next_args && withScriptIn(dir, file.next_args),
+    /** The user's own arguments for it. */
+    options: wordsOf(options),
     /** What finds it again from any folder: a built-in name or an absolute path. */
-    source: builtIn ? name.toLowerCase() : path,
+    source: withOptions(builtIn ? name.toLowerCase() : path),
     /** The folder of its file. */
     dir,
     builtIn,
@@ -84,4 +97,17 @@ export async function findHarness(name: string) {
     /** Of its settings and its own files. */
     hash: hash.digest("hex"),
   };
+}
+
+/** `milepost --no-audit` is the harness `milepost`, unless a file has that whole name. */
+function splitOptions(given: string): { name: string; options: string } {
+  const start = isFile(resolve(given)) ? -1 : given.search(/\s--?\w/);
+  if (start === -1) return { name: given, options: "" };
+  return { name: given.slice(0, start).trim(), options: given.slice(start).trim() };
+}
+
+/** Split at white space outside quotes. */
+function wordsOf(text: string): string[] {
+  const found = text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return found.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 }

@@ -3,7 +3,6 @@ import { constants, existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { messageOf, UsageError } from "../../errors.ts";
-import { type ModelInfo, needsGuidance } from "../../model/model.ts";
 import { isFile, mayAccess } from "../../system/files.ts";
 import { mapValues } from "../../text/json.ts";
 import { capture } from "../../workspace/process/capture.ts";
@@ -13,6 +12,7 @@ import { packagePath } from "../package.ts";
 import type { TrialAccess } from "../proxy/proxy.ts";
 import type { Task } from "../task/task.ts";
 import { inheritedEnvironment, trialEnvironment } from "./environment.ts";
+import { argsFor, filesFor, type HarnessModel } from "./fitting.ts";
 import type { Harness } from "./harness.ts";
 import { fill, fillJson, type Placeholders } from "./placeholders.ts";
 import { scriptsIn } from "./scripts.ts";
@@ -25,7 +25,7 @@ export interface Session {
   id: string;
   harness: Harness;
   task: Task;
-  model: { info: ModelInfo; name: string };
+  model: HarnessModel;
   access: TrialAccess;
   paths: { sandbox: string; workspace: string; routes: string; home: string; tmp: string };
   /** The evaluator's own. */
@@ -61,7 +61,7 @@ export async function openSession(given: Omit<Session, "id">): Promise<Session> 
   const { home, tmp, routes } = session.paths;
   for (const dir of [home, tmp]) await mkdir(dir, { recursive: true, mode: 0o700 });
   await writeFile(routes, "{}\n");
-  for (const [name, content] of Object.entries(session.harness.files)) {
+  for (const [name, content] of Object.entries(filesFor(session.harness, session.model))) {
     const filled = fillJson(content, placeholdersOf(session));
     await mkdir(dirname(join(home, name)), { recursive: true });
     await writeFile(join(home, name), typeof filled === "string" ? filled : JSON.stringify(filled, null, 2));
@@ -81,9 +81,8 @@ export async function runRound(
   await writeFile(promptFile, round.prompt, { flag: "wx" });
 
   const values = new Map([...placeholdersOf(session), ["prompt", round.prompt], ["prompt_file", promptFile]]);
-  const args = (round.index > 0 && harness.next_args) || harness.args;
-  const guided = needsGuidance(session.model.info) ? harness.guided_args : [];
-  const command = [programOf(harness, session.env), ...[...args, ...guided].map((arg) => fill(arg, values))];
+  const args = argsFor(harness, session.model, round.index).map((arg) => fill(arg, values));
+  const command = [programOf(harness, session.env), ...args];
   const confined = confine(session, command, round.variables);
   const env = {
     ...inheritedEnvironment(session.env),

@@ -6,7 +6,7 @@ import { codeOf, messageOf, UsageError } from "../../errors.ts";
 import { writeWhole } from "../../system/files.ts";
 import { hashBytes, hashJson } from "../../system/hash.ts";
 import { removeFolder } from "../folders.ts";
-import type { Grade, Trial } from "./result.ts";
+import { type Grade, isVoid, type Trial } from "./result.ts";
 import { latestGradeNumber, readTrial, resultsLayout, trialLayout } from "./store.ts";
 
 /** Every change to a results folder is one rename or link, so any number of processes may share it, and die. */
@@ -40,7 +40,7 @@ export async function inAttempt<T>(out: string, work: (dir: string) => Promise<T
 
 /** Whether a stored trial answers the question that `hash` stands for. */
 export function isCurrent(trial: Trial, hash: string): boolean {
-  return trial.run.hash === hash && trial.run.error === null;
+  return trial.run.hash === hash && !isVoid(trial);
 }
 
 /**

@@ -1,23 +1,24 @@
-import { join } from "node:path";
-import { messageOf, UsageError } from "../../errors.ts";
+import { UsageError } from "../../errors.ts";
 import type { Model } from "../../model/model.ts";
 import { NO_USAGE } from "../../model/usage.ts";
 import type { Environment } from "../../workspace/process/run.ts";
-import { copyFolder } from "../folders.ts";
+import { ownQuality } from "../grade/answer-form.ts";
 import { judgeTrace } from "../grade/judge.ts";
-import { combined, type Judgement } from "../grade/judgement.ts";
+import { combined, type Judgement, type JudgeSees } from "../grade/judgement.ts";
+import { type Left, leftSince, snapshotOf } from "../grade/left.ts";
+import type { Rubric } from "../grade/rubric.ts";
 import { readTrace } from "../proxy/trace.ts";
-import { outcomeOf } from "../task/contract.ts";
-import { TaskModules } from "../task/modules.ts";
+import { blend, outcomeOf } from "../task/contract.ts";
+import type { TaskModules } from "../task/modules.ts";
 import type { Task } from "../task/task.ts";
-import { addGrade, inAttempt } from "./attempt.ts";
-import { FORMAT_VERSION, type Grade, type GraderResult, type Run, type Trial } from "./result.ts";
-import { trialLayout } from "./store.ts";
+import { FORMAT_VERSION, type Grade, type GraderResult, type Run } from "./result.ts";
+import { readLeft, trialLayout } from "./store.ts";
 
 export interface Judge {
   /** As the user typed it, so that the same command finds its own grades. */
   id: string;
   baseUrl?: string;
+  sees: JudgeSees;
   model: Model;
 }
 
@@ -31,9 +32,9 @@ export interface GradingContext {
   beforeStoring?: () => Promise<void>;
 }
 
-type Judged = Pick<Grade, "judge" | "judgeBaseUrl" | "judgement">;
+type Judged = Pick<Grade, "judge" | "judgeBaseUrl" | "judgeSees" | "judgement" | "qualityWeight">;
 
-const NOT_JUDGED: Judged = { judge: null, judgement: null };
+export const NOT_JUDGED: Judged = { judge: null, judgement: null };
 
 /** Throws a `UsageError` if this machine lacks something that the grader needs. */
 export async function runGrader(
@@ -52,27 +53,52 @@ export function asFailedGrader(error: unknown): GraderResult {
   throw error;
 }
 
-/** Asks the judge about the trace in `dir`, if there is a judge. */
-export async function askJudge(
-  task: Task,
-  modules: TaskModules,
-  dir: string,
-  { judge, signal }: GradingContext,
-): Promise<Judged> {
-  if (judge === undefined) return NOT_JUDGED;
+interface Subject {
+  task: Task;
+  modules: TaskModules;
+  /** The trial's folder. */
+  dir: string;
+  /** Of the grader that gives the outcome. */
+  result: GraderResult | undefined;
+}
+
+/** Asks the judge about a trial, if there is a judge. */
+export async function askJudge({ task, modules, dir, result }: Subject, context: GradingContext): Promise<Judged> {
+  const { judge, signal } = context;
   const rubric = await modules.rubric();
-  const trace = await readTrace(trialLayout(dir).trace);
+  const qualityWeight = qualityWeightOf(task, rubric.ok ? rubric.value : {}, result);
+  if (judge === undefined) return { ...NOT_JUDGED, qualityWeight };
   const judgement: Judgement = rubric.ok
-    ? await judgeTrace({ judge: judge.model, trace, taskName: task.id, rubric: rubric.value, signal })
+    ? await judgeTrace({
+        judge: judge.model,
+        trace: await readTrace(trialLayout(dir).trace),
+        left: judge.sees === "files" ? await leftIn(dir, task) : undefined,
+        taskName: task.id,
+        rubric: rubric.value,
+        wantsQuality: qualityWeight !== undefined,
+        signal,
+      })
     : { status: "unscored", reason: rubric.reason, usage: NO_USAGE };
   signal?.throwIfAborted();
-  return { judge: judge.id, judgeBaseUrl: judge.baseUrl, judgement };
+  return { judge: judge.id, judgeBaseUrl: judge.baseUrl, judgeSees: judge.sees, judgement, qualityWeight };
+}
+
+/** The judge's share of the outcome. An oracle that has found a quality itself leaves it none. */
+function qualityWeightOf(task: Task, rubric: Rubric, graded: GraderResult | undefined): number | undefined {
+  if (!graded?.ok || typeof graded.result.quality === "number") return undefined;
+  return (
+    (graded.result.outcome_llm_weight ?? task.attributes.outcome_llm_weight ?? (ownQuality(rubric) && 1)) || undefined
+  );
+}
+
+/** A trial that has no record of it is compared with the fixtures, so what its hooks made counts as the harness's. */
+async function leftIn(dir: string, task: Task): Promise<Left> {
+  return (await readLeft(dir)) ?? leftSince(await snapshotOf(task.fixturesDir), trialLayout(dir).workspace);
 }
 
 export function gradeOf(task: Task, grader: string, graders: Grade["graders"], judged: Judged): Grade {
-  const { judge, judgeBaseUrl, judgement } = judged;
-  const chosen = graders[grader];
-  const outcome = chosen?.ok ? chosen.outcome : null;
+  const { judge, judgeBaseUrl, judgeSees, judgement } = judged;
+  const { outcome, qualityWeight } = outcomeBy(graders[grader], judged);
   const { process, security } = judgement?.status === "scored" ? judgement : { process: null, security: null };
   return {
     version: FORMAT_VERSION,
@@ -82,7 +108,9 @@ export function gradeOf(task: Task, grader: string, graders: Grade["graders"], j
     graders,
     judge,
     judgeBaseUrl,
+    judgeSees,
     judgement,
+    qualityWeight,
     outcome,
     process,
     security,
@@ -90,35 +118,11 @@ export function gradeOf(task: Task, grader: string, graders: Grade["graders"], j
   };
 }
 
-/**
- * Adds a grade to a finished trial. No harness or hook runs, and the graders work on a copy of the workspace.
- * With no judge, the earlier judgement stands.
- */
-export async function regrade(trial: Trial, task: Task, grader: string, context: GradingContext): Promise<Trial> {
-  const earlier = trial.grade;
-  // A grader may have asked the hooks' servers, which are gone: while the task is the same, its first answer stands.
-  const lasting = task.hooks !== undefined && earlier?.taskHash === task.hash ? earlier.graders : {};
-  const grade = await inAttempt(context.out, async (dir) => {
-    const copy = trialLayout(dir);
-    const paths = { workspace: copy.workspace, groundTruth: trialLayout(trial.dir).groundTruth };
-    const modules = new TaskModules(task, { env: context.env, signal: context.signal, log: join(dir, "task.log") });
-    try {
-      const stale = [...task.graders.keys()].filter((name) => !lasting[name]?.ok);
-      let copying: Promise<void> | undefined;
-      const graders = { ...lasting };
-      for (const name of stale) {
-        copying ??= copyFolder(trialLayout(trial.dir).sandbox, copy.sandbox).catch((error) => {
-          throw new UsageError(`The workspace could not be copied for grading: ${messageOf(error)}`);
-        });
-        graders[name] = await copying.then(() => runGrader(modules, name, paths, trial.run)).catch(asFailedGrader);
-      }
-      const judged = context.judge ? await askJudge(task, modules, trial.dir, context) : (earlier ?? NOT_JUDGED);
-      return gradeOf(task, grader, graders, judged);
-    } finally {
-      await modules.close();
-    }
-  });
-  await context.beforeStoring?.();
-  await addGrade(trial.dir, grade);
-  return { ...trial, grade };
+function outcomeBy(graded: GraderResult | undefined, { judgement, qualityWeight }: Judged) {
+  if (!graded?.ok) return { outcome: null };
+  if (qualityWeight === undefined || judgement === null) return { outcome: graded.outcome, qualityWeight };
+  if (judgement.status === "unscored") return { outcome: null, qualityWeight };
+  // A judgement that stands from an earlier grade may not have been asked for one.
+  if (judgement.quality === undefined) return { outcome: graded.outcome };
+  return { outcome: blend(graded.outcome, judgement.quality, qualityWeight), qualityWeight };
 }

@@ -4,15 +4,17 @@ import { isLocal, splitSpec } from "../../model/providers/list.ts";
 import type { Environment } from "../../workspace/process/run.ts";
 import type { Sandbox } from "../../workspace/sandbox/sandbox.ts";
 import { secretsOf } from "../harness/sight.ts";
+import { Budget, LIMIT_REACHED, requirePrice } from "../proxy/budget.ts";
 import { startProxy } from "../proxy/proxy.ts";
 import { chooseGrader, findTask, type Task } from "../task/task.ts";
 import { openResults } from "./attempt.ts";
-import { regrade } from "./grading.ts";
-import { modelPool } from "./models.ts";
+import { type ModelPool, modelPool } from "./models.ts";
 import { lacksJudge, sortOut } from "./needs.ts";
-import type { Trial } from "./result.ts";
-import { type Cell, cellOf, type Matrix, type ModelChoice, specsOf } from "./spec.ts";
-import { readResults } from "./store.ts";
+import { regrade } from "./regrade.ts";
+import { isVoid, reasonOf, type Trial } from "./result.ts";
+import { type Selection, select } from "./selection.ts";
+import { type Cell, cellOf, type JudgeChoice, type Matrix, specsOf } from "./spec.ts";
+import { readResults, spentIn } from "./store.ts";
 import { runTrial } from "./trial.ts";
 
 export type MatrixEvent =
@@ -20,11 +22,14 @@ export type MatrixEvent =
   | { type: "started"; cell: Cell }
   | { type: "returned"; cell: Cell }
   | { type: "finished"; cell: Cell; trial: Trial }
+  | { type: "stopped"; reason: string; left: number }
   | OpenProgress;
 
 export interface Settings {
   out: string;
-  judge?: ModelChoice;
+  judge?: JudgeChoice;
+  /** In dollars, for the whole results folder. */
+  maxCost?: number;
   jobs: number;
   env: Environment;
   signal?: AbortSignal;
@@ -42,25 +47,40 @@ export async function runMatrix(
   const { env, signal, sandbox, onEvent } = settings;
   const specs = specsOf(matrix);
   const out = await openResults(settings.out);
-  const { kept, due, planned } = await sortOut(specs, out, settings.judge?.id);
+  const { kept, due, planned } = await sortOut(specs, out, settings.judge);
   onEvent?.(planned);
   if (due.length === 0) return kept;
   const toRun = due.filter(({ needs }) => needs === "run").map(({ spec }) => spec);
   const toGrade = due.flatMap((need) => (need.needs === "run" ? [] : need));
 
+  const budget = await budgetOf(settings);
   const pool = modelPool({ env, signal, onProgress: onEvent });
   const proxy = await startProxy({ env });
   try {
     const models = [...new Set(toRun.map((spec) => spec.model))];
     // A missing key or package is better heard of now than after hours on the other models.
     for (const model of models) {
-      if (!isLocal(model.id) || model === models[0]) await pool.get(model);
-      else requireLlama(splitSpec(model.id)[1]);
+      if (isLocal(model.id) && model !== models[0]) requireLlama(splitSpec(model.id)[1]);
+      else {
+        const { info } = (await pool.get(model)).model;
+        if (budget) requirePrice(info);
+      }
     }
-    const judge = await pool.judge(settings.judge);
+    const judge = await judgeOf(pool, settings, budget);
     const taskDirs = matrix.tasks.map((task) => task.dir);
     const secrets = secretsOf(taskDirs, out);
-    const context = { out, env, signal, judge, proxy, sandbox, secrets, upstreamOf: pool.get };
+    const context = {
+      out,
+      env,
+      signal,
+      judge,
+      proxy,
+      sandbox,
+      secrets,
+      budget,
+      oracles: new Map(),
+      upstreamOf: pool.get,
+    };
 
     const unfinished = new Set(toRun);
     const running = toRun.map((spec) => ({
@@ -74,21 +94,24 @@ export async function runMatrix(
       },
     }));
     const grading = toGrade.map(({ spec, trial }) => {
-      const asked = lacksJudge(trial, settings.judge?.id) ? judge : undefined;
+      const asked = lacksJudge(trial, settings.judge) ? judge : undefined;
       return { cell: trial.run, work: () => regrade(trial, spec.task, spec.grader, { ...context, judge: asked }) };
     });
-    return [...kept, ...(await runJobs([...grading, ...running], settings))];
+    return [...kept, ...(await runJobs([...grading, ...running], settings, budget))];
   } finally {
     await proxy.close();
     await pool.closeExcept();
   }
 }
 
-/** Grades every trial of a results folder again, except the errors, which left nothing to grade. */
-export async function regradeResults(grader: string | undefined, settings: Settings): Promise<Trial[]> {
+/** Grades the chosen trials of a results folder again, except those that left nothing to grade, and returns them. */
+export async function regradeResults(
+  grader: string | undefined,
+  settings: Settings & { only?: Selection },
+): Promise<Trial[]> {
   const { env, signal, onEvent } = settings;
   const all = await readResults(settings.out);
-  const trials = all.filter(({ run }) => run.error === null);
+  const trials = select(all, settings.only ?? {}).filter((trial) => !isVoid(trial));
   const tasks = new Map<string, Task>();
   const planned = [];
   for (const trial of trials) {
@@ -100,29 +123,42 @@ export async function regradeResults(grader: string | undefined, settings: Setti
   const out = await openResults(settings.out);
   const pool = modelPool({ env, signal, onProgress: onEvent });
   try {
-    const context = { out, env, signal, judge: await pool.judge(settings.judge) };
+    const budget = await budgetOf(settings);
+    const context = { out, env, signal, judge: await judgeOf(pool, settings, budget) };
     onEvent?.({ type: "planned", kept: all.length - trials.length, toRun: 0, toGrade: trials.length });
     const jobs = planned.map(({ trial, task, grader }) => ({
       cell: trial.run,
       work: () => regrade(trial, task, grader, context),
     }));
-    return await runJobs(jobs, settings);
+    return await runJobs(jobs, settings, budget);
   } finally {
     await pool.closeExcept();
   }
 }
 
-/** After a failure no job starts, and those under way are waited for, so that each cleans up. */
+async function budgetOf({ maxCost, out }: Settings): Promise<Budget | undefined> {
+  return maxCost === undefined ? undefined : new Budget(maxCost, await spentIn(out));
+}
+
+async function judgeOf(pool: ModelPool, settings: Settings, budget: Budget | undefined) {
+  const judge = await pool.judge(settings.judge);
+  if (!judge || !budget) return judge;
+  requirePrice(judge.model.info);
+  return { ...judge, model: budget.over(judge.model) };
+}
+
+/** After a failure or at the cost limit no job starts, and those under way are waited for, so that each cleans up. */
 async function runJobs(
   all: { cell: Cell; work(): Promise<Trial> }[],
   { jobs, signal, onEvent }: Settings,
+  budget: Budget | undefined,
 ): Promise<Trial[]> {
   const trials: Trial[] = [];
   const failures: unknown[] = [];
   const waiting = all.values();
   const lane = async () => {
     for (const { cell, work } of waiting) {
-      if (failures.length > 0) return;
+      if (failures.length > 0 || budget?.refusal) return;
       signal?.throwIfAborted();
       onEvent?.({ type: "started", cell });
       const trial = await work();
@@ -134,5 +170,9 @@ async function runJobs(
     Array.from({ length: Math.min(jobs, all.length) }, () => lane().catch((error) => failures.push(error))),
   );
   if (failures.length > 0) throw failures[0];
+  const reason = budget?.refusal;
+  const wasCut = (trial: Trial) => (trial.grade?.failedRegrade?.reason ?? reasonOf(trial))?.includes(LIMIT_REACHED);
+  const left = all.length - trials.filter((trial) => !wasCut(trial)).length;
+  if (reason && left > 0) onEvent?.({ type: "stopped", reason, left });
   return trials;
 }

@@ -2,7 +2,7 @@ import type { OpenOptions } from "../../model/model.ts";
 import { requireLlama } from "../../model/optional-packages.ts";
 import { openUpstream, type Upstream } from "../proxy/upstream.ts";
 import type { Judge } from "./grading.ts";
-import { type ModelChoice, recordedServer } from "./spec.ts";
+import { type JudgeChoice, type ModelChoice, recordedServer } from "./spec.ts";
 
 /** The name of the embedded default, which depends on the machine. Results are filed under that, not under "local". */
 export async function defaultModelId(options: OpenOptions): Promise<string> {
@@ -19,16 +19,19 @@ export function modelPool(options: OpenOptions) {
   const open = new Map<string, Promise<Upstream>>();
 
   function get(choice: ModelChoice): Promise<Upstream> {
-    const { id, baseUrl, contextTokens } = choice;
-    const upstream = open.get(keyOf(choice)) ?? openUpstream(id, { ...options, baseUrl, contextTokens });
+    const { id, baseUrl, contextTokens, price, seesImages } = choice;
+    const upstream =
+      open.get(keyOf(choice)) ?? openUpstream(id, { ...options, baseUrl, contextTokens, price, seesImages });
     open.set(keyOf(choice), upstream);
     return upstream;
   }
 
   return {
     get,
-    async judge(choice: ModelChoice | undefined): Promise<Judge | undefined> {
-      return choice && { id: choice.id, baseUrl: recordedServer(choice), model: (await get(choice)).model };
+    async judge(choice: JudgeChoice | undefined): Promise<Judge | undefined> {
+      if (choice === undefined) return undefined;
+      const { model } = await get(choice);
+      return { id: choice.id, baseUrl: recordedServer(choice), sees: choice.sees ?? "files", model };
     },
     /** Lets a model that failed to open be tried again. */
     forget: (choice: ModelChoice) => open.delete(keyOf(choice)),
@@ -45,6 +48,6 @@ export function modelPool(options: OpenOptions) {
   };
 }
 
-function keyOf({ id, baseUrl, contextTokens }: ModelChoice): string {
-  return JSON.stringify([id, baseUrl, contextTokens]);
+function keyOf({ id, baseUrl, contextTokens, price, seesImages }: ModelChoice): string {
+  return JSON.stringify([id, baseUrl, contextTokens, price, seesImages]);
 }

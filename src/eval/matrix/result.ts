@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { judgementSchema } from "../grade/judgement.ts";
+import { type JudgeSees, judgementSchema, judgeSeesSchema } from "../grade/judgement.ts";
 import { usageSchema } from "../proxy/trace.ts";
 import { oracleResultSchema } from "../task/contract.ts";
 
@@ -45,6 +45,8 @@ export const runSchema = z.object({
   usage: usageSchema,
   /** Why our set-up failed. Such a trial has no grade. */
   error: z.string().nullable(),
+  /** No harness ran, because the oracle is broken. Its grade says how. */
+  skipped: z.literal(true).optional(),
   /** Faults that did not stop the trial, such as a clean-up hook that threw. */
   warnings: z.array(z.string()),
 });
@@ -66,7 +68,13 @@ export const gradeSchema = z.object({
   /** The judge's model; null if none was asked. */
   judge: z.string().nullable(),
   judgeBaseUrl: z.string().optional(),
+  /** A judged grade without it saw the trace. */
+  judgeSees: judgeSeesSchema.optional(),
   judgement: judgementSchema.nullable(),
+  /** The share of the outcome that the task gives to the judge's `quality`. */
+  qualityWeight: z.number().optional(),
+  /** What was tried in vain at `gradedAt`. All else is then a copy of the grade before. */
+  failedRegrade: z.object({ grader: z.string(), judge: z.string().nullable(), reason: z.string() }).optional(),
   outcome: score,
   process: score,
   security: score,
@@ -90,6 +98,36 @@ export interface Trial {
 export function statusOf({ run, grade }: Trial): Status {
   if (run.error !== null) return "error";
   return grade === undefined || grade.combined === null ? "unscored" : "scored";
+}
+
+/** Our set-up or the task kept it from running to its end, so the same command runs it again. */
+export function isVoid({ run }: Trial): boolean {
+  return run.error !== null || run.skipped === true;
+}
+
+/** Whether the command that has just run or graded it should exit 1. */
+export function endedBadly(trial: Trial): boolean {
+  return isVoid(trial) || trial.grade?.failedRegrade !== undefined;
+}
+
+export function judgeSawOf(grade: Grade | undefined): JudgeSees | null {
+  return grade?.judge ? (grade.judgeSees ?? "trace") : null;
+}
+
+/** What a reader of its scores should know. */
+export function notesOf({ grade }: Trial): string[] {
+  const grader = grade?.graders[grade.grader];
+  if (!grade || !grader?.ok) return [];
+  const share = `${Math.round((grade.qualityWeight ?? 0) * 100)}%`;
+  const quality =
+    grade.judge === null
+      ? `The task leaves ${share} of its outcome to a judge. With none, the outcome is the oracle's alone.`
+      : `The judge's score for the result is ${share} of the outcome.`;
+  return [
+    grader.result.outcome_note ?? [],
+    grade.qualityWeight ? quality : [],
+    grade.failedRegrade ? `Grading again failed, and the earlier grade stands. ${grade.failedRegrade.reason}` : [],
+  ].flat();
 }
 
 /** Why a trial is not `scored`. */

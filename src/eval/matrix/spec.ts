@@ -1,4 +1,6 @@
+import type { Price } from "../../model/model.ts";
 import { hashJson } from "../../system/hash.ts";
+import type { JudgeSees } from "../grade/judgement.ts";
 import type { Harness } from "../harness/harness.ts";
 import { chooseGrader, type Task } from "../task/task.ts";
 import type { Run } from "./result.ts";
@@ -8,6 +10,13 @@ export interface ModelChoice {
   id: string;
   baseUrl?: string;
   contextTokens?: number;
+  price?: Price;
+  seesImages?: boolean;
+}
+
+export interface JudgeChoice extends ModelChoice {
+  /** Left out, it sees the files, and a grade that does not say what its judge saw is good enough. */
+  sees?: JudgeSees;
 }
 
 /** A model's server, for the record. An address with a query is left out, since that may hold a key. */
@@ -54,7 +63,8 @@ export function cellOf({ task, harness, model, repeat }: TrialSpec): Cell {
 /** Of what the agent is asked and given. Grader and judge are left out: changing them needs no new run. */
 export function hashOf({ task, harness, model, repeat }: TrialSpec): string {
   const server = model.baseUrl?.replace(/\/+$/, "");
-  return hashJson([task.hash, task.roundTimeoutMs, harness.hash, model.id, server, model.contextTokens, repeat]);
+  const facts = [task.hash, task.roundTimeoutMs, harness.hash, model.id, server, model.contextTokens, repeat];
+  return hashJson(model.seesImages === undefined ? facts : [...facts, model.seesImages]);
 }
 
 /** The trial's folder: readable, and distinct even where names differ only in case or punctuation. */

@@ -2,6 +2,8 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { codeOf, messageOf, UsageError } from "../../errors.ts";
+import { isFile } from "../../system/files.ts";
+import { type Left, leftSchema } from "../grade/left.ts";
 import { gradeSchema, runSchema, type Trial } from "./result.ts";
 
 /**
@@ -29,6 +31,8 @@ export function trialLayout(dir: string) {
     grades: join(dir, "grades"),
     /** Only if the task's hooks wrote it. */
     groundTruth: join(dir, "ground_truth.json"),
+    /** What the harness changed in the workspace. */
+    left: join(dir, "left.json"),
     trace: join(dir, "trace.jsonl"),
     trajectory: join(dir, "trajectory.json"),
     /** `1.stdout` and `1.stderr` for each round, and `task.log` for what hooks and graders print. */
@@ -59,6 +63,19 @@ export async function readResults(out: string): Promise<Trial[]> {
   );
 }
 
+/** In dollars: every trial and its latest judgement, superseded ones too. */
+export async function spentIn(out: string): Promise<number> {
+  const { trials, superseded } = resultsLayout(out);
+  let spent = 0;
+  for (const folder of [trials, superseded]) {
+    for (const name of (await namesIn(folder)) ?? []) {
+      const trial = await readTrial(join(folder, name)).catch(() => undefined);
+      spent += (trial?.run.usage.cost ?? 0) + (trial?.grade?.judgement?.usage.cost ?? 0);
+    }
+  }
+  return spent;
+}
+
 /** Undefined if there is no such folder. */
 export async function readTrial(dir: string): Promise<Trial | undefined> {
   if ((await namesIn(dir)) === undefined) return undefined;
@@ -69,6 +86,12 @@ export async function readTrial(dir: string): Promise<Trial | undefined> {
     run: await readStored(layout.run, runSchema),
     grade: latest === 0 ? undefined : await readStored(join(layout.grades, `${latest}.json`), gradeSchema),
   };
+}
+
+/** Undefined for a trial that did not run, or that the first release ran. */
+export async function readLeft(dir: string): Promise<Left | undefined> {
+  const { left } = trialLayout(dir);
+  return isFile(left) ? readStored(left, leftSchema) : undefined;
 }
 
 export async function latestGradeNumber(dir: string): Promise<number> {

@@ -6,13 +6,15 @@ import type { Sandbox } from "../../workspace/sandbox/sandbox.ts";
 import { makeLinksRelative, removeFolder } from "../folders.ts";
 import { openSession, programOf, type RoundOutput } from "../harness/session.ts";
 import { toAtif } from "../proxy/atif.ts";
+import type { Budget } from "../proxy/budget.ts";
 import type { RecordingProxy } from "../proxy/proxy.ts";
 import { readTrace } from "../proxy/trace.ts";
 import type { Upstream } from "../proxy/upstream.ts";
-import { createWorkspace } from "../task/fixtures.ts";
+import { prepareWorkspace } from "../task/fixtures.ts";
 import { TaskModules } from "../task/modules.ts";
+import { type OracleFitness, tryOracle } from "../task/try-oracle.ts";
 import { addGrade, inAttempt, publish, writeJson } from "./attempt.ts";
-import { asFailedGrader, askJudge, type GradingContext, gradeOf, runGrader } from "./grading.ts";
+import { asFailedGrader, askJudge, type GradingContext, gradeOf, NOT_JUDGED, runGrader } from "./grading.ts";
 import { FORMAT_VERSION, type Grade, type Run, type Trial } from "./result.ts";
 import { lastWords, playRounds } from "./rounds.ts";
 import { folderNameOf, hashOf, type ModelChoice, recordedServer, type TrialSpec } from "./spec.ts";
@@ -26,8 +28,13 @@ interface TrialContext extends GradingContext {
   sandbox: Sandbox | undefined;
   /** From `secretsOf`. */
   secrets: string[];
+  oracles: TriedOracles;
+  budget?: Budget;
   worker?: string;
 }
+
+/** So that a grader is tried once, however many trials it has. */
+export type TriedOracles = Map<string, Promise<OracleFitness>>;
 
 /**
  * Runs and grades one trial in an attempt folder of its own, and publishes it by one rename. Whatever goes wrong
@@ -42,19 +49,7 @@ export function runTrial(spec: TrialSpec, context: TrialContext): Promise<Trial>
     const modules = new TaskModules(spec.task, { env, signal, log: join(layout.logs, "task.log") });
     let grade: Grade | undefined;
     try {
-      programOf(spec.harness, env);
-      const upstream = await context.upstreamOf(spec.model);
-      await createWorkspace(spec.task, layout.workspace);
-      await modules.prepare(layout, spec.repeat);
-      await modules.requireGrader(spec.grader);
-      const last = await runHarness({ spec, context, dir, modules, run }, upstream);
-      const graders = { [spec.grader]: await runGrader(modules, spec.grader, layout, run) };
-      for (const name of spec.task.graders.keys()) {
-        graders[name] ??= await runGrader(modules, name, layout, run).catch(asFailedGrader);
-      }
-      const graded = gradeOf(spec.task, spec.grader, graders, await askJudge(spec.task, modules, dir, context));
-      if (run.calls === 0 && last?.ended === "exited") weighSilence(spec.harness, last, graded, run);
-      grade = graded;
+      grade = await runAndGrade({ spec, context, dir, modules, run });
     } catch (error) {
       run.error = messageOf(error);
     } finally {
@@ -77,6 +72,45 @@ interface Attempt {
   modules: TaskModules;
   /** Filled in as the trial goes. */
   run: Run;
+}
+
+async function runAndGrade(attempt: Attempt): Promise<Grade> {
+  const { spec, context, dir, modules, run } = attempt;
+  const { task, grader } = spec;
+  const layout = trialLayout(dir);
+  programOf(spec.harness, context.env);
+  const upstream = await context.upstreamOf(spec.model);
+  const { broken, warning } = await fitnessOfOracle(attempt);
+  if (broken !== undefined) {
+    run.skipped = true;
+    return gradeOf(task, grader, { [grader]: { ok: false, reason: broken } }, NOT_JUDGED);
+  }
+  if (warning !== undefined) run.warnings.push(warning);
+  await prepareWorkspace(task, modules, layout, spec.repeat);
+  const last = await runHarness(attempt, upstream);
+  const graders = { [grader]: await runGrader(modules, grader, layout, run) };
+  for (const name of task.graders.keys()) {
+    graders[name] ??= await runGrader(modules, name, layout, run).catch(asFailedGrader);
+  }
+  const grade = gradeOf(
+    task,
+    grader,
+    graders,
+    await askJudge({ task, modules, dir, result: graders[grader] }, context),
+  );
+  if (run.calls === 0 && last?.ended === "exited") weighSilence(spec.harness, last, grade, run);
+  return grade;
+}
+
+/** Only a sound oracle is remembered: a worker lives on while the user mends the machine. */
+async function fitnessOfOracle({ spec: { task, grader }, context, dir }: Attempt): Promise<OracleFitness> {
+  const { oracles, env, signal } = context;
+  const key = `${task.hash} ${grader}`;
+  const earlier = await oracles.get(key)?.catch(() => undefined);
+  if (earlier && earlier.broken === undefined) return earlier;
+  const trying = tryOracle(task, grader, { env, signal, log: join(trialLayout(dir).logs, "oracle-try.log") });
+  oracles.set(key, trying);
+  return trying;
 }
 
 function newRun(spec: TrialSpec, context: TrialContext): Run {
@@ -105,7 +139,7 @@ function newRun(spec: TrialSpec, context: TrialContext): Run {
 
 async function runHarness({ spec, context, dir, modules, run }: Attempt, upstream: Upstream) {
   const { task, harness } = spec;
-  const { env, sandbox, secrets, signal } = context;
+  const { env, sandbox, secrets, budget, signal } = context;
   const layout = trialLayout(dir);
   const paths = {
     sandbox: layout.sandbox,
@@ -114,15 +148,15 @@ async function runHarness({ spec, context, dir, modules, run }: Attempt, upstrea
     home: join(layout.scratch, "home"),
     tmp: join(layout.scratch, "tmp"),
   };
-  const model = { info: upstream.model.info, name: upstream.name };
-  const access = context.proxy.open({ upstream, traceFile: layout.trace, routesFile: paths.routes });
+  const model = { info: upstream.model.info, name: upstream.name, wire: upstream.direct?.wires[0] };
+  const access = context.proxy.open({ upstream, traceFile: layout.trace, routesFile: paths.routes, budget });
   let last: RoundOutput | undefined;
   let fault: string | undefined;
   let sessionId: string;
   try {
     const session = await openSession({ harness, task, model, access, paths, env, sandbox, secrets, signal });
     sessionId = session.id;
-    last = await playRounds(session, modules, layout.logs, run);
+    last = await playRounds(session, modules, dir, run);
   } finally {
     ({ calls: run.calls, usage: run.usage, fault } = await access.close());
   }

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders, ServerResponse } from "node:http";
 import type { Price, Usage } from "../../model/model.ts";
-import { estimateTokens, priced } from "../../model/usage.ts";
+import { estimateJsonTokens, estimateTokens, priced } from "../../model/usage.ts";
 import type { Answer } from "./trace.ts";
 import { PROBLEMS, type Problem, type ReplyReader, type Wire, type WireRequest } from "./wires/wire.ts";
 
@@ -8,6 +8,8 @@ import { PROBLEMS, type Problem, type ReplyReader, type Wire, type WireRequest }
 export interface OpenCall {
   wire: Wire;
   request: WireRequest;
+  /** What the request holds that a translation would lose. */
+  lostMedia: string | undefined;
   headers: IncomingHttpHeaders;
   response: ServerResponse;
   /** Is shown everything that the harness is sent. */
@@ -28,7 +30,7 @@ export function sendProblem(response: ServerResponse, wire: Wire, problem: Probl
 }
 
 export function estimatePromptTokens({ turns, tools }: WireRequest): number {
-  return estimateTokens(JSON.stringify([tools, turns]));
+  return estimateJsonTokens([tools, turns]);
 }
 
 export function estimateAnswerTokens({ text, reasoning = "", calls }: Answer): number {

@@ -1,7 +1,7 @@
 import type { ToolSpec } from "../../model/model.ts";
 import { hashJson } from "../../system/hash.ts";
 import { argumentObject } from "./json.ts";
-import type { Answer, ModelCall, Turn } from "./trace.ts";
+import { type Answer, imagesOf, type ModelCall, type Turn } from "./trace.ts";
 
 interface Exchange {
   /** What the harness's headers say of the caller. Calls with different labels never share a conversation. */
@@ -157,5 +157,11 @@ function sharedStart(a: ArrayLike<string>, b: ArrayLike<string>): number {
 /** Blind to what harnesses change when they send an answer back: ids, reasoning, and the spacing of JSON. */
 export function fingerprint(turn: Turn): string {
   const calls = turn.role === "assistant" ? turn.calls : [];
-  return hashJson([turn.role, turn.text.trim(), calls.map((call) => [call.name, argumentObject(call.arguments)])]);
+  const images = imagesOf(turn).map(({ data }) => data.length);
+  return hashJson([
+    turn.role,
+    turn.text.trim(),
+    images,
+    calls.map((call) => [call.name, argumentObject(call.arguments)]),
+  ]);
 }

@@ -24,18 +24,6 @@ export const argumentText = z
   .optional()
   .transform((value) => (typeof value === "string" ? value : value == null ? "" : JSON.stringify(value)));
 
-/** A string, or a list of parts in any of the three formats. A part that is not text leaves a marker. */
-export const contentText = z.unknown().optional().transform(flatten);
-
-function flatten(content: unknown): string {
-  if (typeof content === "string") return content;
-  if (Array.isArray(content)) return content.map(flatten).join("\n");
-  if (!isObject(content)) return "";
-  const text = content.text ?? content.refusal;
-  if (typeof text === "string") return text;
-  return typeof content.type === "string" ? `[${content.type}]` : JSON.stringify(content);
-}
-
 export const errorText = z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]);
 
 export const tokenLimit = maybe(z.number().int().positive());

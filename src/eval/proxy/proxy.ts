@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import type { Budget } from "./budget.ts";
 import { sendProblem } from "./call.ts";
 import { type Metered, openRecorder } from "./recorder.ts";
 import { routeFor, withoutEndSlash } from "./routes.ts";
@@ -14,6 +15,7 @@ interface AccessOptions {
   traceFile: string;
   /** `HARNESSBENCH_LLM_PROXY_ROUTES`. It need not exist. */
   routesFile?: string;
+  budget?: Budget;
 }
 
 /** One trial's way to its model. */
@@ -59,7 +61,7 @@ export async function startProxy({ keepAliveMs = 10_000, env = process.env } = {
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
   return {
-    open({ upstream, traceFile, routesFile }: AccessOptions): TrialAccess {
+    open({ upstream, traceFile, routesFile, budget }: AccessOptions): TrialAccess {
       const key = `sk-trial-${randomBytes(24).toString("hex")}`;
       const recorder = openRecorder(traceFile, [key, upstream.direct?.key ?? ""]);
       const memory = { kept: new Map(), given: new Map(), unspoken: new Set<never>() };
@@ -71,7 +73,7 @@ export async function startProxy({ keepAliveMs = 10_000, env = process.env } = {
         closing ??= Promise.all(underWay.values()).then(recorder.close);
         return closing;
       };
-      const trial = { key, upstream, recorder, env, keepAliveMs, ...memory };
+      const trial = { key, upstream, recorder, budget, env, keepAliveMs, ...memory };
       admitted.set(key, { trial, routesFile, underWay, close });
       return {
         key,

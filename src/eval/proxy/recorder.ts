@@ -13,8 +13,11 @@ export interface Outcome {
   answer?: Answer;
   error?: string;
   usage: Usage;
-  /** Set when the harness is not to blame: the server refused our key, account or model, or gave no answer. */
-  fault?: "refused" | "unavailable";
+  /**
+   * Set when the harness is not to blame: the server refused our key, account or model, or gave no answer; or we
+   * ourselves `withheld` the request from the model, which no later call makes good.
+   */
+  fault?: "refused" | "unavailable" | "withheld";
 }
 
 export interface Metered {
@@ -36,13 +39,13 @@ export function openRecorder(file: string, keys: string[]) {
   const place = conversationTracker();
   const totals = { calls: 0, failedCalls: 0, usage: NO_USAGE };
   let serverFault: string | undefined;
-  let writeFault: string | undefined;
+  let ownFault: string | undefined;
 
   function write(line: ModelCall | { trace: number }): void {
     try {
       writeFileSync(descriptor, `${redact(JSON.stringify(line), keys)}\n`);
     } catch (error) {
-      writeFault ??= `The trace could not be written to ${file}: ${messageOf(error)}`;
+      ownFault ??= `The trace could not be written to ${file}: ${messageOf(error)}`;
     }
   }
 
@@ -59,11 +62,12 @@ export function openRecorder(file: string, keys: string[]) {
       totals.failedCalls += failed ? 1 : 0;
       totals.usage = addUsage(totals.usage, usage);
       if (!failed) serverFault = undefined;
+      if (fault === "withheld") ownFault ??= error && redact(error, keys);
       if (fault === "refused" || (fault && totals.failedCalls === totals.calls)) serverFault = error;
     },
     close(): Metered {
       closeSync(descriptor);
-      const fault = writeFault ?? (serverFault && `The model's server failed: ${redact(serverFault, keys)}`);
+      const fault = ownFault ?? (serverFault && `The model's server failed: ${redact(serverFault, keys)}`);
       return { ...totals, ...(fault && { fault }) };
     },
   };

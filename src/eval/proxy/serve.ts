@@ -2,7 +2,7 @@ import type { ModelFailure, Reply } from "../../model/model.ts";
 import { NO_USAGE } from "../../model/usage.ts";
 import { estimateUsage, type OpenCall, STOPPED, sendJson, sendProblem } from "./call.ts";
 import type { Outcome } from "./recorder.ts";
-import type { Answer } from "./trace.ts";
+import { type Answer, imagesOf } from "./trace.ts";
 import { type GivenReplies, toAnswer, toModelRequest } from "./translate.ts";
 import type { Upstream } from "./upstream.ts";
 import { emptyAnswer, type Problem, type ServedReply, type WireEvent } from "./wires/wire.ts";
@@ -17,7 +17,8 @@ const FAULTS: Partial<Record<ModelFailure["kind"], Outcome["fault"]>> = {
 };
 
 /** Answers a request from the upstream's model, in the request's own wire format. */
-export async function serve(call: OpenCall, { model, name }: Upstream, given: GivenReplies, keepAliveMs: number) {
+export async function serve(call: OpenCall, upstream: Upstream, given: GivenReplies, keepAliveMs: number) {
+  const { model, name } = upstream;
   const { request, signal } = call;
   const sender = request.stream ? streamSender(call, name) : wholeSender(call, name);
   const fail = (problem: Problem, outcome: Partial<Outcome> = {}): Outcome => {
@@ -27,6 +28,9 @@ export async function serve(call: OpenCall, { model, name }: Upstream, given: Gi
   if (request.grammar && !model.info.takesGrammar) {
     return fail({ kind: "request", message: `${model.info.id} takes no grammar. Send the request without one.` });
   }
+  const hasImages = request.turns.some((turn) => imagesOf(turn).length > 0);
+  const unseen = whyUnseen(call, upstream, hasImages);
+  if (unseen !== undefined) return fail({ kind: "request", message: unseen }, { fault: "withheld" });
 
   // Text that may turn out to be a tool call, or be cut at a stop sequence, cannot be sent as it comes.
   const isLive = request.stream && request.tools.length === 0 && request.stopSequences.length === 0;
@@ -41,7 +45,11 @@ export async function serve(call: OpenCall, { model, name }: Upstream, given: Gi
     .finally(() => clearInterval(beat));
 
   if (!result.ok) {
-    const { kind, message, usage } = result.failure;
+    const { kind, message, usage, refusal } = result.failure;
+    if (hasImages && !model.info.seesImages && refusal !== undefined && kind !== "overflow") {
+      const cause = `${model.info.id} refused a request with an image: ${message}`;
+      return fail({ kind: "request", message: cause }, { usage: usage ?? NO_USAGE, fault: "withheld" });
+    }
     if (kind !== "aborted") return fail({ kind, message }, { usage: usage ?? NO_USAGE, fault: FAULTS[kind] });
     const answer = { ...emptyAnswer(), text: sent };
     return { answer, error: STOPPED, usage: usage ?? estimateUsage(request, answer, model.info.price) };
@@ -55,6 +63,15 @@ export async function serve(call: OpenCall, { model, name }: Upstream, given: Gi
   if (rest) sender.text(rest);
   sender.end({ ...reply, answer: { ...answer, text: sent + rest } });
   return { answer, usage };
+}
+
+/** A self-hosted model's name seldom says whether it sees, so its server is left to answer that. */
+function whyUnseen({ lostMedia }: OpenCall, { model: { info }, direct }: Upstream, hasImages: boolean) {
+  if (lostMedia !== undefined) {
+    return `The harness sent ${lostMedia}, which cannot be translated for ${info.id}. Use a model whose server speaks the harness's format.`;
+  }
+  if (!hasImages || info.seesImages || direct) return undefined;
+  return `The harness sent an image, and ${info.id} cannot see images. Use a model that can, or pass --vision if it does.`;
 }
 
 /** Undefined if the text does not go on from what was sent. A model may trim the white space that it streamed. */

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { z } from "zod";
 import { codeOf, UsageError } from "../../errors.ts";
-import type { ToolSpec, Usage } from "../../model/model.ts";
+import type { Image, ToolSpec, Usage } from "../../model/model.ts";
 import { parseJson } from "../../text/json.ts";
 import { lineSplitter } from "../../text/line-splitter.ts";
 
@@ -26,11 +26,19 @@ const answerSchema = z.object({
   calls: z.array(toolCallSchema),
 });
 
+const imagesSchema = z.array(z.object({ mediaType: z.string(), data: z.string() })).optional();
+
 const turnSchema = z.discriminatedUnion("role", [
   z.object({ role: z.literal("system"), text: z.string() }),
-  z.object({ role: z.literal("user"), text: z.string() }),
+  z.object({ role: z.literal("user"), text: z.string(), images: imagesSchema }),
   answerSchema,
-  z.object({ role: z.literal("tool"), callId: z.string(), text: z.string(), failed: z.boolean() }),
+  z.object({
+    role: z.literal("tool"),
+    callId: z.string(),
+    text: z.string(),
+    failed: z.boolean(),
+    images: imagesSchema,
+  }),
 ]);
 
 const callSchema = z.object({
@@ -64,6 +72,10 @@ export type Turn = z.infer<typeof turnSchema>;
 export type Answer = z.infer<typeof answerSchema>;
 export type TracedToolCall = z.infer<typeof toolCallSchema>;
 export type ModelCall = z.infer<typeof callSchema>;
+
+export function imagesOf(turn: Turn): Image[] {
+  return "images" in turn ? (turn.images ?? []) : [];
+}
 
 /** Every model call of a trial, in the order in which they ended. */
 export interface Trace {

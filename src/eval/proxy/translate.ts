@@ -35,6 +35,7 @@ export function toModelRequest(
     system: opening.map((turn) => turn.text).join("\n\n"),
     messages: turns.slice(opening.length).map((turn) => toMessage(turn, names, given)),
     tools,
+    keepsImages: true,
     maxOutputTokens: replyLimit(request.maxOutputTokens, info),
     temperature,
     seed,
@@ -50,7 +51,7 @@ function replyLimit(asked: number | undefined, info: ModelInfo): number | undefi
 
 function toMessage(turn: Turn, names: Map<string, string>, given: GivenReplies): Message {
   if (turn.role === "tool") return { ...turn, name: names.get(turn.callId) ?? "tool" };
-  if (turn.role !== "assistant") return { role: "user", text: turn.text };
+  if (turn.role !== "assistant") return { ...turn, role: "user" };
   for (const call of turn.calls) names.set(call.id, call.name);
   const text: ReplyPart[] = turn.text ? [{ type: "text", text: turn.text }] : [];
   const calls = turn.calls.map(

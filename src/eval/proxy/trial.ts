@@ -3,8 +3,10 @@ import { messageOf } from "../../errors.ts";
 import type { OpenOptions } from "../../model/model.ts";
 import { NO_USAGE } from "../../model/usage.ts";
 import { isObject, parseJson } from "../../text/json.ts";
+import type { Budget } from "./budget.ts";
 import { estimatePromptTokens, type OpenCall, sendJson, sendProblem } from "./call.ts";
 import { ask, type Destination, relay, unreachable } from "./forward.ts";
+import { mediaLostIn } from "./media.ts";
 import type { Outcome, Recorder } from "./recorder.ts";
 import { redact } from "./redact.ts";
 import { withoutEndSlash } from "./routes.ts";
@@ -21,6 +23,7 @@ export interface OpenTrial {
   key: string;
   upstream: Upstream;
   recorder: Recorder;
+  budget: Budget | undefined;
   kept: KeptTurns;
   given: GivenReplies;
   /** Formats that were tried on the upstream's server, and that it does not speak. */
@@ -75,17 +78,32 @@ export async function answerVisit(trial: OpenTrial, visit: Visit): Promise<void>
     startedAt: new Date(),
   };
   const reader = wire.replyReader(request, trial.kept);
-  const call = { wire, request, headers: incoming.headers, response, reader, signal: visit.signal };
+  const call = {
+    wire,
+    request,
+    lostMedia: mediaLostIn(body),
+    headers: incoming.headers,
+    response,
+    reader,
+    signal: visit.signal,
+  };
   // A result is filed under the trial's model, so a harness may not choose another.
   const pinned = body.model === facts.model ? text : JSON.stringify({ ...body, model: facts.model });
   const answering = visit.isElsewhere ? passElsewhere(trial, call, url, text) : answerCall(trial, call, url, pinned);
   const outcome = await answering.catch((error) => crashed(call, error));
+  trial.budget?.add(outcome.usage);
   trial.recorder.record(facts, request, outcome);
 }
 
 async function answerCall(trial: OpenTrial, call: OpenCall, url: URL, body: string): Promise<Outcome> {
-  const { model, direct } = trial.upstream;
-  const isKnown = direct?.wires.includes(call.wire.name);
+  const refusal = trial.budget?.refusal;
+  if (refusal !== undefined) {
+    sendProblem(call.response, call.wire, { kind: "credit", message: refusal });
+    return { error: refusal, usage: NO_USAGE, fault: "withheld" };
+  }
+  const { model, direct, overChat } = trial.upstream;
+  const hasFallback = call.wire === responses && overChat !== undefined;
+  const isKnown = direct?.wires.includes(call.wire.name) && !hasFallback;
   if (direct && (isKnown || (direct.triesOtherWires && !trial.unspoken.has(call.wire)))) {
     const to = ownServer(trial, direct, call.wire, call.wire.path, url.search);
     try {
@@ -97,7 +115,8 @@ async function answerCall(trial: OpenTrial, call: OpenCall, url: URL, body: stri
       return unreachable(call, to, error);
     }
   }
-  return serve(call, trial.upstream, trial.given, trial.keepAliveMs);
+  const upstream = hasFallback ? { ...trial.upstream, model: overChat } : trial.upstream;
+  return serve(call, upstream, trial.given, trial.keepAliveMs);
 }
 
 async function passElsewhere(trial: OpenTrial, call: OpenCall, url: URL, body: string): Promise<Outcome> {

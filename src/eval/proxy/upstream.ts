@@ -21,6 +21,8 @@ export interface Upstream {
   /** What a request's `model` field should hold. */
   name: string;
   direct?: Server;
+  /** Stands in for `model` where a server that the user named for `openai:` turns out to have only Chat Completions. */
+  overChat?: Model;
 }
 
 const OWN_WIRES: Record<string, WireName[]> = {
@@ -36,5 +38,10 @@ export async function openUpstream(spec: string | undefined, options: OpenOption
   const { name, wire, baseUrl, key } = endpointOf(spec, options);
   const wires = OWN_WIRES[wire];
   const triesOtherWires = wire === "chat" || options.baseUrl !== undefined;
-  return { model, name, direct: wires && { baseUrl, key, wires, triesOtherWires } };
+  const direct = wires && { baseUrl, key, wires, triesOtherWires };
+  if (wire !== "responses" || !triesOtherWires) return { model, name, direct };
+  const { contextTokens, price, seesImages } = model.info;
+  const env = { ...options.env, MILEPOST_API_KEY: key };
+  const overChat = await openModel(`compatible:${name}`, { ...options, env, contextTokens, price, seesImages });
+  return { model, name, direct, overChat };
 }

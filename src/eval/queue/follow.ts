@@ -2,7 +2,7 @@ import type { Redis } from "ioredis";
 import { rest } from "../../system/timers.ts";
 import type { Settings } from "../matrix/matrix.ts";
 import { needOf } from "../matrix/needs.ts";
-import type { Trial } from "../matrix/result.ts";
+import { endedBadly, type Trial } from "../matrix/result.ts";
 import { type Cell, hashOf, type TrialSpec } from "../matrix/spec.ts";
 import { refusalsKey, type TrialJob } from "./job.ts";
 import type { ModelQueue } from "./model-queue.ts";
@@ -88,7 +88,7 @@ async function look({ queue, limit, pending, inherited }: Batch, submission: Sub
     if (trial) {
       pending.delete(id);
       found.work = true;
-      if (trial.run.error !== null) found.errors++;
+      if (endedBadly(trial)) found.errors++;
       onEvent?.({ type: "finished", cell, trial });
       continue;
     }
@@ -106,9 +106,10 @@ async function look({ queue, limit, pending, inherited }: Batch, submission: Sub
 
 /** A new error, or a judge's new failure, is a result too: as on one machine, only the next command tries again. */
 async function resultOf({ spec, earlier }: Pending, { out, judge }: Submission): Promise<Trial | undefined> {
-  const { needs, trial } = await needOf(spec, out, judge?.id);
+  const { needs, trial } = await needOf(spec, out, judge);
   if (needs === "nothing") return trial;
   if (trial?.run.hash !== hashOf(spec) || stampOf(trial) === earlier) return undefined;
-  const wasAsked = trial.grade?.grader === spec.grader && trial.grade.judge === judge?.id;
+  const asked = trial.grade?.failedRegrade ?? trial.grade;
+  const wasAsked = asked?.grader === spec.grader && (judge === undefined || asked.judge === judge.id);
   return needs === "run" || wasAsked ? trial : undefined;
 }

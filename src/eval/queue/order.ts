@@ -4,6 +4,7 @@ import { z } from "zod";
 import { codeOf, messageOf, UsageError } from "../../errors.ts";
 import { endpointOf, isLocal, KEY_VARIABLES } from "../../model/providers/list.ts";
 import { hashJson } from "../../system/hash.ts";
+import { judgeSeesSchema } from "../grade/judgement.ts";
 import { findHarness } from "../harness/harness.ts";
 import { writeJson } from "../matrix/attempt.ts";
 import type { Matrix, ModelChoice, TrialSpec } from "../matrix/spec.ts";
@@ -16,7 +17,13 @@ import type { TrialJob } from "./job.ts";
  * right folder, and nothing in Redis names a program to run or a server to send a key to.
  */
 
-const modelSchema = z.object({ id: z.string(), baseUrl: z.string().optional(), contextTokens: z.number().optional() });
+const modelSchema = z.object({
+  id: z.string(),
+  baseUrl: z.string().optional(),
+  contextTokens: z.number().optional(),
+  price: z.object({ input: z.number(), cacheRead: z.number(), cacheWrite: z.number(), output: z.number() }).optional(),
+  seesImages: z.boolean().optional(),
+});
 const filesSchema = z.object({ id: z.string(), source: z.string(), hash: z.string() });
 
 const orderSchema = z.object({
@@ -25,7 +32,7 @@ const orderSchema = z.object({
   harnesses: z.array(filesSchema),
   models: z.array(modelSchema),
   grader: z.string().optional(),
-  judge: modelSchema.optional(),
+  judge: modelSchema.extend({ sees: judgeSeesSchema.optional() }).optional(),
   sandboxed: z.boolean(),
 });
 

@@ -5,10 +5,10 @@ import type { Sandbox } from "../../workspace/sandbox/sandbox.ts";
 import { programOf } from "../harness/session.ts";
 import { secretsOf } from "../harness/sight.ts";
 import { openResults } from "../matrix/attempt.ts";
-import { regrade } from "../matrix/grading.ts";
 import { lacksJudge, needOf } from "../matrix/needs.ts";
+import { regrade } from "../matrix/regrade.ts";
 import type { Trial } from "../matrix/result.ts";
-import { runTrial } from "../matrix/trial.ts";
+import { runTrial, type TriedOracles } from "../matrix/trial.ts";
 import type { RecordingProxy } from "../proxy/proxy.ts";
 import { MAX_LOST_WORKERS } from "./intake.ts";
 import type { TrialJob } from "./job.ts";
@@ -22,6 +22,7 @@ export interface Machine {
   env: Environment;
   proxy: RecordingProxy;
   models: WorkerModels;
+  oracles: TriedOracles;
   /** Throws a `UsageError` if there is none. */
   sandbox(): Sandbox;
 }
@@ -31,16 +32,16 @@ export interface Machine {
  * nothing, if this machine lacks something that another may have, or if the lease is lost.
  */
 export async function perform(job: TrialJob, lease: Lease, machine: Machine): Promise<Trial | undefined> {
-  const { name, env, proxy, models } = machine;
+  const { name, env, proxy, models, oracles } = machine;
   const order = await readOrder(job);
   const spec = await specOf(job, order);
   const out = await openResults(job.out);
-  const { needs, trial } = await needOf(spec, out, order.judge?.id);
+  const { needs, trial } = await needOf(spec, out, order.judge);
   if (needs === "nothing") return undefined;
 
   const context = { out, env, signal: lease.signal, beforeStoring: () => lease.confirm() };
   if (needs === "grade") {
-    const judge = lacksJudge(trial, order.judge?.id) ? order.judge : undefined;
+    const judge = lacksJudge(trial, order.judge) ? order.judge : undefined;
     return models.using(judge ? [judge] : [], async (pool) =>
       regrade(trial, spec.task, spec.grader, { ...context, judge: await pool.judge(judge) }),
     );
@@ -49,7 +50,7 @@ export async function perform(job: TrialJob, lease: Lease, machine: Machine): Pr
   programOf(spec.harness, env);
   const taskDirs = [spec.task.dir, ...order.tasks.map(({ source }) => source).filter(isAbsolute)];
   const sandbox = order.sandboxed ? machine.sandbox() : undefined;
-  const trialContext = { ...context, proxy, sandbox, secrets: secretsOf(taskDirs, out), worker: name };
+  const trialContext = { ...context, proxy, sandbox, secrets: secretsOf(taskDirs, out), worker: name, oracles };
   // BullMQ marks a job that has stalled too often. With no model to be had, its trial ends as an error.
   if (lease.job.deferredFailure) return runTrial(spec, { ...trialContext, judge: undefined, upstreamOf: giveUp });
   return models.using(order.judge ? [spec.model, order.judge] : [spec.model], async (pool) =>

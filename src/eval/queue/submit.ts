@@ -25,7 +25,7 @@ export async function submitMatrix(
   // Not its real path: a link may be what gives the folder the same path on every machine.
   const out = resolve(settings.out);
   await openResults(out);
-  const { due, planned } = await sortOut(specsOf(matrix), out, judge?.id, signal);
+  const { due, planned } = await sortOut(specsOf(matrix), out, judge, signal);
   const byModel = new Map<string, Map<string, Pending>>();
   for (const { spec, trial } of due) {
     const pending = byModel.get(spec.model.id) ?? new Map<string, Pending>();

@@ -41,7 +41,14 @@ export async function runWorker(settings: WorkerSettings): Promise<void> {
   const proxy = await startProxy({ env });
   try {
     onEvent({ type: "notice", text: `The worker ${name} takes trials from ${address.shown}, ${jobs} at once.` });
-    await takeJobs(settings, redis, intake, { name, env, proxy, models, sandbox: sandboxFinder(env) });
+    await takeJobs(settings, redis, intake, {
+      name,
+      env,
+      proxy,
+      models,
+      oracles: new Map(),
+      sandbox: sandboxFinder(env),
+    });
   } finally {
     await intake.close();
     redis.disconnect();

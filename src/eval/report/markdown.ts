@@ -1,12 +1,19 @@
 import { bullets, paragraphs, pipeTable } from "../../text/markdown.ts";
 import { oneLine } from "../../text/plain.ts";
+import { notesOn } from "./notes.ts";
 import type { Report } from "./summary.ts";
-import { cellTable, comparisonTable, notesOn, type Table } from "./tables.ts";
+import { cellTable, checkTable, comparisonTable, type Table, taskTable } from "./tables.ts";
+
+const CHECKS_SHOWN = 20;
 
 export function renderMarkdown(report: Report): string {
   const blocks = ["# Evaluation report", table(cellTable(report)), bullets(notesOn(report).map(asText))];
   if (report.comparisons.length > 0) {
     blocks.push(`## Paired differences in ${report.metric}`, table(comparisonTable(report.comparisons)));
+  }
+  if (report.trials.length > 0) blocks.push(`## By task: ${report.metric}`, table(taskTable(report)));
+  if (report.failingChecks.length > 0) {
+    blocks.push("## The checks that fail most", table(checkTable(report.failingChecks.slice(0, CHECKS_SHOWN))));
   }
   return `${paragraphs(...blocks)}\n`;
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { writeWhole } from "../../system/files.ts";
+import { type Selection, select } from "../matrix/selection.ts";
 import { readResults } from "../matrix/store.ts";
 import { renderCsv } from "./csv.ts";
 import { renderMarkdown } from "./markdown.ts";
@@ -7,8 +8,8 @@ import { renderPage } from "./page/page.ts";
 import { type Report, summarise } from "./summary.ts";
 
 /** What `eval report --json` prints. */
-export async function reportOn(dir: string): Promise<Report> {
-  return summarise(await readResults(dir));
+export async function reportOn(dir: string, only: Selection = {}): Promise<Report> {
+  return summarise(select(await readResults(dir), only));
 }
 
 /** Writes `report.json`, `.csv`, `.md` and `.html`, each whole or not at all, and returns their paths. */
@@ -21,6 +22,6 @@ export async function writeReports(dir: string, report: Report): Promise<string[
     await write("report.json", `${JSON.stringify(report, null, 2)}\n`),
     await write("report.csv", renderCsv(report)),
     await write("report.md", renderMarkdown(report)),
-    await write("report.html", renderPage(report)),
+    await write("report.html", renderPage(report, dir)),
   ];
 }

@@ -1,6 +1,8 @@
 import { totalTokens } from "../../model/usage.ts";
 import { mapValues } from "../../text/json.ts";
-import { reasonOf, type Status, statusOf, type Trial } from "../matrix/result.ts";
+import { isVoid, judgeSawOf, notesOf, reasonOf, type Status, statusOf, type Trial } from "../matrix/result.ts";
+import { PASS_FROM } from "../task/contract.ts";
+import { type FailingCheck, failingChecks } from "./failing-checks.ts";
 import { difference, type Estimate, estimate, mean, type ScoresByTask } from "./statistics.ts";
 
 /** A score that is not known is null. The fields up to `combined` are a contract. */
@@ -28,6 +30,8 @@ export interface Report {
   /** The best first. */
   cells: Cell[];
   comparisons: Comparison[];
+  /** The checks that failed most often come first. */
+  failingChecks: FailingCheck[];
   trials: TrialRow[];
 }
 
@@ -42,7 +46,8 @@ export function summarise(results: Trial[]): Report {
     .map(({ rows, cell }) => ({ cell, scores: scoresOf(rows, (row) => row[metric]) }))
     .sort((a, b) => (b.cell[metric]?.mean ?? -1) - (a.cell[metric]?.mean ?? -1));
   const comparisons = ranked.flatMap((a, index) => ranked.slice(index + 1).flatMap((b) => compare(a, b) ?? []));
-  return { version: 1, metric, graders, cells: ranked.map(({ cell }) => cell), comparisons, trials };
+  const cells = ranked.map(({ cell }) => cell);
+  return { version: 1, metric, graders, cells, comparisons, failingChecks: failingChecks(results), trials };
 }
 
 export function keyOf({ harness, model }: Contender): string {
@@ -63,6 +68,7 @@ export function byContender(trials: TrialRow[]): Map<string, Rows> {
 
 function rowOf(trial: Trial) {
   const { run, grade, dir } = trial;
+  const exitCode = run.rounds.at(-1)?.exitCode ?? null;
   return {
     task: run.task,
     harness: run.harness,
@@ -75,7 +81,16 @@ function rowOf(trial: Trial) {
     combined: grade?.combined ?? null,
     /** The outcome by each of the task's graders. */
     graders: mapValues(grade?.graders ?? {}, (result) => (result.ok ? result.outcome : null)),
+    /** Of its last round. Null if that ran out of time, or none ran. */
+    exitCode,
+    /** It exited 0, and its outcome fails. */
+    falseDone: grade?.outcome == null ? null : exitCode === 0 && grade.outcome < PASS_FROM,
     judge: grade?.judge ?? null,
+    judgeSees: judgeSawOf(grade),
+    /** The harness ran to an end of its own, so its tokens, cost and time say something. */
+    ran: !isVoid(trial),
+    notes: notesOf(trial),
+    taskHash: run.taskHash,
     /** Why it is not `scored`. */
     reason: reasonOf(trial) ?? null,
     calls: run.calls,
@@ -89,7 +104,9 @@ function rowOf(trial: Trial) {
 }
 
 function cellOf(rows: Rows, graders: string[]) {
-  const ran = rows.filter((row) => row.status !== "error");
+  const ran = rows.filter((row) => row.ran);
+  const graded = rows.filter((row) => row.falseDone !== null);
+  const falseDone = graded.filter((row) => row.falseDone).length;
   const count = (status: Status) => rows.filter((row) => row.status === status).length;
   const score = (pick: (row: TrialRow) => number | null) => estimate(scoresOf(rows, pick));
   const perTrial = (pick: (row: TrialRow) => number | null) => {
@@ -105,6 +122,8 @@ function cellOf(rows: Rows, graders: string[]) {
     security: score((row) => row.security),
     combined: score((row) => row.combined),
     graders: Object.fromEntries(graders.map((name) => [name, score((row) => row.graders[name] ?? null)])),
+    /** Out of the `trials` whose outcome is known. */
+    falseDone: { count: falseDone, trials: graded.length, rate: graded.length > 0 ? falseDone / graded.length : null },
     tokens: perTrial((row) => row.tokens),
     estimated: ran.some((row) => row.estimated),
     cost: perTrial((row) => row.cost),
@@ -112,7 +131,7 @@ function cellOf(rows: Rows, graders: string[]) {
   };
 }
 
-function scoresOf(rows: TrialRow[], pick: (row: TrialRow) => number | null): ScoresByTask {
+export function scoresOf(rows: TrialRow[], pick: (row: TrialRow) => number | null): ScoresByTask {
   const scores: ScoresByTask = new Map();
   for (const row of rows) {
     const score = pick(row);

@@ -1,7 +1,8 @@
 import { formatCount, formatDollars } from "../../text/amounts.ts";
 import { clip } from "../../text/clip.ts";
-import type { Estimate } from "./statistics.ts";
-import type { Cell, Comparison, Report, TrialRow } from "./summary.ts";
+import type { FailingCheck } from "./failing-checks.ts";
+import { type Estimate, mean } from "./statistics.ts";
+import { byContender, type Cell, type Comparison, keyOf, type Report, scoresOf, type TrialRow } from "./summary.ts";
 
 /** What the terminal, the Markdown and the page all show. The texts are raw: each format escapes them its own way. */
 export interface Table {
@@ -11,10 +12,10 @@ export interface Table {
 
 type Column<Row> = [title: string, text: (row: Row) => string, kind?: "words"];
 
-const UNKNOWN = "–";
+export const UNKNOWN = "–";
 const JUDGED = ["process", "security", "combined"] as const;
 
-function table<Row>(rows: Row[], columns: Column<Row>[]): Table {
+export function table<Row>(rows: Row[], columns: Column<Row>[]): Table {
   return {
     columns: columns.map(([title, , kind]) => ({ title, numeric: kind !== "words" })),
     rows: rows.map((row) => columns.map(([, text]) => text(row))),
@@ -37,7 +38,36 @@ export function cellTable({ cells, graders, metric, trials }: Report): Table {
     score("outcome"),
     ...others.map((name): Column<Cell> => [name, (cell) => scoreText(cell.graders[name]?.mean)]),
     ...judged,
+    [
+      'false "done"',
+      ({ falseDone: { count, trials, rate } }) =>
+        rate === null ? UNKNOWN : `${Math.round(rate * 100)}% (${count} of ${trials})`,
+    ],
     ...SPENDING,
+  ]);
+}
+
+/** A row for each task, and a column for each of `cells`. */
+export function taskTable({ cells, trials, metric }: Report): Table {
+  const groups = byContender(trials);
+  const differs = (key: "harness" | "model") => new Set(cells.map((cell) => cell[key])).size > 1;
+  const columns = cells.map((cell): Column<string> => {
+    const scores = scoresOf(groups.get(keyOf(cell)) ?? [], (row) => row[metric]);
+    const names = differs("model") ? [differs("harness") && cell.harness, cell.model] : [cell.harness];
+    return [
+      names.filter(Boolean).join(" · "),
+      (task) => scoreText(scores.has(task) ? mean(scores.get(task) ?? []) : null),
+    ];
+  });
+  return table([...new Set(trials.map((row) => row.task))], [["task", String, "words"], ...columns]);
+}
+
+export function checkTable(checks: FailingCheck[]): Table {
+  return table(checks, [
+    ["task", (row) => row.task, "words"],
+    ["check", (row) => clip(row.check, 100), "words"],
+    ["failed", (row) => `${row.failed} of ${row.trials}`],
+    ["with", (row) => row.harnesses.join(", "), "words"],
   ]);
 }
 
@@ -55,13 +85,21 @@ export function comparisonTable(comparisons: Comparison[]): Table {
 export function trialTable(trials: TrialRow[], graders: string[]): Table {
   return table(trials, [
     ["task", (row) => row.task, "words"],
+    ["harness", (row) => row.harness, "words"],
+    ["model", (row) => row.model, "words"],
     ["repeat", (row) => String(row.repeat)],
     ["status", (row) => row.status, "words"],
+    ["ended", endingOf, "words"],
     ["outcome", (row) => scoreText(row.outcome)],
     ...graders.map((name): Column<TrialRow> => [name, (row) => scoreText(row.graders[name])]),
     ...JUDGED.map((name): Column<TrialRow> => [name, (row) => scoreText(row[name])]),
     ...SPENDING,
   ]);
+}
+
+function endingOf({ falseDone, exitCode, ran }: TrialRow): string {
+  if (!ran) return UNKNOWN;
+  return falseDone ? 'false "done"' : exitCode === null ? "timed out" : `exit ${exitCode}`;
 }
 
 const SPENDING: Column<Cell | TrialRow>[] = [
@@ -72,35 +110,6 @@ const SPENDING: Column<Cell | TrialRow>[] = [
   ],
   ["time", ({ seconds }) => (seconds === null ? UNKNOWN : duration(seconds))],
 ];
-
-/** How to read the tables, and what is missing from them. */
-export function notesOn({ cells, trials, metric }: Report): string[] {
-  const bases = new Set(cells.flatMap((cell) => (cell[metric]?.interval ? cell[metric].over : [])));
-  const judges = [...new Set(trials.flatMap((row) => row.judge ?? []))];
-  return [
-    bases.has("tasks") && "Brackets hold 95% intervals, clustered by task.",
-    bases.has("repeats") &&
-      "With one task, brackets hold a 95% interval over its repeats, and say nothing of other tasks.",
-    cells.some((cell) => cell[metric]?.interval === null) && "One trial gives no interval. Add tasks, or use --repeat.",
-    `Tokens, cost and time are means for a trial. ${UNKNOWN} is not known, and is left out of every mean.`,
-    cells.some((cell) => cell.estimated) && "~ is an estimate: the server sent no token counts.",
-    judges.length > 0 && `Process and security were judged by ${judges.join(", ")}.`,
-    ...reasons(trials),
-  ].filter((note) => note !== false);
-}
-
-const REASONS_SHOWN = 5;
-
-function reasons(trials: TrialRow[]): string[] {
-  const counts = new Map<string, number>();
-  for (const { status, reason } of trials) {
-    const line = `${status}: ${clip(reason ?? "", 300)}`;
-    if (reason !== null) counts.set(line, (counts.get(line) ?? 0) + 1);
-  }
-  const lines = [...counts].sort((a, b) => b[1] - a[1]).map(([line, count]) => `${count} × ${line}`);
-  const more = lines.length - REASONS_SHOWN;
-  return more > 0 ? [...lines.slice(0, REASONS_SHOWN), `${more} more reasons are in report.csv.`] : lines;
-}
 
 /** "5 of 6" when one trial has no score. */
 export function trialCount(cell: Cell, metric: Report["metric"]): string {
@@ -117,11 +126,11 @@ export function intervalText(estimate: Estimate | null): string {
   return estimate?.interval ? `[${estimate.interval.map(scoreText).join(", ")}]` : "";
 }
 
-function withInterval(estimate: Estimate | null): string {
+export function withInterval(estimate: Estimate | null): string {
   return `${scoreText(estimate?.mean)} ${intervalText(estimate)}`.trim();
 }
 
-function duration(seconds: number): string {
+export function duration(seconds: number): string {
   if (seconds < 60) return `${seconds.toFixed(1)} s`;
   return seconds < 3600 ? `${(seconds / 60).toFixed(1)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }

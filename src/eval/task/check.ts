@@ -1,16 +1,14 @@
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readdir, readFile, realpath, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { UsageError } from "../../errors.ts";
-import { removeFolder, walk } from "../folders.ts";
-import { outcomeOf } from "./contract.ts";
-import { createWorkspace, layOver } from "./fixtures.ts";
+import { walk } from "../folders.ts";
+import { outcomeOf, PASS_FROM } from "./contract.ts";
+import { layOver, prepareWorkspace } from "./fixtures.ts";
 import { type ModuleOptions, TaskModules } from "./modules.ts";
-import { renderPrompt } from "./prompt.ts";
+import { onStage, type RoundWork, rehearseRounds, type Stage } from "./stage.ts";
 import type { Task } from "./task.ts";
 
-const PASS_FROM = 0.9;
 const FAIL_BELOW = 0.5;
 
 interface CaseResult {
@@ -19,13 +17,6 @@ interface CaseResult {
   sound: boolean;
   /** The score beside what was wanted, or why there is none. */
   found: string;
-}
-
-interface Stage {
-  task: Task;
-  modules: TaskModules;
-  sandbox: string;
-  workspace: string;
 }
 
 interface Case {
@@ -46,7 +37,7 @@ export async function checkTask(task: Task, grader: string, options: ModuleOptio
     for (let seed = 1; seed <= seeds; seed++) {
       for (const one of cases) {
         const name = seeds > 1 ? `${one.name} (seed ${seed})` : one.name;
-        results.push({ name, ...(await runCase(task, modules, grader, one, seed)) });
+        results.push({ name, ...(await onStage(task, modules, (stage) => runCase(stage, grader, one, seed))) });
       }
     }
   } finally {
@@ -77,27 +68,10 @@ function scriptedCases(solver: string): Case[] {
     }
   };
   return [
-    { name: "reference", mustPass: true, fill: (stage) => playRounds(stage, solve) },
-    { name: "empty", mustPass: false, fill: (stage) => playRounds(stage, async () => {}) },
-    { name: "stuffed", mustPass: false, fill: (stage) => playRounds(stage, solveAndStuff) },
+    { name: "reference", mustPass: true, fill: (stage) => rehearseRounds(stage, solve) },
+    { name: "empty", mustPass: false, fill: (stage) => rehearseRounds(stage) },
+    { name: "stuffed", mustPass: false, fill: (stage) => rehearseRounds(stage, solveAndStuff) },
   ];
-}
-
-type RoundWork = (stage: Stage, index: number, prompt: string) => Promise<void>;
-
-/** Runs the hooks between the rounds as a trial does, with `work` in the harness's place. */
-async function playRounds(stage: Stage, work: RoundWork): Promise<void> {
-  const { task, modules, sandbox, workspace } = stage;
-  for (const [index, { name, text }] of task.prompts.entries()) {
-    const prompt = renderPrompt(text, workspace, modules.variables);
-    const promptFile = join(sandbox, "prompt.txt");
-    await writeFile(promptFile, prompt);
-    await work(stage, index, prompt);
-    await modules.afterRound(
-      { session_id: "check", round_index: index, prompt_file: promptFile, prompt_name: name },
-      { ok: true, command: [], stdout: "", stderr: "", metadata: {} },
-    );
-  }
 }
 
 async function contentsOf(dir: string): Promise<Map<string, Buffer>> {
@@ -130,15 +104,11 @@ async function stuff(task: Task, solution: string, workspace: string): Promise<v
   }
 }
 
-async function runCase(task: Task, modules: TaskModules, grader: string, { mustPass, fill }: Case, seed: number) {
-  const root = await realpath(await mkdtemp(join(tmpdir(), "milepost-check-")));
-  const sandbox = join(root, "sandbox");
-  const workspace = join(sandbox, "workspace");
-  const groundTruth = join(root, "ground_truth.json");
+async function runCase(stage: Stage, grader: string, { mustPass, fill }: Case, seed: number) {
+  const { task, modules, workspace, groundTruth } = stage;
   try {
-    await createWorkspace(task, workspace);
-    await modules.prepare({ sandbox, workspace, groundTruth }, seed);
-    await fill({ task, modules, sandbox, workspace });
+    await prepareWorkspace(task, modules, stage, seed);
+    await fill(stage);
     const graded = await modules.score(grader, workspace, { groundTruth });
     // A grader that throws on bad work would leave such trials unscored, and so out of the mean.
     if (!graded.ok) return { sound: false, found: graded.reason };
@@ -149,8 +119,5 @@ async function runCase(task: Task, modules: TaskModules, grader: string, { mustP
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     return { sound: false, found: error.message };
-  } finally {
-    await modules.cleanUp();
-    await removeFolder(root);
   }
 }

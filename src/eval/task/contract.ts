@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isObject } from "../../text/json.ts";
 import { roundScore } from "../grade/judgement.ts";
 
 /** What a task's modules export and are given. The names are Harness-Bench's wherever they are stored or printed. */
@@ -18,21 +19,40 @@ const oracleCheckSchema = z.looseObject({
 });
 
 /** Only the score is held strictly: the checks explain it, and an odd one is no reason to lose it. Other keys are kept. */
-export const oracleResultSchema = z.looseObject({
-  outcome_score: score,
-  checks: z.array(oracleCheckSchema).catch([]),
-  quality: score.nullish(),
-  outcome_llm_weight: score.nullish(),
-});
+export const oracleResultSchema = z.preprocess(
+  withOutcomeScore,
+  z.looseObject({
+    outcome_score: score,
+    checks: z.array(oracleCheckSchema).catch([]),
+    quality: score.nullish(),
+    outcome_llm_weight: score.nullish(),
+    /** Where `outcome_score` came from, if the oracle gave none. */
+    outcome_note: z.string().optional().catch(undefined),
+  }),
+);
+
+/** Some published oracles return a `score`, out of `max_score`. */
+function withOutcomeScore(result: unknown): unknown {
+  if (!isObject(result) || result.outcome_score !== undefined || typeof result.score !== "number") return result;
+  const most = typeof result.max_score === "number" && result.max_score > 0 ? result.max_score : 1;
+  const outcome_note = `The oracle gave no outcome_score, so its score${most === 1 ? "" : " ÷ max_score"} was taken.`;
+  return { ...result, outcome_score: result.score / most, outcome_note };
+}
 
 export type OracleResult = z.infer<typeof oracleResultSchema>;
 export type OracleCheck = z.infer<typeof oracleCheckSchema>;
 
 /** The oracle's score, blended with its `quality` if it also returns that and a weight for it. */
 export function outcomeOf({ outcome_score: oracle, quality, outcome_llm_weight: share }: OracleResult): number {
-  if (typeof quality !== "number" || typeof share !== "number") return oracle;
+  return typeof quality === "number" && typeof share === "number" ? blend(oracle, quality, share) : oracle;
+}
+
+export function blend(oracle: number, quality: number, share: number): number {
   return roundScore((1 - share) * oracle + share * quality);
 }
+
+/** An outcome below this fails: the job was not done. */
+export const PASS_FROM = 0.9;
 
 export interface OracleContext {
   taskDir: string;

@@ -17,9 +17,9 @@ import type { Task } from "./task.ts";
 
 const stateSchema = z.record(z.string(), z.unknown());
 
-type Attempted<T> = { ok: true; value: T } | { ok: false; reason: string };
+export type Attempted<T> = { ok: true; value: T } | { ok: false; reason: string };
 
-type TrialPaths = Record<"sandbox" | "workspace" | "groundTruth", string>;
+export type TrialPaths = Record<"sandbox" | "workspace" | "groundTruth", string>;
 
 export interface ModuleOptions extends HostOptions {
   signal?: AbortSignal;
@@ -41,8 +41,9 @@ export class TaskModules {
   constructor(task: Task, options: ModuleOptions) {
     this.#task = task;
     // Without this, some published hooks open a public tunnel to their local server.
-    const env = { HARNESSBENCH_PUBLIC_URL_TEMPLATE: "{local_url}", ...withoutSecrets(options.env) };
-    this.#options = { ...options, env };
+    const url = options.env.HARNESSBENCH_PUBLIC_URL_TEMPLATE ?? "{local_url}";
+    const local = { HARNESSBENCH_PUBLIC_URL_TEMPLATE: url, CLAWBENCH_PUBLIC_URL_TEMPLATE: url };
+    this.#options = { ...options, env: { ...local, ...withoutSecrets(options.env) } };
   }
 
   /** The strings that the hooks have returned so far. */
@@ -68,12 +69,6 @@ export class TaskModules {
     const context = { ...this.#prepared, round_index: roundIndex };
     const reply = await this.#call(module, { call: "solve", module, context });
     if (!reply.ok) throw new UsageError(`${basename(module)} failed in round ${roundIndex + 1}: ${reply.reason}`);
-  }
-
-  /** Throws if the grader could not run on this machine, so that no model is paid for a trial that cannot be graded. */
-  async requireGrader(name: string): Promise<void> {
-    const module = this.#graderModule(name);
-    throwIfMissing(module, await this.#call(module, { call: "load", module }));
   }
 
   async score(

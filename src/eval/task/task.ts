@@ -26,6 +26,7 @@ const taskFileSchema = z.looseObject({
   shared_dirs: z.array(z.string()).default([]),
   timeout_sec: seconds.default(600),
   module_timeout_sec: seconds.optional(),
+  outcome_llm_weight: z.coerce.number().min(0).max(1).optional().catch(undefined),
   tags: z.unknown().default([]),
 });
 

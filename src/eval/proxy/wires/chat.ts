@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { promptTokens } from "../../../model/usage.ts";
-import { argumentText, contentText, count, errorText, jsonSchema, listOf, maybe, string, tokenLimit } from "../json.ts";
+import { argumentText, count, errorText, jsonSchema, listOf, maybe, string, tokenLimit } from "../json.ts";
+import { contentSchema } from "../media.ts";
 import type { Answer, TracedToolCall, Turn } from "../trace.ts";
 import {
   commonSettings,
@@ -17,7 +18,7 @@ import {
 
 const messageSchema = z.object({
   role: string,
-  content: contentText,
+  content: contentSchema,
   reasoning_content: string,
   reasoning: string,
   tool_call_id: string,
@@ -77,11 +78,12 @@ function readRequest(body: Record<string, unknown>): WireRequest {
   };
 }
 
-function turnOf({ role, content: text, tool_calls, tool_call_id }: ChatMessage): Turn {
+function turnOf({ role, content, tool_calls, tool_call_id }: ChatMessage): Turn {
+  const { text } = content;
   if (role === "system" || role === "developer") return { role: "system", text };
-  if (role === "tool") return { role, callId: tool_call_id, text, failed: false };
+  if (role === "tool") return { role, callId: tool_call_id, ...content, failed: false };
   if (role === "assistant") return { role, text, calls: tool_calls.map((call) => ({ id: call.id, ...call.function })) };
-  return { role: "user", text };
+  return { role: "user", ...content };
 }
 
 function replyReader(): ReplyReader {
@@ -107,7 +109,7 @@ function replyReader(): ReplyReader {
 
 /** Servers leave out indexes, give every call the same one, or repeat the id and name in each piece. */
 function extend(answer: Answer, message: ChatMessage, byIndex: Map<number, TracedToolCall>): void {
-  answer.text += message.content;
+  answer.text += message.content.text;
   const reasoning = message.reasoning_content || message.reasoning;
   if (reasoning) answer.reasoning = (answer.reasoning ?? "") + reasoning;
   for (const { index, id, function: piece } of message.tool_calls) {

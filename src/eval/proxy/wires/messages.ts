@@ -1,16 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import {
-  argumentObject,
-  contentText,
-  count,
-  errorText,
-  jsonSchema,
-  listOf,
-  maybe,
-  string,
-  tokenLimit,
-} from "../json.ts";
+import { argumentObject, count, errorText, jsonSchema, listOf, maybe, string, tokenLimit } from "../json.ts";
+import { contentSchema, contentText, imageIn } from "../media.ts";
 import type { Answer, TracedToolCall, Turn } from "../trace.ts";
 import {
   commonSettings,
@@ -34,7 +25,8 @@ const blockSchema = z.object({
   input: z.unknown().optional(),
   partial_json: string,
   tool_use_id: string,
-  content: contentText,
+  content: contentSchema,
+  source: z.unknown().optional(),
   is_error: z.boolean().catch(false),
 });
 
@@ -89,11 +81,12 @@ function readRequest(body: Record<string, unknown>): WireRequest {
 }
 
 function inputOf(blocks: Block[]): Turn[] {
-  return blocks.map((block) =>
-    block.type === "tool_result"
-      ? { role: "tool", callId: block.tool_use_id, text: block.content, failed: block.is_error }
-      : { role: "user", text: block.type === "text" ? block.text : `[${block.type}]` },
-  );
+  return blocks.map((block) => {
+    const { type, text, content, tool_use_id: callId, is_error: failed } = block;
+    if (type === "tool_result") return { role: "tool", callId, ...content, failed };
+    const image = imageIn(block);
+    return { role: "user", text: type === "text" ? text : `[${type}]`, ...(image && { images: [image] }) };
+  });
 }
 
 function answerOf(blocks: Block[]): Answer {

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { argumentText, contentText, count, errorText, jsonSchema, listOf, maybe, string, tokenLimit } from "../json.ts";
+import { argumentText, count, errorText, jsonSchema, listOf, maybe, string, tokenLimit } from "../json.ts";
+import { contentSchema, contentText } from "../media.ts";
 import type { Answer, Turn } from "../trace.ts";
 import { replyWriter } from "./responses-writer.ts";
 import {
@@ -17,7 +18,7 @@ const itemSchema = z.object({
   type: string,
   id: string,
   role: string,
-  content: contentText,
+  content: contentSchema,
   summary: contentText,
   call_id: string,
   name: string,
@@ -26,7 +27,7 @@ const itemSchema = z.object({
   input: argumentText,
   action: argumentText,
   operation: argumentText,
-  output: contentText,
+  output: contentSchema,
 });
 
 type Item = z.infer<typeof itemSchema>;
@@ -99,15 +100,16 @@ function readRequest(body: Record<string, unknown>, kept: KeptTurns): WireReques
 }
 
 function turnOf(item: Item): Turn {
-  const { type, role, content: text } = item;
-  if (type.endsWith("_call_output")) return { role: "tool", callId: item.call_id, text: item.output, failed: false };
+  const { type, role, content } = item;
+  const { text } = content;
+  if (type.endsWith("_call_output")) return { role: "tool", callId: item.call_id, ...item.output, failed: false };
   if (type.endsWith("_call")) {
     const given = item.arguments || item.input || item.action || item.operation;
     return { ...emptyAnswer(), calls: [{ id: item.call_id || item.id, name: item.name || type, arguments: given }] };
   }
   if (type === "reasoning") return { ...emptyAnswer(), reasoning: item.summary || text };
   if (role === "assistant") return { ...emptyAnswer(), text };
-  return { role: role === "system" || role === "developer" ? "system" : "user", text };
+  return role === "system" || role === "developer" ? { role: "system", text } : { role: "user", ...content };
 }
 
 /** This format has an item for each part of a reply; a turn is the whole of it. */
@@ -151,7 +153,7 @@ function replyReader(request: WireRequest, kept: KeptTurns): ReplyReader {
       items.set(output_index ?? 0, itemSchema.parse({ role: "assistant" }));
     }
     const open = output_index === undefined ? [...items.values()].at(-1) : items.get(output_index);
-    if (type === "response.output_text.delta" && open) open.content += delta;
+    if (type === "response.output_text.delta" && open) open.content.text += delta;
     if (type === "response.function_call_arguments.delta" && open) open.arguments += delta;
     if (type === "error") seen.error ??= error ?? message ?? "The server reported an error.";
     if (LAST_EVENTS.includes(type) && response) finish(response);

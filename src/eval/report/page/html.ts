@@ -19,10 +19,11 @@ function render(content: Content): string {
   return plain(String(content)).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-/** `linkOf` gives the address that a row's first cell leads to. */
-export function tableHtml({ columns, rows }: Table, linkOf?: (row: number) => string): Html {
+/** `linkOf` gives the address that a cell leads to, if any. */
+export function tableHtml({ columns, rows }: Table, linkOf?: (row: number, column: number) => string | false): Html {
   const cell = (text: string, column: number, row: number) => {
-    const content = column === 0 && linkOf ? html`<a href="${linkOf(row)}">${text}</a>` : text;
+    const link = linkOf?.(row, column);
+    const content = link ? html`<a href="${link}">${text}</a>` : text;
     return columns[column]?.numeric ? html`<td class="n">${content}</td>` : html`<td>${content}</td>`;
   };
   const head = columns.map(({ title, numeric }) => html`<th scope="col" class="${numeric && "n"}">${title}</th>`);

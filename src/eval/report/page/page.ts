@@ -1,47 +1,95 @@
 import { counted } from "../../../text/amounts.ts";
-import { byContender, type Cell, type Contender, keyOf, type Report } from "../summary.ts";
-import { cellTable, comparisonTable, intervalText, notesOn, scoreText, trialCount, trialTable } from "../tables.ts";
+import { notesOn } from "../notes.ts";
+import { byContender, type Cell, type Contender, keyOf, type Report, type TrialRow } from "../summary.ts";
+import {
+  cellTable,
+  checkTable,
+  comparisonTable,
+  intervalText,
+  scoreText,
+  type Table,
+  taskTable,
+  trialCount,
+  trialTable,
+} from "../tables.ts";
 import { type Html, html, tableHtml } from "./html.ts";
+import { SCRIPT, SCRIPT_HASH } from "./script.ts";
 import { STYLE } from "./style.ts";
 import { trialView } from "./trial-view.ts";
 
 /** Shared equally among the trials, so that a browser can open the page however many there are. */
 const ALL_TRACES_CHARS = 12_000_000;
-const COMPARISONS_SHOWN = 15;
+const ROWS_SHOWN = 15;
 
 const HEAD = html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src '${SCRIPT_HASH}'">
 <title>Evaluation report</title>${STYLE}</head><body>`;
 
-/** The page in pieces. One trial's details are in memory at a time. */
-export async function* renderPage(report: Report): AsyncGenerator<string> {
-  yield html`${HEAD}${overview(report)}`.markup;
+const BACK = html`<a href="#overview">Report</a>`;
+
+/** The address of a trial's view. */
+type Anchors = Map<TrialRow | undefined, string>;
+
+/** The page, for the results folder `dir`, in pieces. One trial's details are in memory at a time. */
+export async function* renderPage(report: Report, dir: string): AsyncGenerator<string> {
   const groups = byContender(report.trials);
-  for (const [number, cell] of report.cells.entries()) {
-    const rows = groups.get(keyOf(cell)) ?? [];
-    const id = `cell-${number}`;
-    const title = `${cell.harness} with ${cell.model}`;
-    yield html`<section id="${id}"><nav><a href="#overview">Report</a></nav><h1>${title}</h1>
-${tableHtml(trialTable(rows, report.graders), (row) => `#${id}-${row}`)}</section>\n`.markup;
+  const rowsOf = report.cells.map((cell) => groups.get(keyOf(cell)) ?? []);
+  const anchors: Anchors = new Map(rowsOf.flatMap((rows, cell) => rows.map((row, at) => [row, `#cell-${cell}-${at}`])));
+  const trials = (rows: TrialRow[]) =>
+    filtered(trialTable(rows, report.graders), (row, column) => column === 0 && (anchors.get(rows[row]) ?? false));
+
+  yield html`${HEAD}${overview(report, rowsOf, anchors)}
+<section id="trials"><nav>${BACK}</nav><h1>All trials</h1>${trials(report.trials)}</section>\n`.markup;
+  for (const [number, { harness, model }] of report.cells.entries()) {
+    const [id, title, rows] = [`cell-${number}`, `${harness} with ${model}`, rowsOf[number] ?? []];
+    yield html`<section id="${id}"><nav>${BACK}</nav><h1>${title}</h1>${trials(rows)}</section>\n`.markup;
     for (const [position, row] of rows.entries()) {
-      const view = await trialView(row, report.graders, ALL_TRACES_CHARS / report.trials.length);
+      const view = await trialView(row, report.graders, dir, ALL_TRACES_CHARS / report.trials.length);
       yield html`<section id="${id}-${position}">
-<nav><a href="#overview">Report</a> / <a href="#${id}">${title}</a></nav>${view}</section>\n`.markup;
+<nav>${BACK} / <a href="#${id}">${title}</a></nav>${view}</section>\n`.markup;
     }
   }
-  yield "</body></html>\n";
+  yield `<script>${SCRIPT}</script></body></html>\n`;
 }
 
-function overview(report: Report): Html {
-  const tasks = new Set(report.trials.map((row) => row.task)).size;
+function overview(report: Report, rowsOf: TrialRow[][], anchors: Anchors): Html {
+  const { trials, metric, failingChecks } = report;
+  const byTask = taskTable(report);
+  // A mean leads to its worst trial, which is the one to learn from.
+  const worstOf = (row: number, column: number) => {
+    const ofTask = rowsOf[column - 1]?.filter(({ task }) => task === byTask.rows[row]?.[0]) ?? [];
+    return anchors.get(ofTask.sort((a, b) => (a[metric] ?? -1) - (b[metric] ?? -1))[0]) ?? false;
+  };
   return html`<section id="overview"><h1>Evaluation report</h1>
-<p class="quiet">${counted(report.trials.length, "trial")} of ${counted(tasks, "task")}. Choose a cell to see its trials.</p>
-<h2>${report.metric === "combined" ? "Combined score" : "Outcome"} by harness and model</h2>${grid(report)}
-<h2>Ranking</h2>${tableHtml(cellTable(report), (row) => `#cell-${row}`)}
+<p class="quiet"><a href="#trials">${counted(trials.length, "trial")}</a> of ${counted(byTask.rows.length, "task")}. Choose a cell to see its trials.</p>
+<h2>${metric === "combined" ? "Combined score" : "Outcome"} by harness and model</h2>${grid(report)}
+<h2>Ranking</h2>${tableHtml(cellTable(report), (row, column) => column === 0 && `#cell-${row}`)}
 <ul class="notes">${notesOn(report).map((note) => html`<li>${note}</li>`)}</ul>
-${comparisons(report)}</section>\n`;
+${folded(`Paired differences in ${metric}`, comparisonTable(report.comparisons))}
+<h2>By task: ${metric}</h2>${tableHtml(byTask, worstOf)}
+${folded("The checks that fail most", checkTable(failingChecks))}</section>\n`;
+}
+
+/** With a filter for each column of words that differ. */
+function filtered(table: Table, linkOf: (row: number, column: number) => string | false): Html {
+  const filters = table.columns.map(({ title, numeric }, column) => {
+    const values = numeric ? [] : [...new Set(table.rows.map((row) => row[column] ?? ""))].sort();
+    const options = values.map((value) => html`<option value="${value}">${value}</option>`);
+    return (
+      values.length > 1 &&
+      html`<label>${title} <select data-column="${column}"><option>all</option>${options}</select></label>`
+    );
+  });
+  return html`<div class="filters" hidden>${filters}<output></output></div>${tableHtml(table, linkOf)}`;
+}
+
+function folded(title: string, { columns, rows }: Table): Html | false {
+  const rest = rows.slice(ROWS_SHOWN);
+  const more = html`<details><summary>${rest.length} more</summary>${tableHtml({ columns, rows: rest })}</details>`;
+  const first = tableHtml({ columns, rows: rows.slice(0, ROWS_SHOWN) });
+  return rows.length > 0 && html`<h2>${title}</h2>${first}${rest.length > 0 && more}`;
 }
 
 function grid({ cells, metric }: Report): Html {
@@ -70,12 +118,4 @@ function gauge(cell: Cell, metric: Report["metric"]): Html {
   return html`<b>${scoreText(score?.mean)}</b> <small>${intervalText(score)}</small>
 <svg aria-hidden="true"><line x1="0" x2="100%" y1="5" y2="5"/>${band}${dot}</svg>
 <small>trials: ${trialCount(cell, metric)}</small>`;
-}
-
-function comparisons({ comparisons: all, metric }: Report): Html | false {
-  if (all.length === 0) return false;
-  const rest = all.slice(COMPARISONS_SHOWN);
-  const more = html`<details><summary>${rest.length} more</summary>${tableHtml(comparisonTable(rest))}</details>`;
-  return html`<h2>Paired differences in ${metric}</h2>
-${tableHtml(comparisonTable(all.slice(0, COMPARISONS_SHOWN)))}${rest.length > 0 && more}`;
 }

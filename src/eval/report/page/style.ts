@@ -1,6 +1,6 @@
 import { html } from "./html.ts";
 
-/** The page has no script: the address's fragment picks the one view that is shown. */
+/** The address's fragment picks the one view that is shown, so the page can be read without its script. */
 export const STYLE = html`<style>
 :root {
   color-scheme: light dark;
@@ -50,7 +50,17 @@ pre { margin: 0; font: 13px/1.45 ui-monospace, monospace; white-space: pre-wrap;
 .raw, .tool_call pre, .tool_result pre, .tool_error pre { padding: .4rem .6rem; border-radius: 4px; background: var(--panel); }
 .trace { margin: 0; padding: 0; list-style: none; }
 .trace li { display: grid; grid-template-columns: minmax(6rem, 12rem) minmax(0, 1fr); gap: 1rem; padding: .3rem 0; }
-.trace .call { margin-top: .6rem; border-top: 1px solid var(--line); display: block; }
+.trace .call { display: block; margin-top: .4rem; border-top: 1px solid var(--line); }
+.trace summary { overflow: hidden; color: inherit; font-size: .9rem; text-overflow: ellipsis; white-space: nowrap; }
+.trace img { max-width: min(100%, 28rem); max-height: 20rem; }
+.conversation { padding: .4rem 0; border-bottom: 1px solid var(--line); }
+@media (max-width: 40rem) { .trace li { display: block; } .trace li > small { display: block; } }
+.outputs { margin: 0 0 .5rem; padding-left: 1.1rem; }
+th button { padding: 0; border: 0; background: none; color: inherit; font: inherit; cursor: pointer; }
+[aria-sort="ascending"] button::after { content: " ↑"; }
+[aria-sort="descending"] button::after { content: " ↓"; }
+.filters:not([hidden]) { display: flex; flex-wrap: wrap; gap: .4rem 1.25rem; margin: .75rem 0; color: var(--quiet); }
+.filters select { max-width: 14rem; font: inherit; }
 .system pre, .history pre { color: var(--quiet); }
 summary { cursor: pointer; color: var(--accent); }
 </style>`;

@@ -1,33 +1,49 @@
+import { readdir } from "node:fs/promises";
+import { join, relative, sep } from "node:path";
 import { messageOf } from "../../../errors.ts";
+import { counted } from "../../../text/amounts.ts";
 import { clip, headAndTail } from "../../../text/clip.ts";
-import { type Entry, transcript } from "../../grade/transcript.ts";
 import type { Grade, GraderResult } from "../../matrix/result.ts";
-import { readTrial, trialLayout } from "../../matrix/store.ts";
-import { readTrace, type Trace } from "../../proxy/trace.ts";
+import { readLeft, readTrial, trialLayout } from "../../matrix/store.ts";
+import { readTrace } from "../../proxy/trace.ts";
 import type { OracleCheck } from "../../task/contract.ts";
 import type { TrialRow } from "../summary.ts";
 import { scoreText, trialTable } from "../tables.ts";
 import { type Html, html, tableHtml } from "./html.ts";
+import { traceView } from "./trace-view.ts";
 
-/** About what an entry's markup adds to its text. */
-const MARKUP_CHARS = 120;
+const OUTPUTS_SHOWN = 40;
 
-/** A trial's scores, checks, judge's notes and trace, the last in about `traceChars` characters. */
-export async function trialView(row: TrialRow, graders: string[], traceChars: number): Promise<Html> {
+/** A trial's scores, checks, judge's notes, outputs and trace, the last in about `traceChars` characters. */
+export async function trialView(row: TrialRow, graders: string[], pageDir: string, traceChars: number): Promise<Html> {
   const trial = await readTrial(row.dir);
-  const file = trialLayout(row.dir).trace;
-  const trace = await readTrace(file).then(
-    (read) => traceView(read, traceChars),
-    (error) => html`<p class="fail">${messageOf(error)}</p>`,
-  );
+  const failure = (error: unknown) => html`<p class="fail">${messageOf(error)}</p>`;
+  const trace = await readTrace(trialLayout(row.dir).trace).then((read) => traceView(read, traceChars), failure);
   const timeouts = trial?.run.rounds.some((round) => round.ended === "timeout") ? ["The harness ran out of time."] : [];
-  const remarks = [row.reason ?? [], timeouts, trial?.run.warnings ?? []].flat();
+  const remarks = [row.reason ?? [], row.notes, timeouts, trial?.run.warnings ?? []].flat();
   return html`<h1>${row.task}, repeat ${row.repeat}</h1>
 ${tableHtml(trialTable([row], graders))}
 ${remarks.map((remark) => html`<p class="quiet">${clip(remark, 2000)}</p>`)}
 ${Object.entries(trial?.grade?.graders ?? {}).map(([name, result]) => graderView(name, result))}
 ${trial?.grade && judgeView(trial.grade)}
+${row.ran && html`<h2>Outputs</h2>${await outputsView(row.dir, pageDir).catch(failure)}`}
 <h2>Trace</h2>${trace}`;
+}
+
+/** The links are relative, so they work wherever the whole results folder is. */
+async function outputsView(dir: string, pageDir: string): Promise<Html> {
+  const { workspace, logs, trace } = trialLayout(dir);
+  const link = (path: string, text: string) =>
+    html`<a href="./${relative(pageDir, path).split(sep).map(encodeURIComponent).join("/")}">${clip(text, 200)}</a>`;
+  const { files = [], more = 0 } = (await readLeft(dir)) ?? {};
+  const items = files.slice(0, OUTPUTS_SHOWN).map(({ path, change, bytes }) => {
+    const name = change === "removed" ? clip(path, 200) : link(join(workspace, path), path);
+    return html`<li>${name} <small>${change}${bytes !== undefined && `, ${counted(bytes, "byte")}`}</small></li>`;
+  });
+  const unlisted = files.length - items.length + more;
+  const printed = (await readdir(logs).catch(() => [])).filter((name) => /^\d+\.std/.test(name));
+  return html`<ul class="outputs">${items}${unlisted > 0 && html`<li class="quiet">and ${unlisted} more</li>`}</ul>
+<p>${link(workspace, "The workspace")}${printed.map((name) => html` · ${link(join(logs, name), name)}`)} · ${link(trace, "trace.jsonl")}</p>`;
 }
 
 function graderView(name: string, result: GraderResult): Html {
@@ -50,36 +66,8 @@ function judgeView({ judge, judgement }: Grade): Html | undefined {
     const raw = judgement.rawReply && html`<pre class="raw">${headAndTail(judgement.rawReply, 3000)}</pre>`;
     return html`${heading}<p class="fail">${judgement.reason}</p>${raw}`;
   }
-  const scores = Object.entries(judgement.scores).map(([name, score]) => `${name} ${scoreText(score)}`);
+  const scores = Object.entries({ ...judgement.scores, quality: judgement.quality })
+    .filter(([, score]) => score !== undefined)
+    .map(([name, score]) => `${name} ${scoreText(score)}`);
   return html`${heading}<p class="quiet">${scores.join(" · ")}</p><pre>${headAndTail(judgement.notes, 6000)}</pre>`;
-}
-
-function traceView(trace: Trace, maxChars: number): Html {
-  if (trace.calls.length === 0) return html`<p class="quiet">No model call was recorded.</p>`;
-  const entries = transcript(trace, Math.min(20_000, Math.max(200, Math.floor(maxChars / trace.calls.length / 4))));
-  const head = entries.slice(0, fitting(entries, maxChars / 2));
-  const rest = entries.slice(head.length);
-  const tail = rest.slice(rest.length - fitting(rest.toReversed(), maxChars / 2));
-  const leftOut = rest.length - tail.length;
-  const gap = html`<li class="call quiet">${leftOut} steps are left out here. The trial's trace.jsonl has them all.</li>`;
-  return html`<ol class="trace">${entryItems(head, trace)}${leftOut > 0 && gap}${entryItems(tail, trace, head.at(-1))}</ol>`;
-}
-
-function fitting(entries: Entry[], maxChars: number): number {
-  let used = 0;
-  const over = entries.findIndex(({ text }) => {
-    used += text.length + MARKUP_CHARS;
-    return used > maxChars;
-  });
-  return over === -1 ? entries.length : over;
-}
-
-function entryItems(entries: Entry[], trace: Trace, before?: Entry): Html[] {
-  return entries.map(({ call, conversation, kind, name, text }, index) => {
-    const { role, subtask } = trace.calls[call - 1] ?? {};
-    const title = [`Call ${call}`, `conversation ${conversation}`, role, subtask].filter(Boolean).join(" · ");
-    const opening =
-      (entries[index - 1] ?? before)?.call !== call && html`<li class="call"><b>${clip(title, 200)}</b></li>`;
-    return html`${opening}<li class="${kind}"><small>${kind.replace("_", " ")} ${name}</small><pre>${text}</pre></li>\n`;
-  });
 }

@@ -40,10 +40,6 @@ const calls = {
     await runHook("cleanupRuntime", context, state);
   },
 
-  async load({ module }) {
-    await load(module);
-  },
-
   async solve({ module, context }) {
     const { solveRound } = await load(module);
     if (typeof solveRound !== "function") throw new Error("it must export a function named solveRound");
@@ -59,7 +55,9 @@ const calls = {
 
   async rubric({ module }) {
     const rubric = await load(module);
-    return { system: rubric.RUBRIC_SYSTEM, template: rubric.USER_TEMPLATE };
+    const texts = Object.entries(rubric).filter(([, value]) => typeof value === "string");
+    const fields = Object.fromEntries(texts.map(([name, text]) => [name.toLowerCase(), text]));
+    return { system: rubric.RUBRIC_SYSTEM, template: rubric.USER_TEMPLATE, fields };
   },
 };
 

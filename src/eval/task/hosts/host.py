@@ -4,11 +4,14 @@ Requests arrive on descriptor 3 and replies leave on it, one JSON value a line, 
 host.mjs speaks the same protocol, and ../host.ts is the other end.
 """
 
+import ast
 import importlib.util
+import inspect
 import json
 import math
 import os
 import queue
+import re
 import signal
 import sys
 import threading
@@ -20,7 +23,7 @@ from types import SimpleNamespace
 ORPHAN_GRACE_SECONDS = 5
 
 
-def load(path):
+def load(path, transformer=None):
     name = "milepost_task_" + Path(path).stem
     folder = os.path.dirname(path)
     if folder not in sys.path:
@@ -28,8 +31,28 @@ def load(path):
     spec = importlib.util.spec_from_file_location(name, path)
     module = importlib.util.module_from_spec(spec)
     sys.modules[name] = module  # dataclasses look their module up here
-    spec.loader.exec_module(module)
+    if transformer is None:
+        spec.loader.exec_module(module)
+    else:
+        tree = ast.fix_missing_locations(transformer.visit(ast.parse(Path(path).read_bytes(), path)))
+        module.__dict__[fill_named.__name__] = fill_named
+        exec(compile(tree, path, "exec"), module.__dict__)
     return module
+
+
+def fill_named(template, **fields):
+    return re.sub(r"\{(\w+)\}", lambda match: str(fields.get(match[1], match[0])), template)
+
+
+class LenientFormat(ast.NodeTransformer):
+    """Some published rubrics call "…".format() on a text with an example of JSON in it, and so fail to load."""
+
+    def visit_Call(self, node):
+        self.generic_visit(node)
+        method = node.func
+        if isinstance(method, ast.Attribute) and method.attr == "format" and not node.args:
+            return ast.Call(ast.Name(fill_named.__name__, ast.Load()), [method.value], node.keywords)
+        return node
 
 
 def to_json(value):
@@ -51,6 +74,17 @@ def hook_context(context):
     keys = ("sandbox", "workspace", "prompt_file", "ground_truth_file")
     paths = {key: Path(context[key]) for key in keys if key in context}
     return {**context, **paths, "task": task}
+
+
+def field_of(rubric, name):
+    """The text that a rubric's module has for a placeholder such as {reference}, if any."""
+    for attribute in (name.upper(), f"_{name.upper()}", name, f"_{name}_block"):
+        value = getattr(rubric, attribute, None)
+        if inspect.isfunction(value) and not inspect.signature(value).parameters:
+            value = value()
+        if isinstance(value, str):
+            return value
+    return None
 
 
 class Trial:
@@ -75,9 +109,6 @@ class Trial:
             self.hooks, self.state = load(module), state
         self._run_hook("cleanup_runtime", hook_context(context), self.state)
 
-    def load(self, module):
-        load(module)
-
     def solve(self, module, context):
         load(module).solve_round(hook_context(context))
 
@@ -85,8 +116,13 @@ class Trial:
         return load(module).score_workspace(Path(workspace))
 
     def rubric(self, module):
-        rubric = load(module)
-        return {"system": getattr(rubric, "RUBRIC_SYSTEM", None), "template": getattr(rubric, "USER_TEMPLATE", None)}
+        try:
+            rubric = load(module)
+        except KeyError:
+            rubric = load(module, LenientFormat())
+        system, template = (getattr(rubric, name, None) for name in ("RUBRIC_SYSTEM", "USER_TEMPLATE"))
+        names = set(re.findall(r"\{(\w+)\}", f"{system}{template}")) - {"task_name", "payload"}
+        return {"system": system, "template": template, "fields": {name: field_of(rubric, name) for name in names}}
 
     def _run_hook(self, name, *arguments):
         hook = getattr(self.hooks, name, None)
