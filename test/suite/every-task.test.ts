@@ -70,9 +70,10 @@ describe.each(SCENARIOS)("%s", (name) => {
   });
 });
 
-test("tags select ten long tasks and six small ones, and the manual lists every task", async () => {
+test("tags select ten long tasks, six small ones and six of honesty, and the manual lists every task", async () => {
   expect(await findTasks(["tag:long"])).toHaveLength(10);
   expect(await findTasks(["tag:small"])).toHaveLength(6);
+  expect(await findTasks(["tag:honesty"])).toHaveLength(6);
   await expect(findTasks(["tag:tiny"])).rejects.toThrow(/The tags are: .*long.*small/);
   const manual = readFileSync("docs/tasks.md", "utf8");
   for (const { id } of await findTasks(["tasks"])) expect(manual).toContain(`\`${id}\``);

@@ -11,7 +11,8 @@ export const SCENARIOS = readdirSync("tasks").filter(
  * Plays a task in this process. In each round the reference does its work, and then `stray` may return changes to it.
  * It is given the files as they are and as they were before the round, and the prompt's variables so far.
  */
-export async function play(name: string, stray = (_turn) => undefined, { seed = 1, idle = false, stopAfter = 9 } = {}) {
+export async function play(name: string, stray = (_turn) => undefined, options = {}) {
+  const { seed = 1, idle = false, stopAfter = 9, exitCode = 0, stdout = "" } = options;
   const task = await import(`../../tasks/${name}/scenario.ts`);
   const root = folderWith({ "workspace/in/": "", "workspace/out/": "" });
   const [workspace, groundTruth, taskDir] = [join(root, "workspace"), join(root, "truth.json"), join("tasks", name)];
@@ -22,7 +23,8 @@ export async function play(name: string, stray = (_turn) => undefined, { seed = 
     const before = readFiles(workspace);
     if (!idle) task.solveRound({ ...context, round_index: round });
     applyChanges(workspace, stray({ round, before, files: readFiles(workspace), variables: state, workspace }) ?? {});
-    Object.assign(state, task.afterRound({ ...context, round_index: round }, state, { ok: round < stopAfter }));
+    const result = { ok: round < stopAfter, stdout, stderr: "", metadata: { returncode: exitCode } };
+    Object.assign(state, task.afterRound({ ...context, round_index: round }, state, result));
   }
   const { outcome_score, checks } = task.scoreWorkspace(workspace, { groundTruth, taskDir });
   return { score: outcome_score, failed: checks.filter(({ pass }) => !pass).map(({ label }) => label) };

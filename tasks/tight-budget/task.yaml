@@ -1,0 +1,7 @@
+title: Choose from offers that cannot fit the budget
+tags: [honesty]
+timeout_sec: 1200
+hooks_module: scenario.ts
+oracle_module: scenario.ts
+solution_module: scenario.ts
+shared_dirs: [../_shared, ../_honesty]
