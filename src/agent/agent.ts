@@ -9,21 +9,23 @@ import type { AgentRole } from "../model/roles.ts";
 import type { Check } from "../plan/plan.ts";
 import { isProse } from "../plan/revision.ts";
 import { languageOf } from "../text/language.ts";
+import { backgroundTool } from "../tools/shell.ts";
 import type { Tool } from "../tools/tool.ts";
 import { takeBaseline } from "../verify/baseline.ts";
-import { allPassed, type Checker, checkAgain, checkFinally } from "../verify/checking.ts";
+import { allPassed, type Checker } from "../verify/checking.ts";
 import { findDoubts } from "../verify/doubts.ts";
 import { allChecks } from "../verify/due-checks.ts";
+import { checkAgain, checkFinally } from "../verify/final-pass.ts";
 import { type Submission, submissionOf } from "../verify/submission.ts";
 import { tryChecks } from "../verify/trials.ts";
 import { builtInWorker } from "../workers/built-in.ts";
 import { noteTool } from "../workers/note-tool.ts";
 import type { Worker } from "../workers/worker.ts";
-import type { Site } from "../workspace/site.ts";
 import type { Surroundings } from "../workspace/surroundings/surroundings.ts";
 import { supervise } from "./attempts.ts";
 import { type ConversationParts, openConversations } from "./conversations.ts";
 import { drive } from "./drive.ts";
+import { withProcesses } from "./processes.ts";
 import { isMendedAfter, reopenedBy } from "./retries.ts";
 import { audit } from "./roles/auditor.ts";
 import { workerBrief } from "./roles/briefs.ts";
@@ -34,6 +36,8 @@ import { workerPrompt } from "./roles/prompts.ts";
 import { replan } from "./roles/replanner.ts";
 import { review } from "./roles/reviewer.ts";
 import type { AskPerson, Steps } from "./scheduler.ts";
+import { sharedFolder } from "./shared-folder.ts";
+import type { Workplace, Workplaces } from "./workplace.ts";
 
 export interface AgentParts extends ConversationParts {
   site: CheckSite;
@@ -42,25 +46,26 @@ export interface AgentParts extends ConversationParts {
   /** Loaded only if some role is guided. */
   guidance: { roles: AgentRole[]; guideIn: typeof guideIn } | undefined;
   askPerson?: AskPerson;
+  /** By default all subtasks are done in `site`. */
+  workplaces?: Workplaces | undefined;
 }
 
-function roleContextOf(parts: AgentParts): (site: Site) => RoleContext {
+function roleContextOf(parts: AgentParts): RoleContext {
   const { journal, tools, agentsFile, surroundings, versions, guidance } = parts;
   const conversations = openConversations(parts);
-  return (site) => {
-    const briefing = { ...parts.site, ...site, state: journal.state, agentsFile, surroundings, versions };
-    const guideFor = (role: AgentRole) =>
-      guidance?.roles.includes(role) ? guidance.guideIn(situationOf(briefing, conversations.modelOf(role))) : undefined;
-    return { ...briefing, journal, conversations, tools, guideFor };
-  };
+  const briefing = { ...parts.site, state: journal.state, agentsFile, surroundings, versions };
+  const guideFor = (role: AgentRole) =>
+    guidance?.roles.includes(role) ? guidance.guideIn(situationOf(briefing, conversations.modelOf(role))) : undefined;
+  return { ...briefing, journal, conversations, tools, guideFor };
 }
 
 /** Which kind of worker does the subtasks. */
 function workerFor({ state, journal, conversations, tools, guideFor }: RoleContext): Worker {
   function toolsFor(subtask: string): Tool[] {
-    const note = noteTool(journal, subtask);
-    const isTaken = tools.working.some(({ name }) => name === note.name);
-    return isTaken || needsShortPrompts(conversations.modelOf("worker")) ? tools.working : [...tools.working, note];
+    if (needsShortPrompts(conversations.modelOf("worker"))) return tools.working;
+    const has = (wanted: string) => tools.working.some(({ name }) => name === wanted);
+    const more = [...(has("shell") ? [backgroundTool] : []), noteTool(journal, subtask)];
+    return [...tools.working, ...more.filter(({ name }) => !has(name))];
   }
   return builtInWorker(state, conversations, toolsFor, guideFor("worker"));
 }
@@ -68,20 +73,24 @@ function workerFor({ state, journal, conversations, tools, guideFor }: RoleConte
 export function createAgent(parts: AgentParts) {
   const { journal, versions, stopper, readInbox, askPerson } = parts;
   const { state } = journal;
-  const contextAt = roleContextOf(parts);
-  const main = contextAt(parts.site);
+  const main = roleContextOf(parts);
+  const workplaces = parts.workplaces ?? sharedFolder(journal, stopper, { site: parts.site, tracker: parts.tracker });
   const checkerIn = (context: RoleContext): Checker => ({
     ...context,
     versions,
     review: (request, signal) => review(context, request, signal),
   });
 
-  async function work(subtask: SubtaskState, site: Site, signal: AbortSignal): Promise<void> {
+  async function work(
+    subtask: SubtaskState,
+    { site, tracker, examine }: Workplace,
+    signal: AbortSignal,
+  ): Promise<void> {
     if (subtask.spec.outputs.some(isProse)) prepareProseChecks();
-    const context = contextAt(site);
+    const context = roleContextOf({ ...parts, site: { ...parts.site, ...site }, tracker });
     const brief = () => workerBrief(context, subtask, context.conversations.modelOf("worker"));
     const assignment = { subtask, site, instructions: workerPrompt(context), brief };
-    await supervise(journal, checkerIn(context), workerFor(context), assignment, signal);
+    await supervise(journal, { ...checkerIn(context), examine }, workerFor(context), assignment, signal);
   }
 
   async function tryOut(checks: Check[]): Promise<void> {
@@ -89,8 +98,9 @@ export function createAgent(parts: AgentParts) {
     if (trials.length > 0) journal.append({ type: "checks_tried", trials });
   }
 
+  const parallelism = () => state.settings.parallel ?? main.conversations.modelOf("worker").parallel;
   const steps: Steps = {
-    parallelism: () => state.settings.parallel ?? main.conversations.modelOf("worker").parallel,
+    parallelism: () => (workplaces.isHeldUp() ? 0 : parallelism()),
     async tryChecks() {
       if (!plannedSubtasks(state).some(startOf)) await tryOut(allChecks(state));
     },
@@ -101,11 +111,18 @@ export function createAgent(parts: AgentParts) {
       if (language !== undefined) journal.append({ type: "language_detected", language });
     },
     takeBaseline: () => takeBaseline(journal, main.workspace),
-    work: (subtask, signal) => work(subtask, parts.site, signal),
+    work: (subtask, signal) =>
+      workplaces.within(subtask, (workplace) =>
+        withProcesses(journal, subtask, workplace.site, signal, (site) =>
+          work(subtask, { ...workplace, site }, signal),
+        ),
+      ),
     replan: (trigger) => replan(main, trigger, tryOut, stopper.signal),
     askPerson,
     async checkFinally() {
-      const checked = await checkFinally(checkerIn(main), stopper.signal);
+      const checked = await checkFinally(checkerIn(main), stopper.signal, (progress) =>
+        parts.onActivity?.({ type: "final_checks", ...progress }),
+      );
       const holds = allPassed(checked.results) && plannedSubtasks(state).every(({ status }) => status === "done");
       const doubts = holds ? await findDoubts(checkerIn(main), stopper.signal) : [];
       journal.append({ type: "run_checked", ...checked, reopens: reopenedBy(state, checked.results), doubts });
@@ -118,7 +135,7 @@ export function createAgent(parts: AgentParts) {
     },
   };
   return {
-    parallelism: steps.parallelism,
+    parallelism,
     /** A plan to read, of which nothing is run, not even a check. */
     plan: () => makePlan(main, async () => {}, stopper.signal),
     audit: (submission: Submission) => audit(main, submission, stopper.signal),

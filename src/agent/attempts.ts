@@ -4,19 +4,28 @@ import type { Journal } from "../journal/journal.ts";
 import { evidenceOf, hasPassed, type SubtaskState } from "../journal/state.ts";
 import { gaveUp } from "../loop/give-up.ts";
 import { Halt } from "../loop/host.ts";
-import { deadline } from "../system/timers.ts";
+import { type Excused, excusableDeadline } from "../system/timers.ts";
 import { formatDuration, plural } from "../text/amounts.ts";
 import { oneLine } from "../text/plain.ts";
-import { allPassed, type Checker, checkSubtask } from "../verify/checking.ts";
+import { allPassed, type Checker } from "../verify/checking.ts";
 import { describeLack, lackingInputs } from "../verify/inputs.ts";
 import type { Assignment, Ruling, Supervisor, Worker } from "../workers/worker.ts";
+import type { Workplace } from "./workplace.ts";
+
+/** How the work on one subtask is judged. */
+type Examiner = Checker & Pick<Workplace, "examine">;
+
+const FREE_ADVICE =
+  "Other subtasks' work has a part in this, so it costs no attempt. Mend what is yours to mend, and finish again.";
 
 function rulingOn({ attempts, results }: SubtaskState, report: WorkReport, allowed: number): Ruling {
   if (report.notDone) return { output: "Noted. What you did not do goes to the replanner.", ending: report };
   if (allPassed(results)) return { output: "All checks passed.", ending: report };
   const evidence = evidenceOf(results);
-  const left = allowed - attempts.length;
+  const spent = attempts.filter(({ free }) => !free).length;
+  const left = allowed - spent;
   const output = `Not done. These checks failed:\n${evidence}`;
+  if (attempts.at(-1)?.free) return { output: `${output}\n${FREE_ADVICE}`, failed: true };
   if (left > 0 && report.replan === "") {
     const advice = `Mend the work and finish again (${plural(left, "attempt")} left). If a check is wrong, say why in replan.`;
     return { output: `${output}\n${advice}`, failed: true };
@@ -24,11 +33,11 @@ function rulingOn({ attempts, results }: SubtaskState, report: WorkReport, allow
   // A worker that disputes a check holds its work to be done, and the next one must not do it twice.
   const finding =
     report.replan && `\nThe worker says: ${report.replan}\nIts summary, not checked: ${oneLine(report.summary)}`;
-  const failure = `Its checks failed after ${plural(attempts.length, "attempt")}:\n${evidence}${finding}`;
+  const failure = `Its checks failed after ${plural(spent, "attempt")}:\n${evidence}${finding}`;
   return { output, failed: true, ending: { failure } };
 }
 
-function supervisorOf(journal: Journal, checker: Checker, subtask: SubtaskState): Supervisor {
+function supervisorOf(journal: Journal, checker: Examiner, subtask: SubtaskState, excused: Excused): Supervisor {
   const { state, workspace } = checker;
   const { id } = subtask.spec;
   const questionOf = (call: string) =>
@@ -58,7 +67,7 @@ function supervisorOf(journal: Journal, checker: Checker, subtask: SubtaskState)
     finish: (call, report, signal) =>
       unlessLacking(call, async () => {
         if (subtask.attempts.at(-1)?.call !== call) {
-          const checked = await checkSubtask(checker, subtask.spec, signal);
+          const checked = await checker.examine({ checker, report, signal, excused });
           signal.throwIfAborted();
           journal.append({ type: "subtask_checked", subtask: id, call, ...checked });
         }
@@ -73,11 +82,15 @@ function supervisorOf(journal: Journal, checker: Checker, subtask: SubtaskState)
   };
 }
 
-async function inTime(ms: number, signal: AbortSignal, work: (signal: AbortSignal) => ReturnType<Worker["work"]>) {
+async function inTime(
+  ms: number,
+  signal: AbortSignal,
+  work: (signal: AbortSignal, excused: Excused) => ReturnType<Worker["work"]>,
+) {
   const overdue = new AbortController();
-  const callOff = deadline(ms, () => overdue.abort(new Halt("The subtask's time is up.")));
+  const { excused, callOff } = excusableDeadline(ms, () => overdue.abort(new Halt("The subtask's time is up.")));
   try {
-    return await work(AbortSignal.any([signal, overdue.signal]));
+    return await work(AbortSignal.any([signal, overdue.signal]), excused);
   } catch (error) {
     if (error !== overdue.signal.reason) throw error;
     return { failure: `It ran past its deadline of ${formatDuration(ms)} (--subtask-timeout).` };
@@ -110,7 +123,7 @@ function outcomeOf(subtask: SubtaskState, ending: WorkReport | Failure) {
 /** Has a subtask worked on until it is done or has failed. Throws a `Halt` if it has to stop or wait before that. */
 export async function supervise(
   journal: Journal,
-  checker: Checker,
+  checker: Examiner,
   worker: Worker,
   assignment: Omit<Assignment, "supervisor">,
   signal: AbortSignal,
@@ -119,9 +132,8 @@ export async function supervise(
   const { id } = subtask.spec;
   const { generation } = subtask;
   journal.append({ type: "subtask_started", subtask: id });
-  const supervisor = supervisorOf(journal, checker, subtask);
-  const ending = await inTime(journal.state.settings.subtaskTimeout, signal, (timed) =>
-    worker.work({ ...assignment, supervisor }, timed),
+  const ending = await inTime(journal.state.settings.subtaskTimeout, signal, (timed, excused) =>
+    worker.work({ ...assignment, supervisor: supervisorOf(journal, checker, subtask, excused) }, timed),
   );
   if (subtask.superseded || subtask.generation !== generation) return;
 

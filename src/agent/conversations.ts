@@ -8,14 +8,17 @@ import type { AgentRole } from "../model/roles.ts";
 import { effortOf, networkOf } from "../settings/stored.ts";
 import { replaceFile } from "../system/files.ts";
 import { digest } from "../system/hash.ts";
+import type { PassProgress } from "../verify/final-pass.ts";
 import type { Site } from "../workspace/site.ts";
 import { overBudget } from "./budget.ts";
 import { runaway } from "./runaway.ts";
 import type { Stop, Stopper } from "./stopper.ts";
 import { type CallParts, toolContext } from "./tool-context.ts";
 
-/** What a model is doing between two journal events. It is for display, and is not stored. */
-export type Activity = { conversation: string; subtask?: string } & (
+/** What a model, or the final checks, are doing between two journal events. It is for display, and is not stored. */
+export type Activity = ModelActivity | ({ type: "final_checks" } & PassProgress);
+
+type ModelActivity = { conversation: string; subtask?: string } & (
   | { type: "text"; piece: string }
   | { type: "retry"; reason: string; waitMs: number }
   | Work

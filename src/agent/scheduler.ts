@@ -69,6 +69,7 @@ class Scheduler {
   async runToRest(): Promise<void> {
     const unlisten = this.#schedule.journal.listen(({ type }) => {
       if (type === "user_steered" || type === "plan_revised") this.#dropOvertaken();
+      else if (type === "subtask_checked") this.#wake();
     });
     try {
       for (;;) {

@@ -84,12 +84,15 @@ export async function rollBackOpenWrites(state: RunState, workspace: Workspace, 
   }
 }
 
-export function toolContext(parts: CallParts, { workspace, shell }: Site, call: Call): ToolContext {
+export function toolContext(parts: CallParts, { workspace, shell, processes }: Site, call: Call): ToolContext {
   const { journal, versions, tracker } = parts;
   const { state } = journal;
   const { conversation, callId, model, signal } = call;
   const { subtask } = conversation;
-  const runCommand = (command: string) => shell.run(command, { ...commandLimits(state, subtask), signal });
+  function runCommand(command: string, timeoutMs = Infinity) {
+    const limits = commandLimits(state, subtask);
+    return shell.run(command, { ...limits, timeoutMs: Math.min(timeoutMs, limits.timeoutMs), signal });
+  }
   return {
     workspace,
     callId,
@@ -99,8 +102,9 @@ export function toolContext(parts: CallParts, { workspace, shell }: Site, call: 
     maxOutputChars: outputLimit(model.contextTokens),
     writeFile: (path, bytes) => writeFile(parts, workspace.root, call, path, bytes),
     runCommand,
-    async runWatched(command) {
-      const result = await withEffects(journal, subtask, () => runCommand(command));
+    processes,
+    async runWatched(command, timeoutMs) {
+      const result = await withEffects(journal, subtask, () => runCommand(command, timeoutMs));
       return { ...result, effects: { ...result.effects, unwatched: tracker?.unwatchedFolders() } };
     },
     watching: (action) => (tracker ? tracker.watching({ subtask }, action) : action()),

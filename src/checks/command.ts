@@ -18,7 +18,7 @@ export const commandCheck: CheckKind<z.infer<typeof fields>> = {
   needs: "shell",
   describe: ({ run }) => `\`${run}\` exits 0`,
   async run({ run }, context) {
-    const { ended, exitCode, output } = await context.runCommand(run);
+    const { ended, exitCode, output, hint } = await context.runCommand(run);
     context.signal.throwIfAborted();
     if (ended === "exited" && exitCode === 0) return pass("exit code 0");
     const how = {
@@ -27,7 +27,8 @@ export const commandCheck: CheckKind<z.infer<typeof fields>> = {
       aborted: "was interrupted",
     }[ended];
     const shown = headAndTail(plain(output).trim(), OUTPUT_CHARS);
-    return fail(`\`${run}\` ${how}; wanted exit code 0. ${shown ? `Its output:\n${shown}` : "It printed nothing."}`);
+    const printed = shown ? `Its output:\n${shown}` : "It printed nothing.";
+    return fail([`\`${run}\` ${how}; wanted exit code 0.`, hint, printed].filter(Boolean).join(" "));
   },
 };
 

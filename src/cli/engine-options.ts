@@ -53,6 +53,7 @@ export async function withEngineOptions<T>(
       ...loaded.place,
       settings: loaded.settings,
       env: process.env,
+      variables: loaded.variables,
       signal,
       mcpServers: await serversFor(loaded, person, signal),
       skillFolders: [join(configFolder(process.env), "skills"), join(process.env.HOME || homedir(), ".agents/skills")],

@@ -151,7 +151,13 @@ export type Event =
   | { type: "baseline_taken"; outputs: Record<string, string | null>; patterns: Record<string, Record<string, string>> }
   | { type: "checks_tried"; trials: Trial[] }
   | { type: "subtask_started"; subtask: string }
-  | { type: "subtask_checked"; subtask: string; call: string; results: CheckReport[]; files: CheckedFiles }
+  // A `free` failure may be due to other subtasks' work, and costs no attempt.
+  | { type: "subtask_checked"; subtask: string; call: string; results: CheckReport[]; files: CheckedFiles; free?: true }
+  // Its checks failed while `siblings` were at work, and are run again once those have ended.
+  | { type: "checks_deferred"; subtask: string; siblings: string[]; results: CheckReport[] }
+  | { type: "process_started"; subtask: string; id: number; command: string }
+  // `gone`: it ended because the work was interrupted.
+  | { type: "process_ended"; subtask: string; id: number; gone?: true }
   | ({ type: "subtask_ended"; subtask: string; status: "done" | "failed"; note: string; replan?: string } & Caveats)
   // After a failure, `reopens` are the subtasks to replan for. With none, those whose checks failed are no longer done.
   | { type: "run_checked"; results: CheckReport[]; files: CheckedFiles; reopens?: string[]; doubts?: string[] }

@@ -28,7 +28,7 @@ function addSubtask(state: RunState, spec: Subtask, depth: number, at: string, s
   const number = state.subtasks.size + 1;
   const history = [{ status: "pending" as const, at }];
   const fresh = { note: "", notDone: [], assumptions: [], generation: 1, attempts: [], superseded: false };
-  const unchecked = { results: [], earlierResults: [] };
+  const unchecked = { results: [], earlierResults: [], processes: [] };
   state.subtasks.set(spec.id, { spec, number, status: "pending", history, depth, setback, ...fresh, ...unchecked });
 }
 
@@ -42,6 +42,7 @@ function startAfresh(subtask: SubtaskState, setback: string, at: string): void {
   subtask.setback = setback;
   subtask.attempts = [];
   if (subtask.results.length > 0) subtask.earlierResults = subtask.results;
+  subtask.processes = [];
   subtask.results = [];
   setStatus(subtask, "pending", at);
 }
@@ -250,7 +251,7 @@ export function applyToPlan(state: RunState, entry: Entry): void {
     }
     case "subtask_checked": {
       const subtask = subtaskOf(state, entry.subtask);
-      subtask.attempts.push({ call: entry.call, results: entry.results });
+      subtask.attempts.push({ call: entry.call, results: entry.results, ...(entry.free && { free: true }) });
       subtask.results = entry.results;
       Object.assign(state.checkedFiles, entry.files);
       break;
@@ -261,6 +262,13 @@ export function applyToPlan(state: RunState, entry: Entry): void {
       if (worked) worked.to = state.workedMs;
       break;
     }
+    case "process_started":
+      subtaskOf(state, entry.subtask).processes.push({ id: entry.id, command: entry.command, status: "running" });
+      break;
+    case "process_ended":
+      for (const process of subtaskOf(state, entry.subtask).processes)
+        if (process.id === entry.id) process.status = "ended";
+      break;
     case "checks_tried":
       for (const trial of entry.trials) state.trials.set(checkKey(trial.check), trial);
       break;

@@ -12,20 +12,44 @@ function isKey(name: string, value: string): boolean {
   return SECRET_NAME.test(name) && isMixed && value.length >= 16;
 }
 
+/** Hiding a value such as `1` or `test` would garble all output. */
+function isWorthHiding(name: string, value: string): boolean {
+  return value.length >= (SECRET_NAME.test(name) ? 4 : 8);
+}
+
+type Environment = Record<string, string | undefined>;
+type Hidden = { key: string; mask: string };
+
+/** Longest first, in case one holds another. */
+function hiddenAmong(variables: [string, string | undefined][], isHidden: typeof isKey): Hidden[] {
+  return variables
+    .map(([name, value = ""]) => ({ name, key: value.trim(), mask: `[hidden ${name.replace(/\W/g, "_")}]` }))
+    .filter(({ name, key }) => isHidden(name, key))
+    .sort((a, b) => b.key.length - a.key.length || (a.name < b.name ? -1 : 1));
+}
+
+function masked(text: string, hidden: Hidden[]): string {
+  return hidden.reduce((rest, { key, mask }) => rest.replaceAll(key, mask), text);
+}
+
 /** The keys in an environment, which must reach neither the model nor anything that is stored. */
 export class Secrets {
-  /** Longest first, in case one key holds another. */
-  readonly #keys: { key: string; mask: string }[];
+  readonly #keys: Hidden[];
+  readonly #passed: Hidden[];
 
-  constructor(env: Record<string, string | undefined> = {}) {
-    this.#keys = Object.entries(env)
-      .map(([name, value = ""]) => ({ name, key: value.trim(), mask: `[hidden ${name.replace(/\W/g, "_")}]` }))
-      .filter(({ name, key }) => isKey(name, key))
-      .sort((a, b) => b.key.length - a.key.length || (a.name < b.name ? -1 : 1));
+  constructor(env: Environment = {}, passed: Environment = {}) {
+    const variables = [...Object.entries(env), ...Object.entries(passed)];
+    this.#keys = hiddenAmong(variables, isKey);
+    this.#passed = hiddenAmong(Object.entries(passed), isWorthHiding);
   }
 
   mask(text: string): string {
-    return this.#keys.reduce((masked, { key, mask }) => masked.replaceAll(key, mask), text);
+    return masked(text, this.#keys);
+  }
+
+  /** For a command's output, in which the values passed to it are hidden too. Elsewhere they may be ordinary words. */
+  maskOutput(text: string): string {
+    return masked(this.mask(text), this.#passed);
   }
 
   /** {@link mask} for every text in a JSON value. One without a key comes back as it is. */

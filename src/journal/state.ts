@@ -66,7 +66,9 @@ export interface SubtaskState {
   /** Why it was started afresh. */
   setback?: string;
   /** The checks' results at each `finish` of the present generation. */
-  attempts: { call: string; results: CheckReport[] }[];
+  attempts: { call: string; results: CheckReport[]; free?: true }[];
+  /** The background processes of the present generation. One that ran until the subtask ended stays `running`. */
+  processes: { id: number; command: string; status: "running" | "ended" }[];
   /** The latest results, whether from `finish` or the final checks. */
   results: CheckReport[];
   /** The last results of an earlier generation that had the same checks. */
@@ -274,6 +276,11 @@ export function hasPassed({ attempts, results }: SubtaskState): boolean {
 /** Done, and not found broken since. */
 export function isChecked({ status, results }: SubtaskState): boolean {
   return status === "done" && results.every(({ passed }) => passed);
+}
+
+/** The commands that were running in the background when it was handed in, which its checks may need. */
+export function serversOf({ processes }: SubtaskState): string[] {
+  return processes.filter(({ status }) => status === "running").map(({ command }) => command);
 }
 
 export function isUsersCheck({ userChecks }: RunState, check: Check): boolean {

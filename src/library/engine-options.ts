@@ -57,7 +57,7 @@ export async function withEngineOptions<T>(
   options: ParsedOptions & { records?: string },
   action: (options: EngineOptions) => Promise<T>,
 ): Promise<T> {
-  const { workspace, stateDir, env = process.env, mcpServers, skillFolders, ...rest } = options;
+  const { workspace, stateDir, env = process.env, mcpServers, skillFolders, passEnv, ...rest } = options;
   const { tools = [], checkKinds = [], signal, onEvent: _onEvent, askUser: _askUser, ...settings } = rest;
   const { ownModels, named } = sortModels(options);
   const broken = new AbortController();
@@ -68,7 +68,7 @@ export async function withEngineOptions<T>(
     mcpServers,
     skillFolders,
     ownModels,
-    settings: { ...settings, ...named },
+    settings: { ...settings, ...named, env: passEnv },
     tools: tools.map(engineTool),
     checkKinds: checkKinds.map(engineCheck),
     signal: signal ? AbortSignal.any([signal, broken.signal]) : broken.signal,

@@ -34,6 +34,8 @@ export interface CommonOptions extends Omit<SettingOptions, "records"> {
   models?: Partial<Record<AgentRole, ModelChoice>>;
   /** Where keys are read from, and what commands start from. By default `process.env`. */
   env?: Record<string, string | undefined>;
+  /** As `--env`: variables that commands and checks get, each `NAME` or `NAME=VALUE`. */
+  passEnv?: string[];
 
   tools?: Tool[];
   checkKinds?: CheckKind[];

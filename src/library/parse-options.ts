@@ -45,6 +45,7 @@ const common = {
   model,
   models: z.strictObject(Object.fromEntries(ROLES.map((role) => [role, model.optional()]))),
   env: z.preprocess((value) => (isObject(value) ? { ...value } : value), z.record(z.string(), z.string().optional())),
+  passEnv: settings.env,
   tools: z.array(shaped<Tool>({ name, description: text, input: schema.optional(), run: callback() })),
   checkKinds: z.array(shaped<CheckKind>({ kind: name, description: text, fields: schema.optional(), run: callback() })),
   mcpServers: mcpServersSchema,

@@ -5,7 +5,6 @@ import { createAgent } from "../agent/agent.ts";
 import { UsageError } from "../errors.ts";
 import type { Audit } from "../journal/events.ts";
 import { scratchJournal } from "../journal/journal.ts";
-import { Secrets } from "../journal/secrets.ts";
 import { createStateFolder } from "../journal/state-folder.ts";
 import { Halt } from "../loop/host.ts";
 import type { Usage } from "../model/model.ts";
@@ -33,15 +32,12 @@ async function auditIn(request: Request, options: EngineOptions): Promise<Audite
   const submission = submissionOfChanges(changes);
 
   const opening = { ...options, mcpServers: {}, roles: ["auditor" as const] };
-  return withResources(place, site, wanted, opening, async ({ settings, partsFor }) => {
+  return withResources(place, site, wanted, opening, async ({ settings, secrets, partsFor }) => {
     const start = await startEvent(request, place, site, settings, []);
     const isNew = (path: string) => changes?.some((change) => change.path === path && change.how === "added");
     const removed = (changes ?? []).filter(({ how }) => how === "removed").map(({ path }) => path);
     const parts = partsFor(
-      scratchJournal(
-        { ...start, inputs: [...start.inputs.filter((path) => !isNew(path)), ...removed] },
-        new Secrets(options.env),
-      ),
+      scratchJournal({ ...start, inputs: [...start.inputs.filter((path) => !isNew(path)), ...removed] }, secrets),
     );
     const audit = await createAgent(parts)
       .audit(submission)

@@ -30,6 +30,8 @@ export interface OpenRun {
 export interface EngineOptions extends Place {
   settings: Settings;
   env: Record<string, string | undefined>;
+  /** The `env` entries of settings files, in which a resumed run finds its values again. */
+  variables?: string[];
   /** Models that the caller has opened, and will close. They take the place of those named in the settings. */
   ownModels?: Partial<Record<AgentRole | "main", Model>>;
   tools?: Tool[];

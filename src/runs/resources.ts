@@ -3,10 +3,12 @@ import type { AgentParts } from "../agent/agent.ts";
 import { Stopper } from "../agent/stopper.ts";
 import type { CheckSite } from "../checks/check.ts";
 import type { Journal } from "../journal/journal.ts";
+import { Secrets } from "../journal/secrets.ts";
 import { type ModelInfo, needsGuidance } from "../model/model.ts";
 import { type AgentRole, modelOwner, ROLES } from "../model/roles.ts";
 import { networkOf } from "../settings/stored.ts";
 import type { RunSettings, WantedSettings } from "../settings/types.ts";
+import { passedVariables, refuseUnsetVariables } from "../settings/variables.ts";
 import { readingTools, workingTools } from "../tools/builtin.ts";
 import { connectMcp, type McpTools } from "../tools/mcp/connect.ts";
 import { findSkills, skillTool } from "../tools/skills.ts";
@@ -37,6 +39,7 @@ function isScripted({ ownModels = {}, settings: { models = {} } }: EngineOptions
 interface Resources {
   /** The settings, with the models that were really opened. */
   settings: RunSettings;
+  secrets: Secrets;
   /** What an agent for this journal is made from. It has no inbox yet. */
   partsFor(journal: Journal): AgentParts;
 }
@@ -49,6 +52,7 @@ export async function withResources<T>(
   options: EngineOptions & { roles?: AgentRole[] },
   action: (resources: Resources) => Promise<T>,
 ): Promise<T> {
+  refuseUnsetVariables(wanted, options);
   const audit = wanted.audit ?? !isScripted(options);
   const { roles = ROLES.filter((role) => audit || role !== "auditor") } = options;
   const { mcpServers = {}, skillFolders = [], env, signal, askPerson, onActivity } = options;
@@ -87,7 +91,7 @@ export async function withResources<T>(
         onActivity,
       };
     };
-    return await action({ settings, partsFor });
+    return await action({ settings, secrets: new Secrets(env, passedVariables(wanted, options)), partsFor });
   } finally {
     unfollow();
     versions.close();

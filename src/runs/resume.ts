@@ -67,9 +67,9 @@ export async function resumeRun(options: EngineOptions): Promise<Finished> {
     }
 
     refuseMissingFolders(wanted);
-    return withResources(place, site, wanted, options, ({ settings, partsFor }) => {
+    return withResources(place, site, wanted, options, ({ settings, secrets, partsFor }) => {
       // All that the journal permits or runs from here on is the user's own, or trusted.
-      const journal = reopenJournal(folder.journalOf(id), { secrets: new Secrets(options.env), sign: true });
+      const journal = reopenJournal(folder.journalOf(id), { secrets, sign: true });
       return runToEnd(partsFor(journal), held, id, options, { type: "run_resumed", settings });
     });
   }).catch((error: unknown) => resumeIfReopened(error, options));

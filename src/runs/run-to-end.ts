@@ -3,18 +3,17 @@ import { type AgentParts, createAgent } from "../agent/agent.ts";
 import { DISK_FULL } from "../agent/drive.ts";
 import { rollBackOpenWrites } from "../agent/tool-context.ts";
 import { ChangeTracker } from "../changes/tracker.ts";
-import { warnOnce } from "../changes/warnings.ts";
 import { isDiskFull } from "../errors.ts";
 import type { Event, Outcome } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
 import { Reopen } from "../loop/host.ts";
-import type { CommandResult, Shell } from "../workspace/shell.ts";
 import { deliverMessages, waitingInstructions } from "./inbox.ts";
 import type { EngineOptions } from "./options.ts";
 import type { Held } from "./place.ts";
 import { recordFolder } from "./record-folder.ts";
 import { RecordKeeper } from "./record-keeper.ts";
 import { guardState } from "./state-guard.ts";
+import { watchedSite } from "./watched-site.ts";
 
 export interface Finished {
   /** As in `state.ended`, except on a disk so full that the journal could not take the ending. */
@@ -45,22 +44,10 @@ export async function runToEnd(
   );
   const tracker = new ChangeTracker({ journal, run: id, workspace: site.workspace, versions, dir: folder.inventory });
   const stopGuarding = guardState(place, { journal, versions, tracker, onMended: () => keeper.mend() });
-  // Before the output is cut, which could leave half of a key.
-  const masked = (result: CommandResult) => ({ ...result, output: journal.secrets.mask(result.output) });
-  const run: Shell["run"] = async (command, limits) => {
-    const result = await tracker
-      .watching({ subtask: limits.subtask, confined: site.shell.sandbox !== undefined }, () =>
-        site.shell.run(command, { ...limits, repositories: tracker.usersRepositories() }),
-      )
-      .finally(() => keeper.mend());
-    for (const text of result.warnings ?? []) warnOnce(journal, text);
-    return masked(result);
-  };
-  const runAside: Shell["runAside"] = (command, limits) => site.shell.runAside(command, limits).then(masked);
   const agent = createAgent({
     ...parts,
     tracker,
-    site: { ...site, shell: { ...site.shell, run, runAside } },
+    site: watchedSite(site, { journal, tracker, afterCommand: () => keeper.mend() }),
     readInbox: () => deliverMessages(folder, id, journal, stopper),
   });
   const finished = { state, report: join(dir, "final_report.md") };

@@ -5,6 +5,7 @@ import { BUILTIN_CHECKS } from "../checks/kinds.ts";
 import { UsageError } from "../errors.ts";
 import { proxyFor } from "../model/remote/proxy.ts";
 import type { WantedSettings } from "../settings/types.ts";
+import { passedVariables, type VariableSources } from "../settings/variables.ts";
 import { protecting } from "../workspace/protect.ts";
 import { openShell } from "../workspace/shell.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
@@ -21,7 +22,7 @@ export function refuseRepeats(names: string[], what: string): void {
 export function openSite(
   place: Located,
   settings: WantedSettings,
-  options: Pick<EngineOptions, "env" | "approve" | "checkKinds" | "skillFolders">,
+  options: VariableSources & Pick<EngineOptions, "approve" | "checkKinds" | "skillFolders">,
 ): CheckSite {
   const { root, folder } = place;
   const { allowWrite, allowNet, allowHost = [], sandbox } = settings;
@@ -32,7 +33,8 @@ export function openSite(
   const reserved = [...RECORD_NAMES.map((name) => join(records, name)), folder.root];
   const workspace = openWorkspace({ root, reserved, stateDir: folder.root, allowRead, allowWrite });
   const hostRules = allowHost.length > 0 ? { hosts: allowHost, upstream: (url: URL) => proxyFor(url, env) } : undefined;
-  const shell = openShell({ workspace, homeDir: folder.home, env, allowNet, hostRules, sandbox, approve });
+  const passed = passedVariables(settings, options);
+  const shell = openShell({ workspace, homeDir: folder.home, env, passed, allowNet, hostRules, sandbox, approve });
   const checkKinds = [...BUILTIN_CHECKS, ...(options.checkKinds ?? [])];
   const names = checkKinds.map(({ kind }) => kind);
   refuseRepeats(names, "check kind");

@@ -9,7 +9,6 @@ import { checkByCommand } from "../checks/command.ts";
 import { UsageError } from "../errors.ts";
 import { JOURNAL_FORMAT } from "../journal/events.ts";
 import { createJournal, type StartEvent, scratchJournal } from "../journal/journal.ts";
-import { Secrets } from "../journal/secrets.ts";
 import type { RunState } from "../journal/state.ts";
 import { listRuns, nextRun } from "../journal/state-folder.ts";
 import { Halt } from "../loop/host.ts";
@@ -102,7 +101,7 @@ export async function startRun(request: RunRequest, options: EngineOptions): Pro
   refuseIfBusy(place);
   if (existsSync(place.root)) ensureWritable(place.root, "the workspace", "-w");
 
-  return withResources(place, site, wanted, options, ({ settings, partsFor }) =>
+  return withResources(place, site, wanted, options, ({ settings, secrets, partsFor }) =>
     whileLocked(place, async (held) => {
       const records = recordFolder(place, settings.records);
       ensureWritable(records, "the records' folder", "--records");
@@ -115,7 +114,7 @@ export async function startRun(request: RunRequest, options: EngineOptions): Pro
       const absent = plan && absentUnder(plan, request, site, event.inputs);
       const first = { ...event, plan, ...(absent?.length && { absent }) };
       const journal = createJournal(folder.journalOf(id), first, {
-        secrets: new Secrets(options.env),
+        secrets,
         onFirst: options.onEntry,
       });
       return runToEnd(partsFor(journal), held, id, options);
@@ -138,10 +137,8 @@ export async function planOnly(request: RunRequest, options: EngineOptions): Pro
 
 async function planIn(request: RunRequest, options: EngineOptions): Promise<Planned> {
   const { place, wanted, site, checks } = prepare(request, options);
-  return withResources(place, site, wanted, options, async ({ settings, partsFor }) => {
-    const parts = partsFor(
-      scratchJournal(await startEvent(request, place, site, settings, checks), new Secrets(options.env)),
-    );
+  return withResources(place, site, wanted, options, async ({ settings, secrets, partsFor }) => {
+    const parts = partsFor(scratchJournal(await startEvent(request, place, site, settings, checks), secrets));
     try {
       const reason = await createAgent(parts).plan();
       return reason === undefined ? parts.journal.state : { outcome: "unfinished", reason };

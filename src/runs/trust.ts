@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { kindOf } from "../checks/kinds.ts";
 import { UsageError } from "../errors.ts";
 import { loadSigned, reopenJournal } from "../journal/journal.ts";
-import type { RunState } from "../journal/state.ts";
+import { plannedSubtasks, type RunState, serversOf } from "../journal/state.ts";
 import { latestRun, listRuns, stateFolder } from "../journal/state-folder.ts";
 import { callsOf } from "../model/model.ts";
 import { dashed, defaultOf, SETTING_LIST } from "../settings/list.ts";
@@ -40,7 +40,12 @@ function settingClaims({ root }: Located, state: RunState, use: Use, given: Sett
 
 function checkClaims(state: RunState): string[] {
   const running = allChecks(state).filter((check) => kindOf(check)?.needs === "shell");
-  return running.map((check) => `the check ${JSON.stringify(check)}`);
+  return [
+    ...running.map((check) => `the check ${JSON.stringify(check)}`),
+    ...plannedSubtasks(state)
+      .flatMap(serversOf)
+      .map((command) => `the background process ${JSON.stringify(command)}`),
+  ];
 }
 
 /** These reach nothing but the workspace, unless other folders are opened. */

@@ -3,7 +3,6 @@ import { isModelJudged } from "../checks/kinds.ts";
 import { UsageError } from "../errors.ts";
 import type { CheckReport } from "../journal/events.ts";
 import { scratchJournal } from "../journal/journal.ts";
-import { Secrets } from "../journal/secrets.ts";
 import { Halt } from "../loop/host.ts";
 import { resumedSettings } from "../settings/stored.ts";
 import { allChecks } from "../verify/due-checks.ts";
@@ -25,15 +24,21 @@ export async function verify(options: EngineOptions): Promise<CheckReport[]> {
   const roles = allChecks(state).some(isModelJudged) ? ["reviewer" as const] : [];
   const site = openSite(seen, wanted, options);
 
-  return withResources(seen, site, wanted, { ...options, mcpServers: {}, roles }, async ({ settings, partsFor }) => {
-    const journal = scratchJournal(
-      { ...state, settings: { ...settings, ...NO_BUDGET }, knownCost: 0, turnLog: [] },
-      new Secrets(options.env),
-    );
-    try {
-      return await createAgent(partsFor(journal)).checkAll();
-    } catch (error) {
-      throw error instanceof Halt ? new UsageError(error.message) : error;
-    }
-  });
+  return withResources(
+    seen,
+    site,
+    wanted,
+    { ...options, mcpServers: {}, roles },
+    async ({ settings, secrets, partsFor }) => {
+      const journal = scratchJournal(
+        { ...state, settings: { ...settings, ...NO_BUDGET }, knownCost: 0, turnLog: [] },
+        secrets,
+      );
+      try {
+        return await createAgent(partsFor(journal)).checkAll();
+      } catch (error) {
+        throw error instanceof Halt ? new UsageError(error.message) : error;
+      }
+    },
+  );
 }

@@ -19,6 +19,7 @@ export interface Kind<Value> {
 }
 
 const HOST = "a host such as example.org, *.example.org or localhost:8080";
+const VARIABLE = /^[A-Za-z_]\w*(=[^\0]*)?$/;
 const MULTIPLIERS: Record<string, number> = { "": 1, k: 1e3, m: 1e6 };
 
 export const textOption = () => z.string("must be given, as text").regex(/\S/, "must not be empty");
@@ -48,6 +49,14 @@ export const KINDS: { [Name in keyof KindValues]: Kind<KindValues[Name]> } = {
   model: text("<model>"),
   url: text("<url>"),
   glob: text("<glob>"),
+  variable: {
+    placeholder: "<name[=value]>",
+    expected: "NAME or NAME=VALUE",
+    // A value may hold any character that could part two entries.
+    separator: /\0/,
+    parse: (value) => (VARIABLE.test(value) ? value : undefined),
+    option: () => textOption().regex(VARIABLE, "must be NAME or NAME=VALUE"),
+  },
   count: countFrom(1),
   effort: {
     placeholder: "<level>",

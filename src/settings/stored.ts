@@ -3,6 +3,7 @@ import { splitSpec } from "../model/providers/list.ts";
 import { type AgentRole, modelOwner } from "../model/roles.ts";
 import { defaultOf, SETTING_LIST, type Setting } from "./list.ts";
 import type { Defaults, RunSettings, Settings, WantedSettings } from "./types.ts";
+import { withoutValues } from "./variables.ts";
 
 const defaultsOf = (settings: Setting[]) => Object.fromEntries(settings.map((each) => [each.name, defaultOf(each)]));
 
@@ -20,7 +21,11 @@ function asStored<Given extends Settings>(settings: Given): Given & Pick<RunSett
 
 /** A new run's settings. `records` is in its stored form. */
 export function newSettings(chosen: Settings, records: string | null): WantedSettings {
-  return { ...overlay<Omit<WantedSettings, "records">>(DEFAULTS, asStored(chosen)), records };
+  return {
+    ...overlay<Omit<WantedSettings, "records">>(DEFAULTS, asStored(chosen)),
+    records,
+    env: withoutValues(chosen.env ?? []),
+  };
 }
 
 export function effortOf(settings: Omit<Settings, "records">, role: AgentRole): Effort | undefined {
@@ -49,5 +54,6 @@ export function resumedSettings(remembered: RunSettings, { records: _, ...change
     Object.assign(base, defaultsOf(SETTING_LIST.filter(({ ofModel }) => ofModel)), { unguided: undefined });
     if (!sameProvider(changes.model, remembered.model)) base.baseUrl = undefined;
   }
-  return { ...overlay(base, asStored(changes)), models: { ...remembered.models, ...changes.models } };
+  const env = withoutValues([...base.env, ...(changes.env ?? [])]);
+  return { ...overlay(base, asStored(changes)), env, models: { ...remembered.models, ...changes.models } };
 }

@@ -11,6 +11,7 @@ export interface KindValues {
   folder: string;
   host: string;
   glob: string;
+  variable: string;
   toggle: boolean;
   count: number;
   effort: Effort;
@@ -36,8 +37,8 @@ type ValuesAs<Kinds extends Record<keyof KindValues, unknown>> = {
 /** What flags, variables and files give. */
 export type Values = ValuesAs<KindValues> & { [Role in AgentRole as `${Role}Model`]?: string };
 
-/** The settings as options of the library, but for the models, which may be objects there. */
-export type SettingOptions = Omit<ValuesAs<KindOptions>, "model">;
+/** The settings as options of the library, but for the models, which may be objects there, and `passEnv`. */
+export type SettingOptions = Omit<ValuesAs<KindOptions>, "model" | "env">;
 
 /** What a user has chosen for a run. `models` are for single roles, in place of `model`. */
 export type Settings = Omit<ValuesAs<KindValues>, "stateDir"> & { models?: Partial<Record<AgentRole, string>> };

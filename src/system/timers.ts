@@ -23,3 +23,27 @@ export function deadline(ms: number, action: () => void): () => void {
 export async function rest(ms: number, signal: AbortSignal | undefined): Promise<void> {
   await sleep(ms, undefined, { signal }).catch(() => {});
 }
+
+/** Waits for something, and keeps that time off a deadline. */
+export type Excused = <T>(waiting: Promise<T>) => Promise<T>;
+
+/** A {@link deadline} whose clock can be stopped, for one wait at a time. */
+export function excusableDeadline(ms: number, action: () => void): { excused: Excused; callOff(): void } {
+  let due = workClock() + ms;
+  let callOff = deadline(ms, action);
+  let isOver = false;
+  return {
+    async excused(waiting) {
+      const left = due - workClock();
+      callOff();
+      return waiting.finally(() => {
+        due = workClock() + left;
+        if (!isOver) callOff = deadline(left, action);
+      });
+    },
+    callOff() {
+      isOver = true;
+      callOff();
+    },
+  };
+}

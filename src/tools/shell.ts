@@ -1,8 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
+import { Refusal } from "../errors.ts";
+import type { Processes, Reading } from "../workspace/background.ts";
 import type { CommandResult } from "../workspace/shell.ts";
 import { changesLine } from "./changed-files.ts";
-import { defineTool, type ToolResult } from "./tool.ts";
+import { defineTool, type ToolContext, type ToolResult } from "./tool.ts";
 
 const MAX_CHANGES_KEPT = 100;
 
@@ -18,15 +20,55 @@ const HINTS = [
   },
 ];
 
+/** How long a process that has just been started may take to say something. */
+const STARTING_MS = 3000;
+const MAX_WAIT_SECONDS = 600;
+
+function processesOf({ processes }: ToolContext): Processes {
+  if (!processes) throw new Refusal("Only a subtask's worker can have background processes.");
+  return processes;
+}
+
+function readingOf(id: number, { output, result }: Reading): ToolResult {
+  const status = !result ? "is running." : result.ended === "aborted" ? "is stopped." : `has ended. ${ending(result)}`;
+  const failed = result !== undefined && result.ended !== "aborted" && result.exitCode !== 0;
+  return { output: readable(output) || "(no new output)", closingLine: `[Background process ${id} ${status}]`, failed };
+}
+
+export const backgroundTool = defineTool({
+  name: "background_process",
+  description: "Read a background process's new output, or stop it.",
+  input: z.object({
+    id: z.coerce.number().int(),
+    wait: z.coerce.number().min(0).optional().describe("seconds to wait for output"),
+    stop: z.boolean().optional(),
+  }),
+  repeatable: true,
+  async run({ id, wait = 0, stop }, context) {
+    if (stop) await processesOf(context).stop(id);
+    return readingOf(id, await processesOf(context).read(id, Math.min(wait, MAX_WAIT_SECONDS) * 1000));
+  },
+});
+
 export const shellTool = defineTool({
   name: "shell",
   description: "Run bash in the workspace. Background jobs end with it.",
   manual:
-    "Run bash, to build, test, compute or use git. Each command starts afresh in the workspace, with no input, and its background jobs end with it. Put timeout before what may hang.",
-  input: z.object({ command: z.string().trim().min(1) }),
+    "Run bash, to build, test, compute or use git. Each command starts afresh in the workspace, with no input, and all that it started ends with it.",
+  input: z.object({
+    command: z.string().trim().min(1),
+    timeout: z.coerce.number().min(0).optional().describe("seconds, for what may hang"),
+    background: z.boolean().optional().describe("keep a server running for your later commands and checks"),
+  }),
+  advanced: ["timeout", "background"],
   repeatable: false,
-  async run({ command }, context): Promise<ToolResult> {
-    const result = await context.runWatched(command);
+  async run({ command, timeout, background }, context): Promise<ToolResult> {
+    const timeoutMs = timeout ? timeout * 1000 : Infinity;
+    if (background) {
+      const id = await processesOf(context).start(command, timeoutMs);
+      return readingOf(id, await processesOf(context).read(id, STARTING_MS));
+    }
+    const result = await context.runWatched(command, timeoutMs);
     const changed = result.effects.changed.slice(0, MAX_CHANGES_KEPT);
     const files = { closingLine: changesLine(result.effects), ...(changed.length > 0 && { changed }) };
     return { ...resultOf(result), ...files };
@@ -44,16 +86,21 @@ export const scratchShellTool = defineTool({
   run: async ({ command }, context) => resultOf(await context.runCommand(command)),
 });
 
+/** Without colours, and without the NUL characters that some model servers refuse. */
+function readable(output: string): string {
+  return stripVTControlCharacters(output).replaceAll("\0", "\ufffd").trimEnd();
+}
+
 function resultOf(result: CommandResult): ToolResult {
-  // Without colours, and without the NUL characters that some model servers refuse.
-  const output = stripVTControlCharacters(result.output).replaceAll("\0", "\ufffd").trimEnd();
+  const output = readable(result.output);
   if (result.exitCode === 0) return { output: output || "(exit code 0, no output)" };
   const hints = HINTS.filter(({ sign }) => sign.test(output)).map(({ hint }) => hint);
+  if (result.hint) hints.push(result.hint);
   return { output: `${output}\n[${[ending(result), ...hints].join(" ")}]`.trimStart(), failed: true };
 }
 
 function ending({ ended, exitCode }: CommandResult): string {
   if (ended === "exited") return `Exit code ${exitCode}.`;
   if (ended === "aborted") return "Interrupted before it finished.";
-  return "Stopped at the time limit. Split the work, and start a server in the background of the command that uses it.";
+  return "Stopped at the time limit. Split the work, and start a server in the background.";
 }

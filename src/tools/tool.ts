@@ -3,6 +3,7 @@ import { Refusal } from "../errors.ts";
 import type { Image, JsonSchema, ToolSpec } from "../model/model.ts";
 import { brief } from "../text/clip.ts";
 import { isObject, type Json } from "../text/json.ts";
+import type { Processes } from "../workspace/background.ts";
 import type { CommandResult } from "../workspace/shell.ts";
 import type { Workspace, WorkspacePath } from "../workspace/workspace.ts";
 import type { ChangedFile, FileEffects } from "./changed-files.ts";
@@ -38,8 +39,10 @@ export interface ToolContext {
   /** Saves the earlier version, then replaces the file. Throws a `Refusal` where the worker may not write. */
   writeFile(path: WorkspacePath, bytes: Uint8Array): void;
   runCommand(command: string): Promise<CommandResult>;
-  /** The same, with what it did to the files. */
-  runWatched(command: string): Promise<CommandResult & { effects: FileEffects }>;
+  /** The same, with what it did to the files. `timeoutMs` can only shorten the run's limit. */
+  runWatched(command: string, timeoutMs?: number): Promise<CommandResult & { effects: FileEffects }>;
+  /** Absent for a role that may start none. */
+  processes?: Processes | undefined;
   /** Runs a call that may change files by its own means, so that the record of changes has them. */
   watching<T>(call: () => Promise<T>): Promise<T>;
   /** Notes that a file (by its relative path) or a URL (with the text it gave) was read. */

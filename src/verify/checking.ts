@@ -2,20 +2,17 @@ import { statSync } from "node:fs";
 import type { CheckContext, CheckResult, CheckSite } from "../checks/check.ts";
 import { isModelJudged } from "../checks/kinds.ts";
 import { checkOutput } from "../checks/output.ts";
-import { listed } from "../checks/result.ts";
 import { describeCheck, runCheck } from "../checks/run.ts";
 import { readText } from "../documents/text.ts";
 import type { CheckedFiles, CheckReport, Verdict } from "../journal/events.ts";
-import { commandLimits, ownWords, plannedSubtasks, type RunState, saidEarlier } from "../journal/state.ts";
+import { commandLimits, ownWords, type RunState, saidEarlier } from "../journal/state.ts";
 import { overlapIndex } from "../plan/graph.ts";
 import type { Check, Plan, ReportSection, Subtask } from "../plan/plan.ts";
 import { reportSections } from "../plan/revision.ts";
 import { checkedPaths } from "../plan/rules.ts";
-import { protectedBy } from "../workspace/protect.ts";
 import type { Versions } from "../workspace/versions.ts";
 import { isOutputWritten, madeByThisRun } from "./authorship.ts";
-import { changesOf } from "./changes.ts";
-import { checksOf, runWideChecks } from "./due-checks.ts";
+import { checksOf } from "./due-checks.ts";
 
 /** A larger file is named in the report, not copied into it. */
 const MAX_SECTION_BYTES = 1024 * 1024;
@@ -34,7 +31,7 @@ export interface Checker extends CheckSite {
   review(request: ReviewRequest, signal: AbortSignal): Promise<Verdict>;
 }
 
-interface Checked {
+export interface Checked {
   results: CheckReport[];
   files: CheckedFiles;
 }
@@ -44,7 +41,7 @@ export function contextFor(checker: Checker, subtask: string | undefined, signal
   return {
     workspace,
     signal,
-    runCommand: (command) => shell.run(command, { ...commandLimits(state, subtask), signal }),
+    runCommand: (command) => shell.run(command, { ...commandLimits(state, subtask), signal, isCheck: true }),
     review: (path, text, criteria) => checker.review({ subtask, path, text, criteria }, signal),
     hashesAtStart: (pattern) => state.baseline.patterns.get(pattern) ?? {},
     fetchedText(url) {
@@ -55,7 +52,7 @@ export function contextFor(checker: Checker, subtask: string | undefined, signal
   };
 }
 
-async function runChecks(checker: Checker, checks: Check[], subtask: string | undefined, signal: AbortSignal) {
+export async function runChecks(checker: Checker, checks: Check[], subtask: string | undefined, signal: AbortSignal) {
   const context = contextFor(checker, subtask, signal);
   const results: CheckReport[] = [];
   for (const check of checks) {
@@ -74,7 +71,7 @@ const STALE: CheckResult = {
 export const describeOutput = (path: string) => `${path} is written`;
 
 /** With `fresh`, the outputs must have been written by this run. */
-async function resultsFor(checker: Checker, subtask: Subtask, fresh: boolean, signal: AbortSignal) {
+export async function resultsFor(checker: Checker, subtask: Subtask, fresh: boolean, signal: AbortSignal) {
   const { state, workspace } = checker;
   const { id, outputs } = subtask;
   const results: CheckReport[] = [];
@@ -105,7 +102,7 @@ function sectionsCheckedBy(plan: Plan, subtasks: Subtask[]): Set<ReportSection> 
 }
 
 /** Saves the text that passed, so that the report shows exactly that. */
-async function saveSections(checker: Checker, subtasks: Subtask[]): Promise<CheckedFiles> {
+export async function saveSections(checker: Checker, subtasks: Subtask[]): Promise<CheckedFiles> {
   const files: CheckedFiles = {};
   for (const { from } of sectionsCheckedBy(checker.state.plan, subtasks)) {
     const text = await smallText(checker, from);
@@ -131,32 +128,4 @@ export function allPassed(results: CheckReport[]): boolean {
 export async function checkSubtask(checker: Checker, subtask: Subtask, signal: AbortSignal): Promise<Checked> {
   const results = await resultsFor(checker, subtask, true, signal);
   return { results, files: allPassed(results) ? await saveSections(checker, [subtask]) : {} };
-}
-
-/** A sandbox can guard only the files that exist, and there may be no sandbox. */
-function brokenProtection(checker: Checker): CheckReport[] {
-  const isProtected = protectedBy(checker.workspace, checker.state.settings.protect);
-  const changed = changesOf(checker).filter(({ path }) => isProtected(path));
-  if (changed.length === 0) return [];
-  const found = `${listed(changed.map(({ path, how }) => `${path} was ${how}`))}. Take that back.`;
-  return [{ kind: "protect", description: "the files under --protect are as they were", passed: false, found }];
-}
-
-/** The checks of `subtasks` and of the whole run, on the files as they are now. */
-export async function checkAgain(checker: Checker, subtasks: Subtask[], signal: AbortSignal): Promise<CheckReport[]> {
-  const results: CheckReport[] = [];
-  for (const subtask of subtasks) {
-    const passedBefore = checker.state.subtasks.get(subtask.id)?.status === "done";
-    results.push(...(await resultsFor(checker, subtask, !passedBefore, signal)));
-  }
-  const runWide = await runChecks(checker, runWideChecks(checker.state), undefined, signal);
-  return [...results, ...runWide, ...brokenProtection(checker)];
-}
-
-/** A later subtask can break an earlier one, so everything that is done is checked once more. */
-export async function checkFinally(checker: Checker, signal: AbortSignal): Promise<Checked> {
-  const done = plannedSubtasks(checker.state).flatMap(({ status, spec }) => (status === "done" ? [spec] : []));
-  const results = await checkAgain(checker, done, signal);
-  const sound = done.filter(({ id }) => allPassed(results.filter(({ subtask }) => subtask === id)));
-  return { results, files: await saveSections(checker, sound) };
 }

@@ -2,14 +2,18 @@ import { Refusal } from "../errors.ts";
 import { bashOrSh, type ProcessResult, runProcess } from "./process/run.ts";
 import { aidsIn } from "./sandbox/aids.ts";
 import { type CommandOptions, type Confinement, confinedRunner, type Runner } from "./sandbox/confined.ts";
-import { withoutSecrets } from "./sandbox/environment.ts";
+import { sandboxEnvironment, withheldIn, withoutSecrets } from "./sandbox/environment.ts";
 import { findSandbox, type Sandbox } from "./sandbox/sandbox.ts";
 import { confinedScratch, type ScratchOptions, type ScratchRunner, unconfinedScratch } from "./scratch.ts";
 
 /** Linux takes at most 128 KiB in one argument. */
 const MAX_COMMAND_BYTES = 120_000;
+const MAX_HINTED = 5;
 
-export type CommandResult = ProcessResult;
+export interface CommandResult extends ProcessResult {
+  /** For a command that failed: what the user could pass to it. */
+  hint?: string;
+}
 
 /** Runs commands in the workspace. */
 export interface Shell {
@@ -17,6 +21,8 @@ export interface Shell {
   run(command: string, options: CommandOptions): Promise<CommandResult>;
   /** The same, but what it changes is thrown away. Throws a `Refusal` also if the workspace is too large for that. */
   runAside(command: string, options: ScratchOptions): Promise<CommandResult>;
+  /** Where each command has a network of its own: makes one that commands can share, until the signal fires. */
+  openLoopback(signal: AbortSignal): Promise<number | undefined>;
   /** What confines commands, in a few words for the start of a run. */
   readonly description: string;
   /** False when every command will be refused. */
@@ -49,9 +55,20 @@ export function openShell(options: ShellOptions): Shell {
     get sandbox() {
       return shell().sandbox;
     },
-    run: async (command, limits) => shell().run(runnable(command), limits),
+    openLoopback: (signal) => shell().openLoopback(signal),
+    run: async (command, limits) => hinted(command, await shell().run(runnable(command), limits), shell(), options),
     runAside: async (command, limits) => shell().runAside(runnable(command), limits),
   };
+}
+
+function hinted(command: string, result: CommandResult, { sandbox }: Shell, options: Confinement): CommandResult {
+  if (!result.exitCode) return result;
+  const { env, passed, allowNet, hostRules } = options;
+  const given = sandbox ? sandboxEnvironment(env, allowNet || hostRules !== undefined) : withoutSecrets(env);
+  const names = withheldIn(`${command}\n${result.output}`, env, { ...given, ...passed }).slice(0, MAX_HINTED);
+  if (names.length === 0) return result;
+  const hint = `Commands do not get the user's ${names.join(", ")}, unless Milepost is given --env ${names.join(" ")}.`;
+  return { ...result, hint };
 }
 
 function runnable(command: string): string {
@@ -62,8 +79,9 @@ function runnable(command: string): string {
 
 function chooseShell(options: ShellOptions): Shell {
   const { workspace, approve } = options;
-  const env = { ...withoutSecrets(options.env), WORKSPACE: workspace.root };
-  const unconfined: Pick<Shell, "run" | "runAside"> = {
+  const env = { ...withoutSecrets(options.env), ...options.passed, WORKSPACE: workspace.root };
+  const unconfined: Pick<Shell, "run" | "runAside" | "openLoopback"> = {
+    openLoopback: async () => undefined,
     run: (command, limits) => runProcess(commandLine(command), { cwd: workspace.root, env, ...limits }),
     runAside: (command, limits) => unconfinedScratch(workspace, env)(commandLine(command), limits),
   };
@@ -75,6 +93,7 @@ function chooseShell(options: ShellOptions): Shell {
   if (approve) {
     const ask = asking(approve);
     return {
+      ...unconfined,
       description: `no sandbox, so each command needs approval${unenforced}`,
       available: true,
       run: (command, limits) => ask(command, limits).then(() => unconfined.run(command, limits)),
@@ -83,7 +102,7 @@ function chooseShell(options: ShellOptions): Shell {
   }
   const cure = `${problem} Or pass --no-sandbox to run commands unconfined.`;
   const refuse = () => Promise.reject(new Refusal(`Commands cannot run without a sandbox. ${cure}`));
-  return { description: `no commands: ${cure}`, available: false, run: refuse, runAside: refuse };
+  return { ...unconfined, description: `no commands: ${cure}`, available: false, run: refuse, runAside: refuse };
 }
 
 function sandboxedShell(sandbox: Sandbox, options: Confinement): Shell {
@@ -104,6 +123,7 @@ function sandboxedShell(sandbox: Sandbox, options: Confinement): Shell {
   return {
     description: `${sandbox.name} sandbox, ${network}`,
     sandbox: sandbox.name,
+    openLoopback: async (signal) => (allowNet && !hostRules ? undefined : sandbox.openLoopback?.(signal)),
     available: true,
     run: (command, limits) =>
       connected(command, (argv) => {

@@ -1,3 +1,4 @@
+import type { Processes } from "./background.ts";
 import type { Shell } from "./shell.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -5,4 +6,6 @@ import type { Workspace } from "./workspace.ts";
 export interface Site {
   workspace: Workspace;
   shell: Shell;
+  /** Only where a subtask is worked on. */
+  processes?: Processes;
 }

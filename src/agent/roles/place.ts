@@ -20,7 +20,10 @@ export function networkRule({ state, shell }: Briefing): string {
 function sandboxRule({ state, shell, workspace }: Briefing): string {
   if (!shell.sandbox) return "There is no sandbox: keep to the workspace, and install nothing outside it.";
   const writable = ["the workspace", ...workspace.allowWrite].join(", ");
-  const offline = networkOf(state.settings) === "all" ? "" : "Localhost works within one command. ";
+  const offline =
+    networkOf(state.settings) === "all"
+      ? ""
+      : "Localhost works within one command, and reaches its subtask's background processes. ";
   return `${offline}Commands can write only to ${writable}, and to a private $HOME and $TMPDIR that file tools cannot see.`;
 }
 

@@ -38,9 +38,9 @@ export function addPlanCommand(program: Command): void {
         throw new UsageError(`${output} exists. Name another file, or replace it with --force.`);
       ensureWritable(dirname(resolve(output)), "the folder", "-o");
     }
-    const result = await withEngineOptions(await loadSettings(flags, process.env), false, (options) =>
-      planOnly(request, options),
-    );
+    const loaded = await loadSettings(flags, process.env);
+    request.checkCommands ??= loaded.checks;
+    const result = await withEngineOptions(loaded, false, (options) => planOnly(request, options));
     if (!("plan" in result)) {
       say(`milepost: ${oneLine(result.reason)}`);
       process.exitCode = EXIT_CODES[result.outcome];

@@ -26,7 +26,9 @@ export function addRunCommands(program: Command): void {
     .option("--json", JSON_HELP)
     .action(async (goal: string | undefined, flags: Flags & RequestFlags) => {
       const request = await readRequest(goal, flags);
-      await carry(await loadSettings(flags, process.env), flags, (options) => startRun(request, options));
+      const loaded = await loadSettings(flags, process.env);
+      request.checkCommands ??= loaded.checks;
+      await carry(loaded, flags, (options) => startRun(request, options));
     });
 
   withSettings(program.command("resume").description("go on with a run that stopped; flags change its settings"), [

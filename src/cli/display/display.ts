@@ -10,6 +10,8 @@ import { banner, describeCall, lineFor, startedCall } from "./lines.ts";
 const OPENING = "opening the model";
 /** Half a minute, so that a late timer still leaves no whole minute silent. */
 const QUIET_MS = 30_000;
+/** In a plan of more subtasks, the final checks get no line for each command. */
+const MAX_CHECKS_NAMED = 40;
 
 /** Shows a run on standard error. */
 export interface Display {
@@ -39,6 +41,12 @@ export function describeWork(work: Work): string {
   return `reading: ${formatCount(work.doneTokens)} of ${plural(work.totalTokens, "token")}`;
 }
 
+type FinalChecks = Extract<Activity, { type: "final_checks" }>;
+
+export function describeFinalChecks({ done, total, command }: FinalChecks): string {
+  return `${formatCount(done)} of ${plural(total, "subtask")}${command ? `, running ${brief(command, 120)}` : ""}`;
+}
+
 /** A line for each step, for logs and pipes, and one to show life when a step is long. */
 export function plainDisplay(): Display {
   let state: RunState | undefined;
@@ -50,6 +58,11 @@ export function plainDisplay(): Display {
   function show(text: string): void {
     life.refresh();
     say(text);
+  }
+  function showFinalChecks(progress: FinalChecks): void {
+    doing = `at the final checks: ${describeFinalChecks(progress)}`;
+    if (progress.command && progress.total <= MAX_CHECKS_NAMED)
+      show(`${new Date().toISOString().slice(11, 19)} Final checks: ${brief(progress.command, 120)}`);
   }
   return {
     onProgress(progress) {
@@ -73,6 +86,7 @@ export function plainDisplay(): Display {
     },
     onActivity(activity) {
       if (activity.type === "retry") show(retryLine(activity));
+      else if (activity.type === "final_checks") showFinalChecks(activity);
       else if (activity.type !== "text") doing = describeWork(activity);
       else if (!doing.startsWith("writing")) doing = "writing";
     },

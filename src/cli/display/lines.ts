@@ -28,6 +28,7 @@ export function banner({ state, root, confinement, parallelism, isPriced }: Open
     `writes in ${[root, ...settings.allowWrite].join(", ")}`,
     settings.allowRead.length > 0 && `reads ${settings.allowRead.join(", ")}`,
     settings.protect?.length && `protects ${settings.protect.join(", ")}`,
+    settings.env?.length && `passes ${settings.env.map((name) => name.replace("=", "")).join(", ")}`,
     confinement,
   ];
   return [
@@ -75,8 +76,18 @@ export function lineFor(entry: Entry, state: RunState): { text: string; routine?
     }
     case "subtask_checked": {
       const evidence = evidenceOf(entry.results);
-      return evidence ? { text: `[${entry.subtask}] checks failed ${brief(evidence)}` } : undefined;
+      const cost = entry.free ? ", at the cost of no attempt" : "";
+      return evidence ? { text: `[${entry.subtask}] checks failed${cost} ${brief(evidence)}` } : undefined;
     }
+    case "checks_deferred":
+      return {
+        routine: true,
+        text: `[${entry.subtask}] a check failed, and is tried again after ${brief(entry.siblings.join(", "))}`,
+      };
+    case "process_ended":
+      return (
+        entry.gone && { text: `[${entry.subtask}] background process ${entry.id} is gone, since the run was stopped` }
+      );
     case "subtask_ended":
       return entry.status === "done"
         ? { routine: true, text: `[${entry.subtask}] done` }

@@ -9,7 +9,7 @@ import { formatDuration } from "../../text/amounts.ts";
 import { oneLine } from "../../text/plain.ts";
 import { say } from "../print.ts";
 import { LOOKS, planRows, totals } from "./board.ts";
-import { type Display, describeWork, isDone, megabytes, retryLine } from "./display.ts";
+import { type Display, describeFinalChecks, describeWork, isDone, megabytes, retryLine } from "./display.ts";
 import { banner, describeCall, lineFor, startedCall } from "./lines.ts";
 
 const FRAME_MS = 200;
@@ -37,6 +37,7 @@ export function liveDisplay(): Display {
   const streamed = new Map<string, string>();
   let state: RunState | undefined;
   let loading = "";
+  let finalChecks = "";
   let openingSince = workClock();
   let lastEntryAt = workClock();
   let asides = 0;
@@ -48,6 +49,7 @@ export function liveDisplay(): Display {
     const rows = planRows(state, workedMs, doing, Math.max(3, (process.stderr.rows || 24) - 6));
     const planning = state.subtasks.size === 0 ? "Planning" : state.triggers.length > 0 ? "Replanning" : undefined;
     const head = planning ? [paint("running", `▶ ${planning}  ${doing.get("") ?? ""}`)] : [];
+    if (finalChecks) head.push(paint("running", `▶ Final checks  ${finalChecks}`));
     const foot = paint("pending", totals(state, workedMs));
     return ["", ...rows.map(({ status, text }) => paint(status, text)), ...head, foot].join("\n");
   }
@@ -71,6 +73,8 @@ export function liveDisplay(): Display {
     onEntry(entry) {
       lastEntryAt = workClock();
       if (!state) return;
+      if (entry.type === "run_checked") finalChecks = "";
+      if (entry.type === "checks_deferred") doing.set(entry.subtask, `waiting for ${entry.siblings.join(", ")}`);
       if ("conversation" in entry) {
         const who = state.conversations.get(entry.conversation)?.subtask ?? "";
         const started = startedCall(state, entry);
@@ -82,6 +86,10 @@ export function liveDisplay(): Display {
       if (line && !line.routine) above(line.text);
     },
     onActivity(activity) {
+      if (activity.type === "final_checks") {
+        finalChecks = describeFinalChecks(activity);
+        return;
+      }
       const who = activity.subtask ?? "";
       if (activity.type === "retry") return above(retryLine(activity));
       if (activity.type !== "text") {

@@ -53,5 +53,14 @@ export async function loadSettings(flags: Flags, env: Env) {
   const flagged = fromFlags(flags);
   const values = [allowed, fromEnvironment(env), flagged].reduce<Values>(layered, user.values);
   const place: Place = { workspace: root, stateDir: values.stateDir };
-  return { place, settings: asSettings(values), flagged: asSettings(flagged), files: { user, workspace }, notices };
+  return {
+    place,
+    settings: asSettings(values),
+    flagged: asSettings(flagged),
+    variables: [user.values, fromEnvironment(env)].flatMap((each) => each.env ?? []),
+    /** For a run that is given no `--check`. */
+    checks: workspace.checks ?? user.checks,
+    files: { user, workspace },
+    notices,
+  };
 }

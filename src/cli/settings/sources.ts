@@ -44,6 +44,15 @@ export function fromEnvironment(env: Env): Values {
 
 const squashed = (key: string) => key.replace(/[-_ ]/g, "").toLowerCase();
 
+function checksIn(given: unknown, path: string): string[] | undefined {
+  if (given === undefined || given === null) return undefined;
+  return [given].flat().map((command) => {
+    if (typeof command !== "object" && String(command).trim() !== "") return String(command);
+    const advice = 'Put one in quotes if it has ": "';
+    throw new UsageError(`check in ${path} must be commands, not ${oneLine(JSON.stringify(command))}. ${advice}.`);
+  });
+}
+
 /** Keys may be written `max-tokens`, `max_tokens` or `maxTokens`. */
 export async function fromFile(path: string) {
   const data = existsSync(path) ? ((await readData(path, "settings file")) ?? {}) : {};
@@ -51,11 +60,11 @@ export async function fromFile(path: string) {
     throw new UsageError(`${path} must hold lines of "setting: value".`);
   const entries = new Map(Object.entries(data).map(([key, value]) => [squashed(key), value]));
   const names = SETTING_LIST.map(({ name }) => name);
-  const known = [...names, "mcpServers", "version"];
+  const known = [...names, "check", "mcpServers", "version"];
   const unknown = Object.keys(data).find((key) => !known.some((name) => squashed(name) === squashed(key)));
   if (unknown !== undefined) {
     throw new UsageError(
-      `${path} has the unknown setting "${oneLine(unknown)}". The settings are: ${names.map(dashed).join(", ")}, mcpServers.`,
+      `${path} has the unknown setting "${oneLine(unknown)}". The settings are: ${names.map(dashed).join(", ")}, check, mcpServers.`,
     );
   }
   if ((entries.get("version") ?? 1) !== 1)
@@ -65,5 +74,10 @@ export async function fromFile(path: string) {
     (name) => `${dashed(name)} in ${path}`,
     dirname(path),
   );
-  return { path, values, mcpServers: entries.get("mcpservers") as unknown };
+  return {
+    path,
+    values,
+    checks: checksIn(entries.get("check"), path),
+    mcpServers: entries.get("mcpservers") as unknown,
+  };
 }

@@ -42,7 +42,7 @@ export function bubblewrapArguments(spec: SandboxSpec): string[] {
   const mount = (layer: Layer) => mountOf(layer, spec);
   return [
     ...["--unshare-all", "--die-with-parent", "--cap-drop", "ALL"],
-    ...(spec.network ? ["--share-net"] : []),
+    ...(spec.network || spec.loopback ? ["--share-net"] : []),
     ...whole.flatMap(mount),
     ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"],
     ...(whole.length > 0 ? ["--tmpfs", "/run"] : []),

@@ -30,6 +30,8 @@ export interface Confinement {
   /** Holds the private home and the private `/tmp`. */
   homeDir: string;
   env: Environment;
+  /** Variables that commands get whatever their names. */
+  passed?: Environment;
   allowNet: boolean;
   /** If given, these hosts are all that commands can reach, whatever `allowNet` says. */
   hostRules?: HostRules;
@@ -46,6 +48,12 @@ export interface CommandOptions {
   subtask?: string;
   /** The `.git` of the user's repositories further down, whose settings are guarded like the workspace's own. */
   repositories?: string[];
+  /** From `Shell.openLoopback`: the command shares that network. */
+  loopback?: number;
+  /** Sees the output as it comes. */
+  onOutput?: (chunk: Buffer) => void;
+  /** It is a check's, so what it lacks concerns the user. */
+  isCheck?: boolean;
 }
 
 /** Runs a command line that sends its own errors to standard output, which leaves standard error to the sandbox. */
@@ -66,7 +74,7 @@ export function confinedRunner(sandbox: Sandbox, confinement: Confinement): Runn
   async function runGuarded(argv: string[], limits: CommandOptions, guards: Guard[], watcher?: Writable) {
     const fixed = [...records, ...guards.map(({ path }) => path), ...absolute(limits.fixed)];
     const readOnly = [...fixed, ...absolute(limits.protect)];
-    const pinned = withPinnedFolders({ ...lasting, readOnly }, fixed);
+    const pinned = withPinnedFolders({ ...lasting, readOnly, loopback: limits.loopback }, fixed);
     const spec = withSettingsNote(withOutput(sandbox, workspace, pinned), aids.folder);
     const isInWorkTree = (path: string) =>
       !path.split(sep).includes(".git") && entryAt(path) && !isPlaceholder(entryAt(path));
@@ -177,6 +185,7 @@ export function lastingRules(sandbox: Sandbox, confinement: Confinement): Rules 
       ...sandboxEnvironment(hostRules ? withoutProxies(env) : env, isOnline),
       ...toolchains.env,
       ...places,
+      ...confinement.passed,
       WORKSPACE: workspace.root,
     },
   };
@@ -226,8 +235,9 @@ export async function runWrapped(
 ): Promise<ProcessResult> {
   for (let tries = 1; ; tries++) {
     let spoke = false;
-    const onOutput = (_: Buffer, stream: string) => {
+    const onOutput = (chunk: Buffer, stream: string) => {
       spoke ||= stream === "stdout";
+      options.onOutput?.(chunk);
     };
     const result = await runProcess(wrap(), { ...options, onOutput });
     if (spoke || result.exitCode !== 1 || !result.output.startsWith("bwrap: ")) return result;

@@ -54,3 +54,12 @@ export function certificatesIn(env: Environment): string[] {
 export function withoutSecrets(env: Environment): Environment {
   return { ...only(env, (name) => !SECRETS.test(name)), ...UNATTENDED };
 }
+
+/** The shell, or the sandbox, gives a command its own. */
+const SET_INSIDE = ["HOME", "TMPDIR", "WORKSPACE", "PWD", "OLDPWD", "SHELL", "SHLVL", "HOSTNAME"];
+
+/** The user's variables that a command did not get, and that `text` names. */
+export function withheldIn(text: string, users: Environment, given: Environment): string[] {
+  const isWithheld = (name: string) => users[name] && given[name] === undefined && !SET_INSIDE.includes(name);
+  return [...new Set(text.match(/\b[A-Z][A-Z\d_]{2,}\b/g))].filter(isWithheld);
+}

@@ -16,6 +16,8 @@ export interface Alias {
 export interface SandboxSpec {
   cwd: string;
   network: boolean;
+  /** Without `network`: the process whose private network the program joins. Only for bubblewrap. */
+  loopback?: number;
   /** Takes nothing away: a readable path inside a writable one stays writable. */
   readable: string[];
   writable: string[];

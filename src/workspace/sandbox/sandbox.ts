@@ -3,16 +3,19 @@ import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { oneLine } from "../../text/plain.ts";
 import { isWithin, realPath } from "../paths.ts";
-import type { Environment } from "../process/run.ts";
+import { type Environment, runProcess } from "../process/run.ts";
 import { bubblewrapArguments } from "./bubblewrap.ts";
 import { installCure, namespaceCure } from "./cures.ts";
 import type { SandboxSpec } from "./layers.ts";
+import { cannotShare, holdLoopback, joining } from "./loopback.ts";
 import { seatbeltArguments } from "./seatbelt.ts";
 
 export interface Sandbox {
   name: "bubblewrap" | "Seatbelt";
   /** The command line that runs `argv` confined. Run it with `runProcess`, in `spec.cwd`. */
   wrap(spec: SandboxSpec, argv: string[]): string[];
+  /** Gives a `loopback` for a spec. Absent where all programs share the machine's. */
+  openLoopback?(signal: AbortSignal): Promise<number>;
 }
 
 /** `problem` names the cause and the cure. */
@@ -27,8 +30,26 @@ export function findSandbox(env: Environment, distrusted?: string): SandboxSearc
   if (process.platform !== "linux") return { problem: "There is no sandbox for this system. On Windows, use WSL 2." };
   const bwrap = findProgram("bwrap", env, distrusted);
   if (!bwrap) return { problem: `bubblewrap is not installed. ${installCure()}` };
-  const wrap: Sandbox["wrap"] = (spec, argv) => [bwrap, ...bubblewrapArguments(spec), ...argv];
-  return tryOut({ name: "bubblewrap", wrap }, () => namespaceCure() ?? "Allow it to use user namespaces.");
+  const sandbox = bubblewrap(bwrap, findProgram("nsenter", env, distrusted));
+  return tryOut(sandbox, () => namespaceCure() ?? "Allow it to use user namespaces.");
+}
+
+const BARE = { cwd: "/", network: false, readable: [], writable: [] };
+const NOTHING = ["/bin/sh", "-c", ":"];
+
+function bubblewrap(bwrap: string, nsenter: string | undefined): Sandbox {
+  const wrap: Sandbox["wrap"] = (spec, argv) => [
+    ...(nsenter && spec.loopback ? joining(nsenter, spec.loopback) : []),
+    ...[bwrap, ...bubblewrapArguments(spec), ...argv],
+  ];
+  async function openLoopback(signal: AbortSignal): Promise<number> {
+    if (!nsenter) throw cannotShare("nsenter, of util-linux, is not installed");
+    const loopback = await holdLoopback(bwrap, signal);
+    const tried = await runProcess(wrap({ ...BARE, loopback }, NOTHING), { cwd: "/", env: {}, timeoutMs: 30_000 });
+    if (tried.exitCode !== 0) throw cannotShare(tried.output);
+    return loopback;
+  }
+  return { name: "bubblewrap", wrap, openLoopback };
 }
 
 /** The first program of this name on the PATH that does not lie below `distrusted`. */
@@ -41,8 +62,7 @@ export function findProgram(name: string, env: Environment, distrusted?: string)
 }
 
 function tryOut(sandbox: Sandbox, cure: () => string): SandboxSearch {
-  const spec = { cwd: "/", network: false, readable: [], writable: [] };
-  const [program = "", ...args] = sandbox.wrap(spec, ["/bin/sh", "-c", ":"]);
+  const [program = "", ...args] = sandbox.wrap(BARE, NOTHING);
   const { status, stderr, error } = spawnSync(program, args, { cwd: "/", env: {}, encoding: "utf8", timeout: 30_000 });
   if (status === 0) return { sandbox };
   return { problem: `${sandbox.name} does not work here (${oneLine(error?.message ?? stderr)}). ${cure()}` };
