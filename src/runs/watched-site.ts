@@ -1,6 +1,10 @@
 import type { ChangeTracker } from "../changes/tracker.ts";
 import { warnOnce } from "../changes/warnings.ts";
 import type { Journal } from "../journal/journal.ts";
+import { firstFew } from "../text/amounts.ts";
+import { brief } from "../text/clip.ts";
+import { followGit } from "../workspace/git/activity.ts";
+import type { CommandOptions } from "../workspace/sandbox/confined.ts";
 import type { CommandResult, Shell } from "../workspace/shell.ts";
 import type { Site } from "../workspace/site.ts";
 
@@ -10,14 +14,35 @@ interface Watchers {
   afterCommand(): void;
 }
 
+const MAX_GIT_STEPS = 10;
+
+/** Tells the user of commits, switches and stashes. What git does between commands, or beside a server, is theirs. */
+function gitReporter({ workspace }: Site, journal: Journal) {
+  let news: (() => string[]) | undefined;
+  let running = 0;
+  return async <T>({ subtask, timeoutMs }: CommandOptions, run: () => Promise<T>): Promise<T> => {
+    if (timeoutMs === Infinity) return run();
+    if (running++ === 0) news = followGit(workspace.root);
+    try {
+      return await run();
+    } finally {
+      running--;
+      const steps = news?.().map((step) => brief(step)) ?? [];
+      const who = subtask === undefined ? "A check" : `Subtask "${subtask}"`;
+      if (steps.length > 0) warnOnce(journal, `${who} used git: ${firstFew(steps, MAX_GIT_STEPS)}.`);
+    }
+  };
+}
+
 /** A site whose commands' changes and warnings reach the journal, and whose output holds no key. */
 export function watchedSite<Each extends Site>(site: Each, { journal, tracker, afterCommand }: Watchers): Each {
   // Before the output is cut, which could leave half of a key.
   const masked = (result: CommandResult) => ({ ...result, output: journal.secrets.maskOutput(result.output) });
+  const reportingGit = gitReporter(site, journal);
   const run: Shell["run"] = async (command, limits) => {
     const result = await tracker
       .watching({ subtask: limits.subtask, confined: site.shell.sandbox !== undefined }, () =>
-        site.shell.run(command, { ...limits, repositories: tracker.usersRepositories() }),
+        reportingGit(limits, () => site.shell.run(command, { ...limits, repositories: tracker.usersRepositories() })),
       )
       .finally(afterCommand);
     for (const text of result.warnings ?? []) warnOnce(journal, text);

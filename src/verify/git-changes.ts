@@ -4,14 +4,11 @@ import { join } from "node:path";
 import { UsageError } from "../errors.ts";
 import { entryAt } from "../system/files.ts";
 import { gitBlobId } from "../system/hash.ts";
-import { gitIn } from "../workspace/git/git.ts";
+import { fieldsOf, gitIn } from "../workspace/git/git.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Change } from "./changes.ts";
 
 const MAX_COMPARED_BYTES = 100_000_000;
-
-/** Of output that was asked for with `-z`. */
-const fieldsOf = (output: Buffer) => output.toString().split("\0").slice(0, -1);
 
 /** Whether the file holds this blob, with its own line ends or those that git may have given it. */
 async function holdsBlob(absolute: string, id: string, size: number): Promise<boolean> {

@@ -92,7 +92,7 @@ function overlaid(spec: SandboxSpec, { workspace, homeDir }: Confinement): Sandb
 /** An overlay costs nothing, whatever the workspace's size. It needs bubblewrap 0.10 and Linux 5.11; else there is a copy. */
 export function confinedScratch(sandbox: Sandbox, confinement: Confinement): ScratchRunner {
   const { workspace } = confinement;
-  const { spec: lasting, env } = lastingRules(sandbox, confinement);
+  const { spec: lasting, env, git } = lastingRules(sandbox, confinement);
   const isBubblewrap = sandbox.name === "bubblewrap";
   const run = (spec: SandboxSpec, argv: string[], options: ScratchOptions) =>
     runWrapped(() => sandbox.wrap(spec, argv), { cwd: spec.cwd, env: { ...env, WORKSPACE: spec.cwd }, ...options });
@@ -107,7 +107,7 @@ export function confinedScratch(sandbox: Sandbox, confinement: Confinement): Scr
   let overlays: Promise<boolean> | undefined;
 
   return async (argv, options) => {
-    prepareFolders(confinement.homeDir);
+    prepareFolders(confinement.homeDir, git);
     if (isBubblewrap && !options.replace) {
       overlays ??= run(overlaid(lasting, confinement), ["/bin/sh", "-c", ":"], { timeoutMs: 30_000 }).then(
         ({ exitCode }) => exitCode === 0,

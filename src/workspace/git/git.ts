@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { oneLine } from "../../text/plain.ts";
 import type { Environment } from "../process/run.ts";
 import { findProgram } from "../sandbox/sandbox.ts";
@@ -27,4 +27,19 @@ export function gitIn(root: string, variables: Environment = {}): Git | undefine
       // If git exits before it has read everything, its exit code tells why.
       child.stdin?.on("error", () => {}).end(input);
     });
+}
+
+/** Of output that was asked for with `-z`. */
+export const fieldsOf = (output: Buffer | string): string[] => output.toString().split("\0").slice(0, -1);
+
+/** A quick question to git, under the settings of the user whose environment this is. No answer is an empty text. */
+export function askGit(root: string, env: Environment, args: string[]): string {
+  const program = findProgram("git", env, root);
+  const kept = Object.entries(env).filter(([name]) => !/^GIT_(?!CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$)/.test(name));
+  const options = { cwd: root, env: Object.fromEntries(kept), stdio: "pipe", maxBuffer: 2 ** 30 } as const;
+  try {
+    return program ? execFileSync(program, [...START_NOTHING, ...args], options).toString() : "";
+  } catch {
+    return "";
+  }
 }

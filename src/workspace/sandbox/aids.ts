@@ -2,7 +2,6 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { draftIn, entryAt, replaceFile } from "../../system/files.ts";
-import { SETTINGS_FILE } from "../guarded.ts";
 import { realPath } from "../paths.ts";
 import type { Environment } from "../process/run.ts";
 import { GIT_SHIM } from "./git-shim.ts";
@@ -14,30 +13,27 @@ export const SETTINGS_NOTE = "settings-note";
 
 export const aidsIn = (homeDir: string): string => join(realPath(homeDir), "aids");
 
+/** Their folder, and its path in the sandbox. */
+export type Aids = { folder: string; shownAs: string };
+
 const FILES: Record<string, string> = {
   "bin/git": GIT_SHIM,
-  // The lowest level of git's settings, so that `git add -A` passes the placeholder over and all else stays as it is.
-  gitconfig: `[core]\nexcludesFile = ${AIDS_INSIDE}/gitignore\n[include]\npath = /etc/gitconfig\n`,
-  gitignore: `${SETTINGS_FILE}\n`,
   [SETTINGS_NOTE]: "# Not one of the user's files: Milepost holds this name while a command runs.\n",
 };
 
 /** Checks each file, since the folder may have been deleted, or have come with a download. */
-export function writeAids(folder: string): void {
+export function writeAids(folder: string, more: Record<string, string> = {}): void {
   if (entryAt(join(folder, "bin"))?.isDirectory() === false) rmSync(join(folder, "bin"));
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  for (const [name, text] of Object.entries(FILES)) {
+  for (const [name, text] of Object.entries({ ...FILES, ...more })) {
     const path = join(folder, name);
     if (!entryAt(path)?.isFile() || readFileSync(path, "utf8") !== text) replaceFile(path, text, 0o700);
   }
 }
 
-/**
- * Runs a command with git's shim told of the `readOnly` files. `shownAs` is the folder's path in the sandbox. The list
- * goes in a file, because it can outgrow a variable.
- */
+/** Runs a command with git's shim told of the `readOnly` files. The list goes in a file: it can outgrow a variable. */
 export async function withGitShim<T>(
-  { folder, shownAs }: { folder: string; shownAs: string },
+  { folder, shownAs }: Aids,
   readOnly: string[],
   env: Environment,
   run: (env: Environment) => Promise<T>,

@@ -10,8 +10,9 @@ import type { HostRules } from "../network/proxy.ts";
 import { isWithin, realPath } from "../paths.ts";
 import { type Environment, type ProcessResult, runProcess } from "../process/run.ts";
 import type { Workspace } from "../workspace.ts";
-import { AIDS_INSIDE, aidsIn, SETTINGS_NOTE, withGitShim, writeAids } from "./aids.ts";
+import { AIDS_INSIDE, type Aids, aidsIn, SETTINGS_NOTE, withGitShim, writeAids } from "./aids.ts";
 import { certificatesIn, sandboxEnvironment, withoutProxies } from "./environment.ts";
+import { type GitAccess, gitAccess } from "./git-access.ts";
 import type { SandboxSpec } from "./layers.ts";
 import { mktempFolder } from "./mktemp.ts";
 import { holdable, withPlaceholders } from "./placeholders.ts";
@@ -62,9 +63,10 @@ export type Runner = (argv: string[], limits: CommandOptions) => Promise<Process
 export function confinedRunner(sandbox: Sandbox, confinement: Confinement): Runner {
   const { workspace, homeDir } = confinement;
   const { root, reserved, stateDir } = workspace;
-  const { spec: lasting, env } = lastingRules(sandbox, confinement);
+  const { spec: lasting, env, git } = lastingRules(sandbox, confinement);
   const isBubblewrap = sandbox.name === "bubblewrap";
-  const aids = { folder: aidsIn(homeDir), shownAs: isBubblewrap ? AIDS_INSIDE : aidsIn(homeDir) };
+  const aids = aidsFor(sandbox, homeDir);
+  const writable = { root, allowWrite: [...workspace.allowWrite, ...git.gitDirs] };
   const records = reserved.filter((path) => !isWithin(stateDir, path));
   const absolute = (paths: string[] = []) => paths.map((path) => resolve(root, path));
   let running = 0;
@@ -79,7 +81,7 @@ export function confinedRunner(sandbox: Sandbox, confinement: Confinement): Runn
     const isInWorkTree = (path: string) =>
       !path.split(sep).includes(".git") && entryAt(path) && !isPlaceholder(entryAt(path));
     const changedSettings = noteSettings(guards, root);
-    const result = await withGitShim(aids, readOnly.filter(isInWorkTree), env, (shimmed) =>
+    const result = await withGitShim(aids, [...readOnly, ...git.beside].filter(isInWorkTree), env, (shimmed) =>
       runWrapped(() => sandbox.wrap(spec, argv), { cwd: root, env: shimmed, ...limits, watcher }),
     );
     const warnings = changedSettings();
@@ -87,8 +89,8 @@ export function confinedRunner(sandbox: Sandbox, confinement: Confinement): Runn
   }
 
   return async (argv, limits) => {
-    prepareFolders(homeDir);
-    const guards = settingsGuards(workspace, confinement.env, limits.repositories);
+    prepareFolders(homeDir, git);
+    const guards = settingsGuards(writable, confinement.env, [...git.gitDirs, ...(limits.repositories ?? [])]);
     running++;
     try {
       // Seatbelt's rules hold for a name, whether anything has it or not.
@@ -131,29 +133,35 @@ function withSettingsNote(spec: SandboxSpec, aids: string): SandboxSpec {
 const isModules = (path: string) => path.endsWith(`${sep}modules`) && path.includes(`${sep}.git${sep}`);
 
 /** Before each command, since the state folder may have been deleted meanwhile. */
-export function prepareFolders(homeDir: string): void {
+export function prepareFolders(homeDir: string, git: GitAccess): void {
   for (const name of ["home", "tmp"]) mkdirSync(join(homeDir, name), { recursive: true, mode: 0o700 });
-  writeAids(aidsIn(homeDir));
+  writeAids(aidsIn(homeDir), git.files);
 }
 
-type Rules = { spec: SandboxSpec; env: Environment };
+function aidsFor({ name }: Sandbox, homeDir: string): Aids {
+  return { folder: aidsIn(homeDir), shownAs: name === "bubblewrap" ? AIDS_INSIDE : aidsIn(homeDir) };
+}
+
+type Rules = { spec: SandboxSpec; env: Environment; git: GitAccess };
 
 export function lastingRules(sandbox: Sandbox, confinement: Confinement): Rules {
   const { workspace, homeDir, env, hostRules } = confinement;
   const isOnline = confinement.allowNet || hostRules !== undefined;
   const userHome = env.HOME || homedir();
   const [home, tmp] = [join(realPath(homeDir), "home"), join(realPath(homeDir), "tmp")];
-  prepareFolders(homeDir);
+  const git = gitAccess(workspace, env, aidsFor(sandbox, homeDir));
+  prepareFolders(homeDir, git);
   const toolchains = toolchainsOn(env, userHome, workspace.root);
   const granted = [workspace.root, ...workspace.allowWrite, ...workspace.allowRead];
   const isGranted = (path: string) => granted.some((folder) => isWithin(folder, realPath(path)));
   const sockets = [env.SSH_AUTH_SOCK, env.DOCKER_HOST?.replace("unix://", ""), "/var/run/docker.sock"];
   const secrets = [...credentialsIn(realPath(userHome)), ...sockets.filter((path) => path !== undefined)];
-  const writable = [workspace.root, ...workspace.allowWrite];
+  const writable = [workspace.root, ...workspace.allowWrite, ...git.gitDirs];
   // A path below a writable folder is visible already, and a command could turn it into a link to anywhere.
   const isFixed = (path: string) => !writable.some((folder) => folder !== path && isWithin(folder, path));
   const readable = [
     ...workspace.allowRead,
+    ...git.readable,
     ...toolchains.readable,
     ...(isOnline ? certificatesIn(env) : []),
     ...(hostRules ? NODE : []),
@@ -166,6 +174,7 @@ export function lastingRules(sandbox: Sandbox, confinement: Confinement): Rules 
     writable: writable.filter(isFixed),
     hidden: [
       workspace.stateDir,
+      ...git.hidden,
       ...(isGranted(userHome) ? [] : [userHome]),
       ...secrets.filter((path) => path.startsWith("/") && !granted.includes(path)),
     ],
@@ -173,17 +182,20 @@ export function lastingRules(sandbox: Sandbox, confinement: Confinement): Rules 
       { source: home, target: HOME_INSIDE, writable: true },
       { source: tmp, target: "/tmp", writable: true },
       { source: aidsIn(homeDir), target: AIDS_INSIDE, writable: false },
+      ...git.aliases,
     ],
   };
   const places =
     sandbox.name === "bubblewrap"
-      ? { HOME: HOME_INSIDE, TMPDIR: "/tmp", GIT_CONFIG_SYSTEM: `${AIDS_INSIDE}/gitconfig` }
+      ? { HOME: HOME_INSIDE, TMPDIR: "/tmp" }
       : { HOME: home, TMPDIR: tmp, PATH: [...shims, env.PATH ?? "/usr/bin:/bin"].join(":") };
   return {
     spec,
+    git,
     env: {
       ...sandboxEnvironment(hostRules ? withoutProxies(env) : env, isOnline),
       ...toolchains.env,
+      ...git.env,
       ...places,
       ...confinement.passed,
       WORKSPACE: workspace.root,

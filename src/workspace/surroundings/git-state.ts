@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { entryAt } from "../../system/files.ts";
 import { gitIn } from "../git/git.ts";
+import { repositoryOf } from "../git/repository.ts";
 
 const COMMITS_SHOWN = 3;
 
@@ -13,9 +14,10 @@ export interface GitState {
   uncommitted: string[];
 }
 
-/** Undefined if `root` is not the top of a repository, and null if it is one that git cannot read. */
+/** Undefined if `root` is no part of a repository, and null if it is one that git cannot read. */
 export async function gitStateOf(root: string): Promise<GitState | null | undefined> {
-  if (!entryAt(join(root, ".git"))) return undefined;
+  const top = entryAt(join(root, ".git")) ? root : repositoryOf(root, process.env)?.top;
+  if (!top) return undefined;
   const git = gitIn(root);
   if (!git) return null;
   const orNothing = (args: string[]) => git(args).then(String, () => "");
@@ -39,12 +41,13 @@ export async function gitStateOf(root: string): Promise<GitState | null | undefi
     "--branch",
     "--no-renames",
     "--ignore-submodules=all",
+    ".",
   ]).catch(() => undefined);
   if (!status) return null;
   const [head = "", ...changes] = status.toString().split("\0").slice(0, -1);
   return {
     branch: head.includes("(no branch)") ? undefined : /^## (?:No commits yet on )?(.+?)(?:\.\.\.|$)/.exec(head)?.[1],
     commits: log.split("\n").filter(Boolean),
-    uncommitted: changes.map((line) => line.slice(3)),
+    uncommitted: changes.map((line) => line.slice(3 + (top === root ? 0 : root.length - top.length))),
   };
 }
