@@ -50,7 +50,7 @@ export const KINDS: { [Name in keyof KindValues]: Kind<KindValues[Name]> } = {
   url: text("<url>"),
   glob: text("<glob>"),
   variable: {
-    placeholder: "<name[=value]>",
+    placeholder: "<name>",
     expected: "NAME or NAME=VALUE",
     // A value may hold any character that could part two entries.
     separator: /\0/,

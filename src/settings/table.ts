@@ -44,7 +44,7 @@ export const SETTINGS = {
   allowHost: { kind: "host", list: true, guarded: true, help: "let them reach only these hosts" },
   allowRead: { kind: "folder", list: true, guarded: true, help: "more folders that may be read" },
   allowWrite: { kind: "folder", list: true, guarded: true, help: "more folders that may be written" },
-  env: { kind: "variable", list: true, guarded: true, help: "variables to pass to commands and checks" },
+  env: { kind: "variable", list: true, guarded: true, help: "pass NAME or NAME=VALUE to commands and checks" },
   sandbox: { kind: "toggle", default: "true", guarded: true, offHelp: "run commands without a sandbox" },
   stateDir: {
     kind: "folder",
