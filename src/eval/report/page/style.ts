@@ -60,6 +60,7 @@ th button { padding: 0; border: 0; background: none; color: inherit; font: inher
 [aria-sort="ascending"] button::after { content: " ↑"; }
 [aria-sort="descending"] button::after { content: " ↓"; }
 .filters:not([hidden]) { display: flex; flex-wrap: wrap; gap: .4rem 1.25rem; margin: .75rem 0; color: var(--quiet); }
+.filters + .scroll td { white-space: nowrap; }
 .filters select { max-width: 14rem; font: inherit; }
 .system pre, .history pre { color: var(--quiet); }
 summary { cursor: pointer; color: var(--accent); }
