@@ -1,7 +1,8 @@
 /** A mail, saved as EML or by Outlook as MSG. */
-import { createRequire } from "node:module";
+
 import type { FieldsData } from "@kenjiuno/msgreader";
 import iconv from "iconv-lite";
+import { load } from "../system/load.ts";
 import { decodeText } from "../text/encoding.ts";
 import { paragraphs } from "../text/markdown.ts";
 import { htmlToText } from "./html.ts";
@@ -47,12 +48,10 @@ export async function readEml(bytes: Buffer): Promise<Mail> {
   return { text: paragraphs(headers, await bodyOf(mail.html, mail.text)), files };
 }
 
-const load = createRequire(import.meta.url);
-
 async function msgBody({ bodyHtml, html, body, compressedRtf }: FieldsData): Promise<string> {
   const text = await bodyOf(bodyHtml ?? (html && (await decodeText(html)).text), body);
   if (text || !compressedRtf) return text;
-  const { decompressRTF } = load("@kenjiuno/decompressrtf") as typeof import("@kenjiuno/decompressrtf");
+  const { decompressRTF } = load<typeof import("@kenjiuno/decompressrtf")>("@kenjiuno/decompressrtf");
   return (await import("./rtf.ts")).readRtf(Buffer.from(decompressRTF([...compressedRtf])));
 }
 
@@ -61,7 +60,7 @@ const CODE_PAGES: Record<number, string> = { 65001: "utf8", 51932: "euc-jp", 519
 const encodingOf = (page: number) => CODE_PAGES[page] ?? (iconv.encodingExists(`cp${page}`) ? `cp${page}` : "cp1252");
 
 export async function readMsg(bytes: Buffer): Promise<Mail> {
-  const { default: MsgReader } = load("@kenjiuno/msgreader") as typeof import("@kenjiuno/msgreader");
+  const { default: MsgReader } = load<typeof import("@kenjiuno/msgreader")>("@kenjiuno/msgreader");
   const open = (codePage = 1252) => {
     const reader = new MsgReader(new Uint8Array(bytes).buffer);
     reader.parserConfig = { ansiEncoding: encodingOf(codePage) };
@@ -96,7 +95,7 @@ export async function readMsg(bytes: Buffer): Promise<Mail> {
 
 /** The names of the streams at the top of a compound file, which tell what it is. */
 export function streamsOf(bytes: Buffer): string[] {
-  const { Reader } = load("@kenjiuno/msgreader/lib/Reader.js") as typeof import("@kenjiuno/msgreader/lib/Reader.js");
+  const { Reader } = load<typeof import("@kenjiuno/msgreader/lib/Reader.js")>("@kenjiuno/msgreader/lib/Reader.js");
   const reader = new Reader(new Uint8Array(bytes).buffer);
   reader.parse();
   return reader.rootFolder().fileNames();

@@ -1,11 +1,11 @@
 /** Text that runs from right to left, by the Unicode bidirectional algorithm. */
-import { createRequire } from "node:module";
 import type { Bidi } from "bidi-js";
+import { load } from "../system/load.ts";
 
 let loaded: Bidi | undefined;
 
 function bidi(): Bidi {
-  loaded ??= createRequire(import.meta.url)("bidi-js")() as Bidi;
+  loaded ??= load<() => Bidi>("bidi-js")();
   return loaded;
 }
 

@@ -1,10 +1,10 @@
 /** `--protect`: paths that no tool and no command may change. */
 import { readdirSync } from "node:fs";
-import { createRequire } from "node:module";
 import { posix, relative, resolve } from "node:path";
 import type Picomatch from "picomatch";
 import { Refusal, UsageError } from "../errors.ts";
 import { entryAt } from "../system/files.ts";
+import { load } from "../system/load.ts";
 import { ignoredFor } from "./list.ts";
 import { realPath } from "./paths.ts";
 import type { Site } from "./site.ts";
@@ -13,7 +13,7 @@ import type { Workspace } from "./workspace.ts";
 /** Each becomes a mount, and bubblewrap takes only so many. */
 const MAX_PATHS = 1000;
 
-const picomatch = (): typeof Picomatch => createRequire(import.meta.url)("picomatch");
+const picomatch = () => load<typeof Picomatch>("picomatch");
 
 /** As tools name paths: relative to the workspace, with links resolved. A name that exists is no glob (`[id].tsx`). */
 function patternOf({ root }: Workspace, written: string): { base: string; glob: string } {

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { reasonOf } from "../../src/eval/matrix/result.ts";
 import { benchWith, VERDICT } from "../support/evaluation.ts";
 import { modelServer } from "../support/model-server.ts";
+import { pngOfSize } from "../support/pictures.ts";
 
 // Runs the real harnesses named in MILEPOST_TEST_PEERS, which must be installed. docs/extending-the-evaluator.md
 // gives the command, which also cuts them off from the network.
@@ -38,6 +39,25 @@ for (const [peer, write] of Object.entries(WRITE_CALLS)) {
       expect(reasonOf(trial)).toBeUndefined();
       expect(trial.run.rounds).toMatchObject([{ ok: true }, { ok: true }]);
       expect(trial.grade).toMatchObject({ outcome: 1, combined: 0.75 });
+    },
+    600_000,
+  );
+}
+
+const READ_CALLS = {
+  pi: (path) => ({ name: "read", arguments: { path } }),
+  opencode: (filePath) => ({ name: "read", arguments: { filePath } }),
+  openclaw: (path) => ({ name: "read", arguments: { path } }),
+};
+
+for (const [peer, read] of Object.entries(READ_CALLS)) {
+  test.runIf(wanted.includes(peer))(
+    `${peer} shows an image to a model that sees`,
+    async () => {
+      const server = await modelServer(({ body, turn }) => (body.tools && turn === 0 ? [read("in/a.png")] : "Seen."));
+      const bench = benchWith("", { "tasks/answer/fixtures/in/a.png": pngOfSize(32, 32) });
+      await bench.run({ harnesses: [peer], baseUrl: server.url, seesImages: true });
+      expect(JSON.stringify(server.requests.map(({ body }) => body))).toContain("data:image/png;base64,");
     },
     600_000,
   );
