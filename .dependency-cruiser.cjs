@@ -12,6 +12,7 @@ const layers = {
   checks: ["documents", "plan", "workspace"],
   journal: ["model", "plan", "settings"],
   records: ["changes", "checks", "documents", "journal", "model", "plan", "settings"],
+  branch: ["journal", "workspace"],
   changes: ["journal", "plan", "workspace"],
   loop: ["journal", "model", "tools", "workspace"],
   guidance: ["checks", "journal", "loop", "model", "plan", "tools", "verify"],
@@ -32,7 +33,7 @@ const basics = [
   "workspace",
 ];
 layers.agent = [...basics, "guidance", "loop", "verify", "workers"];
-layers.runs = [...layers.agent, "agent"];
+layers.runs = [...layers.agent, "agent", "branch"];
 layers.library = [...basics, "runs"];
 layers.viewer = [...basics, "runs"];
 layers.cli = [...basics, "eval", "render", "runs", "viewer"];

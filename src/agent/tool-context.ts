@@ -12,6 +12,7 @@ import {
   othersRunning,
   plannedSubtasks,
   type RunState,
+  type SubtaskState,
   workConversation,
 } from "../journal/state.ts";
 import type { ModelInfo } from "../model/model.ts";
@@ -70,9 +71,14 @@ function writeFile(parts: CallParts, root: string, call: Call, path: WorkspacePa
 }
 
 /** Takes back the writes of calls that a crash cut short, so that repeating an edit or an append does it just once. */
-export async function rollBackOpenWrites(state: RunState, workspace: Workspace, versions: Versions): Promise<void> {
+export async function rollBackOpenWrites(
+  state: RunState,
+  workspace: Workspace,
+  versions: Versions,
+  subtasks: SubtaskState[] = plannedSubtasks(state),
+): Promise<void> {
   // A call that a replan has overtaken is never repeated, and its file may be another worker's finished work by now.
-  for (const subtask of plannedSubtasks(state).filter(({ status }) => status === "pending")) {
+  for (const subtask of subtasks.filter(({ status }) => status === "pending")) {
     const changes = state.openWrites.get(workConversation(subtask)) ?? [];
     for (const { path, before, after } of changes.toReversed()) {
       const { absolute } = workspace.resolve(path, "write");

@@ -5,7 +5,7 @@ import type { RunRequest } from "../runs/index.ts";
 import { dashed, SETTING_LIST } from "../settings/list.ts";
 import { readData, readUserText } from "./user-files.ts";
 
-export type RequestFlags = { file?: string; plan?: string; check?: string[]; session?: string };
+export type RequestFlags = { file?: string; plan?: string; check?: string[]; session?: string; branch?: string };
 
 const LIST_FLAGS = ["check", ...SETTING_LIST.filter(({ list }) => list).map(({ name }) => name)];
 
@@ -52,13 +52,14 @@ async function readGoal(argument: string | undefined, flags: RequestFlags, planD
 }
 
 export async function readRequest(argument: string | undefined, flags: RequestFlags): Promise<RunRequest> {
-  const { file, plan, check, session } = flags;
+  const { file, plan, check, session, branch } = flags;
   const data = plan === undefined ? undefined : await readData(plan, "plan file");
   return {
     goal: await readGoal(argument, flags, data),
     plan: plan === undefined ? undefined : { data, source: `The plan in ${plan}` },
     checkCommands: check,
     session,
+    branch,
     sourceFiles: [file, plan].filter((path) => path !== undefined),
   };
 }

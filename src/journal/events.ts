@@ -119,6 +119,12 @@ export interface Omission {
   to: number;
 }
 
+/** `base` is the commit that the branch starts at, and `from` the user's branch, unless their HEAD was detached. */
+export type BranchStart = { name: string; base: string; from?: string };
+
+/** `paths` are relative to the workspace. `messages` are git's. */
+export type Conflicts = { paths: string[]; messages: string[] };
+
 export type Event =
   // The run
   | {
@@ -135,6 +141,7 @@ export type Event =
       /** The session's run before this one. See rounds.ts. */
       previous?: string;
       inputs: string[];
+      branch?: BranchStart;
     }
   | { type: "run_resumed"; settings: RunSettings }
   | { type: "run_trusted"; trusted: boolean }
@@ -164,6 +171,16 @@ export type Event =
   // With `replans`, the unmet findings go to the replanner.
   | { type: "run_audited"; audit: Audit; replans: boolean }
   | { type: "note_left"; subtask: string; text: string }
+  // A run on a branch. `slot` names a worktree, and `base` is the commit of the branch that its work stands on.
+  | { type: "worktree_taken"; subtask: string; slot: number; base: string }
+  // The worktree is about to get the files of `tree`, which merges the subtask's work with `base`.
+  | { type: "merge_started"; subtask: string; base: string; tree: string; conflicts?: Conflicts }
+  | { type: "merge_finished"; subtask: string }
+  | { type: "subtask_committed"; subtask: string; commit: string; changes: FileChange[] }
+  // `unmerged` is a commit on no branch, with work that did not pass. The subtask's next try starts from it.
+  | { type: "worktree_freed"; subtask: string; unmerged?: string }
+  // The user has added commits to the branch.
+  | { type: "branch_moved"; commit: string }
   // The user
   | { type: "user_steered"; text: string; message?: string; answers?: string }
   | { type: "user_asked"; subtask: string; call: string; question: string }

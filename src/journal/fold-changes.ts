@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import {
   type ChangeRecord,
   type Difference,
@@ -9,7 +10,7 @@ import {
   type Undo,
   versionsOf,
 } from "./changes.ts";
-import type { Entry, EntryOf } from "./events.ts";
+import type { Entry, EntryOf, FileChange } from "./events.ts";
 import { conversationOf, type RunState } from "./state.ts";
 
 export function recordsFor(state: RunState, path: string): Map<string, ChangeRecord> {
@@ -32,7 +33,7 @@ function noteForSubtask(state: RunState, subtask: string, path: string, { before
   state.changesBySubtask.set(subtask, own);
 }
 
-function note(state: RunState, path: string, step: Span, subtasks: string[], ignored = false): void {
+function record(state: RunState, path: string, step: Span, subtasks: string[], ignored = false): void {
   const { before, after } = step;
   const records = recordsFor(state, path);
   const { original = before, spans = [], ...earlier } = records.get(path) ?? { subtasks: [], written: false, ignored };
@@ -47,6 +48,16 @@ function note(state: RunState, path: string, step: Span, subtasks: string[], ign
     ignored: earlier.ignored && ignored,
     seq: state.seq,
   });
+}
+
+/** On a branch, a change in a worktree is only its subtask's until it is committed. */
+function note(state: RunState, path: string, step: Span, subtasks: string[], ignored = false): void {
+  if (!state.branch || isAbsolute(path)) record(state, path, step, subtasks, ignored);
+  else if (!isFolderPath(path)) for (const subtask of subtasks) noteForSubtask(state, subtask, path, step, ignored);
+}
+
+export function noteCommitted(state: RunState, subtask: string, changes: FileChange[]): void {
+  for (const change of changes) record(state, change.path, versionsOf(change), [subtask]);
 }
 
 function applyWrite(state: RunState, { conversation, change, folders = [] }: EntryOf<"file_written">): void {

@@ -1,6 +1,7 @@
 import { NO_USAGE } from "../model/usage.ts";
 import { lacksVerdict } from "./audits.ts";
 import type { Entry, EntryOf } from "./events.ts";
+import { applyToBranch, initialBranch } from "./fold-branch.ts";
 import { applyToChanges } from "./fold-changes.ts";
 import { applyToConversation } from "./fold-conversations.ts";
 import { applyToPlan, setPlan, stopSubtasks } from "./fold-plan.ts";
@@ -12,6 +13,7 @@ export function initialState(first: EntryOf<"run_started">): RunState {
     seq: first.seq,
     goal: first.goal,
     settings: first.settings,
+    ...(first.branch && { branch: initialBranch(first.branch) }),
     session: first.session,
     rounds: first.rounds,
     inputs: first.inputs,
@@ -119,6 +121,7 @@ export function apply(state: RunState, entry: Entry): void {
   applyToConversation(state, entry);
   applyToFiles(state, entry);
   applyToChanges(state, entry);
+  applyToBranch(state, entry);
 }
 
 export function fold(entries: Entry[]): RunState {

@@ -7,9 +7,11 @@ import type { RunSettings } from "../settings/types.ts";
 import type { ChangeRecord, Difference, Undo } from "./changes.ts";
 import type {
   Audit,
+  BranchStart,
   CallResult,
   CheckedFiles,
   CheckReport,
+  Conflicts,
   Ending,
   FileChange,
   Omission,
@@ -112,6 +114,28 @@ export interface Question {
   answer?: string;
 }
 
+/** A worktree that holds a subtask's work. */
+export interface HeldWorktree {
+  slot: number;
+  generation: number;
+  base: string;
+  /** The tree of a merge that has started and not finished. */
+  arriving?: string | undefined;
+  /** Of its latest merge. They are `told` once a worker has been shown them. */
+  conflicts?: (Conflicts & { told?: true }) | undefined;
+}
+
+export interface BranchState extends BranchStart {
+  /** Where the branch belongs. Git may be one step behind, at `previous`. */
+  tip: string;
+  previous: string;
+  commits: { subtask: string; commit: string }[];
+  /** By subtask, as are the two below. */
+  worktrees: Map<string, HeldWorktree>;
+  unmerged: Map<string, string>;
+  committed: Map<string, Map<string, Difference>>;
+}
+
 /** Everything known about a run. It is the fold of its journal and nothing else. */
 export interface RunState {
   seq: number;
@@ -123,6 +147,8 @@ export interface RunState {
   settings: RunSettings;
   /** The planner found that the goal wants a record's name for a file of the user's own. */
   recordsMoved?: true;
+  /** With `--branch`. `changes` then has only what has been committed. */
+  branch?: BranchState | undefined;
   session?: string;
   rounds: Round[];
   /** The workspace's files at the start. */
@@ -218,8 +244,9 @@ export function plannedSubtasks(state: RunState): SubtaskState[] {
   return state.plan.subtasks.map(({ id }) => subtaskOf(state, id));
 }
 
-/** The subtasks that are being worked on, but for this one. */
+/** The subtasks that are being worked on in the same folder, but for this one. */
 export function othersRunning(state: RunState, subtask: string | undefined): SubtaskState[] {
+  if (state.branch) return [];
   return plannedSubtasks(state).filter(({ status, spec }) => status === "running" && spec.id !== subtask);
 }
 
@@ -256,6 +283,11 @@ export function evidenceOf(results: CheckReport[]): string {
     .filter(({ passed }) => !passed)
     .map(({ description, found }) => `- ${description}: ${found}`)
     .join("\n");
+}
+
+/** Whether it stopped before its end, so that `resume` goes on with it as it is. */
+export function isResumable({ ended }: RunState): boolean {
+  return !ended || !["done", "answered", "unfinished", "cancelled"].includes(ended.outcome);
 }
 
 /** Whether an undo has taken some of the run's work away. */

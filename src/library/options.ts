@@ -59,6 +59,8 @@ export interface RunOptions extends CommonOptions {
   checkCommands?: string[];
   /** Runs of one session know what the earlier ones were told and did. */
   session?: string;
+  /** A new git branch to work on. The workspace's own files stay as they are. */
+  branch?: string;
   records?: string;
 }
 

@@ -64,6 +64,7 @@ export const runSchema = commonSchema.extend({
   plan: z.custom(isObject, must("an object with subtasks")).optional(),
   checkCommands: z.array(text).optional(),
   session: text.optional(),
+  branch: text.optional(),
   records: path.optional(),
 });
 

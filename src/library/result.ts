@@ -22,6 +22,8 @@ export interface RunResult {
   assumptions: string[];
   /** What workers asked and nobody has answered, oldest first. */
   questions: { subtask: string; question: string }[];
+  /** Of a run on a branch: the commit that it began at, and its own. */
+  branch?: { name: string; base: string; commits: { subtask: string; commit: string }[] };
   /** The absolute path of final_report.md. */
   report: string;
   /** Of the whole run, before any pauses too. */

@@ -1,5 +1,6 @@
 import { openQuestions, plannedSubtasks } from "../journal/state.ts";
 import { proofOf } from "../records/audit-record.ts";
+import { branchOf } from "../records/summary.ts";
 import { type Finished, locate, refuseIfBusy, resumeRun, startRun, steer } from "../runs/index.ts";
 import { withEngineOptions } from "./engine-options.ts";
 import type { ResumeOptions, RunOptions } from "./options.ts";
@@ -12,7 +13,17 @@ function resultOf({ outcome, reason, state, report }: Finished): RunResult {
   });
   const checks = state.finalChecks.results.filter(({ subtask }) => subtask === undefined);
   const questions = openQuestions(state).map(({ subtask, text }) => ({ subtask, question: text }));
-  return { outcome, reason, subtasks, checks, ...proofOf(state), questions, report, usage: state.usage };
+  return {
+    outcome,
+    reason,
+    subtasks,
+    checks,
+    ...proofOf(state),
+    ...branchOf(state),
+    questions,
+    report,
+    usage: state.usage,
+  };
 }
 
 /**
@@ -20,8 +31,8 @@ function resultOf({ outcome, reason, state, report }: Finished): RunResult {
  * errors; it rejects with a `UsageError` if the run cannot start.
  */
 export async function run(options: RunOptions): Promise<RunResult> {
-  const { goal, plan, checkCommands, session, ...rest } = parseOptions(options, runSchema, "run");
-  const job = { goal, checkCommands, session, plan: plan ? { data: plan, source: "The plan" } : undefined };
+  const { goal, plan, checkCommands, session, branch, ...rest } = parseOptions(options, runSchema, "run");
+  const job = { goal, checkCommands, session, branch, plan: plan ? { data: plan, source: "The plan" } : undefined };
   return resultOf(await withEngineOptions(rest, (engine) => startRun(job, engine)));
 }
 

@@ -4,7 +4,7 @@ import { bullets, paragraphs } from "../text/markdown.ts";
 import { auditInBrief } from "./audit-record.ts";
 import { inline, quote, record, section, table, time } from "./markdown.ts";
 import type { ReportSource } from "./report-source.ts";
-import { type Standing, standingOf, statusNow, stepInWords } from "./standing.ts";
+import { branchInWords, type Standing, standingOf, statusNow, stepInWords } from "./standing.ts";
 import { changesOf, type DescribeCheck, questionInWords } from "./summary.ts";
 import { type Translate, translated, wordsIn } from "./words/words.ts";
 
@@ -15,7 +15,9 @@ export function headline(state: RunState, standing: Standing, t: Translate): str
   // A kill leaves the record as it is.
   const asOf =
     standing.phase === "running" && t("That was at {0}; `milepost status` knows more.", time(state.updatedAt));
-  const remarks = [brief(standing.reason, 600), auditInBrief(state, t), asOf].filter(Boolean).join(" ");
+  const remarks = [brief(standing.reason, 600), auditInBrief(state, t), branchInWords(state, t), asOf]
+    .filter(Boolean)
+    .join(" ");
   const questions = standing.questions.slice(0, MAX_QUESTIONS);
   const steps = standing.next.map((step) => stepInWords(step, t, (command) => `\`${command}\``));
   return paragraphs(

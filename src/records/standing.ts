@@ -1,4 +1,5 @@
 /** Where a run stands, and what to do next. The terminal, `status`, the records and the page all take that from here. */
+
 import { lacksVerdict } from "../journal/audits.ts";
 import type { Outcome } from "../journal/events.ts";
 import { isUndone, openQuestions, type Question, type RunState, type SubtaskState } from "../journal/state.ts";
@@ -6,6 +7,7 @@ import { totalTokens } from "../model/usage.ts";
 import type { Status } from "../plan/plan.ts";
 import { DEFAULT_MAX_COST } from "../settings/table.ts";
 import { brief } from "../text/clip.ts";
+import { quotedForShell } from "../text/plain.ts";
 import { isEndedByAudit } from "./audit-record.ts";
 import { changedFiles } from "./file-lists.ts";
 import { tally } from "./summary.ts";
@@ -99,12 +101,29 @@ function largerBudget({ settings, usage, knownCost, workedMs }: RunState): strin
   ].join("");
 }
 
+/** Undefined unless the run has committed something. */
+export function branchInWords({ branch }: RunState, t: Translate = ENGLISH): string | undefined {
+  if (!branch?.commits.length) return undefined;
+  return t("The work is on the branch {0}. Your files are as they were, and nothing was pushed.", branch.name);
+}
+
+function branchSteps({ branch }: RunState): [Phrase, string][] {
+  if (!branch?.commits.length) return [];
+  const name = quotedForShell(branch.name);
+  return [
+    ["To review the changes", `git log -p --reverse ${branch.base.slice(0, 12)}..${name}`],
+    ["To merge the branch", `git merge ${name}`],
+    ["To drop the branch", `git branch -D ${name}`],
+  ];
+}
+
 function stepsFor(state: RunState, phase: Phase, questions: Question[], seen: Circumstances): [Phrase, ...string[]][] {
   const command = (name: string, rest = "") => `milepost ${name}${seen.flags ?? ""}${rest}`;
   const resume = phase === "running" ? [] : [command("resume", largerBudget(state))];
   const steer = (rest = ' "…"') => [command("steer", rest), ...resume];
   const changed = changedFiles(state);
-  const undo: [Phrase, string][] = changed.length > 0 ? [["To take its changes back", command("undo")]] : [];
+  const undo: [Phrase, string][] =
+    state.branch || changed.length === 0 ? branchSteps(state) : [["To take its changes back", command("undo")]];
   const followUp: [Phrase, string] = ["To follow up", command("run", ' --continue "…"')];
 
   if (phase === "undone") return [["To put the work back", command("undo", " --redo")], followUp];
@@ -119,6 +138,8 @@ function stepsFor(state: RunState, phase: Phase, questions: Question[], seen: Ci
   if (question) return [["To answer", ...steer(second ? ` --to ${question.subtask} "…"` : undefined)]];
   if (phase === "running") return [["To steer it", ...steer()]];
   if (seen.waiting?.length) return [["To go on", ...resume]];
+  // A new run would start from the user's files, which lack the work.
+  if (phase === "done" && state.branch) return [...branchSteps(state).slice(0, 2), ["To follow up", ...steer()]];
   if (phase === "done") {
     const hasEdits = changed.some(({ change }) => change !== "added");
     return hasEdits ? [["To review the changes", command("diff")], followUp] : [followUp];

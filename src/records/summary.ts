@@ -13,6 +13,11 @@ import { ENGLISH, translated } from "./words/words.ts";
 /** A check in words, which only its kind knows. */
 export type DescribeCheck = (check: Check) => string;
 
+/** For programs. Absent unless the run is on a branch. */
+export function branchOf({ branch }: RunState) {
+  return branch && { branch: { name: branch.name, base: branch.base, commits: branch.commits } };
+}
+
 export function tally(state: RunState, t = ENGLISH): string {
   const subtasks = plannedSubtasks(state);
   if (subtasks.length === 0) return t("there is no plan");

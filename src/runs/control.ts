@@ -2,8 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { UsageError } from "../errors.ts";
 import { loadState, reopenJournal } from "../journal/journal.ts";
 import { lockOwner } from "../journal/lock.ts";
-import { openQuestions, type Question, type RunState } from "../journal/state.ts";
+import { isResumable, openQuestions, type Question, type RunState } from "../journal/state.ts";
 import { latestRun } from "../journal/state-folder.ts";
+import { tidyUp } from "./branch/life.ts";
 import { CANCELLED, postMessage, waitingInstructions } from "./inbox.ts";
 import type { Place } from "./options.ts";
 import { locate, whileLocked } from "./place.ts";
@@ -69,11 +70,12 @@ export async function cancel(where: Place): Promise<RunState> {
     const journal = reopenJournal(run.folder.journalOf(run.id));
     const { state } = journal;
     try {
-      if (["done", "unfinished", "cancelled"].includes(state.ended?.outcome ?? "")) return state;
+      if (!isResumable(state)) return state;
       // The time since a kill was not worked, and only a resumption says so.
       if (!state.ended) journal.append({ type: "run_resumed", settings: state.settings });
       journal.append({ type: "run_ended", ...CANCELLED });
       rewriteRecords(run, state);
+      await tidyUp(run, state, process.env);
       return state;
     } finally {
       journal.close();

@@ -61,6 +61,8 @@ export interface RunRequest {
   /** Commands that must pass at the end. */
   checkCommands?: string[];
   session?: string;
+  /** A new git branch to work on, in place of the workspace's own files. */
+  branch?: string;
   /** Files that the job was read from, which do not count as its inputs. */
   sourceFiles?: string[];
 }

@@ -36,7 +36,7 @@ function isScripted({ ownModels = {}, settings: { models = {} } }: EngineOptions
   return owner !== "auditor" && ownModels[owner ?? "main"]?.info.scripted === true;
 }
 
-interface Resources {
+export interface Resources {
   /** The settings, with the models that were really opened. */
   settings: RunSettings;
   secrets: Secrets;

@@ -9,6 +9,7 @@ import { latestRun } from "../journal/state-folder.ts";
 import { Reopen } from "../loop/host.ts";
 import { resumedSettings } from "../settings/stored.ts";
 import { openVersions } from "../workspace/versions.ts";
+import { reopenBranch, tidyUp } from "./branch/life.ts";
 import { dropStalePauses, waitingInstructions } from "./inbox.ts";
 import type { EngineOptions } from "./options.ts";
 import { type Located, locate, refuseIfBusy, whileLocked } from "./place.ts";
@@ -62,16 +63,24 @@ export async function resumeRun(options: EngineOptions): Promise<Finished> {
       (["done", "unfinished"].includes(ended?.outcome ?? "") && !steered && !lacksVerdict(state));
     await trustedState(place, isOver ? "records" : "resume", { ...options, isLocked: true });
     if (ended && isOver) {
+      await tidyUp(place, state, options.env);
       const report = rewriteRecords(place, state, site.checkKinds);
       return { outcome: ended.outcome, reason: ended.reason, state, report, waiting: [] };
     }
 
     refuseMissingFolders(wanted);
-    return withResources(place, site, wanted, options, ({ settings, secrets, partsFor }) => {
-      // All that the journal permits or runs from here on is the user's own, or trusted.
-      const journal = reopenJournal(folder.journalOf(id), { secrets, sign: true });
-      return runToEnd(partsFor(journal), held, id, options, { type: "run_resumed", settings });
-    });
+    const open = state.branch && (await reopenBranch(place, state.branch, wanted, options));
+    return withResources(
+      open?.place ?? place,
+      open?.site ?? site,
+      wanted,
+      options,
+      ({ settings, secrets, partsFor }) => {
+        // All that the journal permits or runs from here on is the user's own, or trusted.
+        const journal = reopenJournal(folder.journalOf(id), { secrets, sign: true });
+        return runToEnd(partsFor(journal), held, id, options, { opening: { type: "run_resumed", settings }, open });
+      },
+    );
   }).catch((error: unknown) => resumeIfReopened(error, options));
 }
 

@@ -3,10 +3,13 @@ import { type AgentParts, createAgent } from "../agent/agent.ts";
 import { DISK_FULL } from "../agent/drive.ts";
 import { rollBackOpenWrites } from "../agent/tool-context.ts";
 import { ChangeTracker } from "../changes/tracker.ts";
+import { warnOnce } from "../changes/warnings.ts";
 import { isDiskFull } from "../errors.ts";
 import type { Event, Outcome } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
 import { Reopen } from "../loop/host.ts";
+import { tidyUp, workplacesOn } from "./branch/life.ts";
+import { asUsageError, type OpenBranch } from "./branch/open.ts";
 import { deliverMessages, waitingInstructions } from "./inbox.ts";
 import type { EngineOptions } from "./options.ts";
 import type { Held } from "./place.ts";
@@ -25,13 +28,21 @@ export interface Finished {
   waiting: { text: string; answers?: string }[];
 }
 
+interface Circumstances {
+  /** The first event of a resumed run. */
+  opening?: Event;
+  /** The worktrees of a run on a branch. */
+  open?: OpenBranch | undefined;
+  warnings?: string[] | undefined;
+}
+
 /** Drives a stored run with all that surrounds it: records, inbox, the record of changes and the caller's listeners. */
 export async function runToEnd(
   parts: AgentParts,
   place: Held,
   id: string,
   options: EngineOptions,
-  opening?: Event,
+  { opening, open, warnings = [] }: Circumstances = {},
 ): Promise<Finished> {
   const { journal, site, versions, stopper } = parts;
   const { state } = journal;
@@ -42,11 +53,14 @@ export async function runToEnd(
     dir,
     { live: true },
   );
-  const tracker = new ChangeTracker({ journal, run: id, workspace: site.workspace, versions, dir: folder.inventory });
+  const workplaces = open && state.branch && workplacesOn(open, state.branch, parts, id);
+  const watched = { journal, run: id, workspace: site.workspace, versions, dir: folder.inventory };
+  const tracker = workplaces ? undefined : new ChangeTracker(watched);
   const stopGuarding = guardState(place, { journal, versions, tracker, onMended: () => keeper.mend() });
   const agent = createAgent({
     ...parts,
     tracker,
+    workplaces,
     site: watchedSite(site, { journal, tracker, afterCommand: () => keeper.mend() }),
     readInbox: () => deliverMessages(folder, id, journal, stopper),
   });
@@ -61,10 +75,13 @@ export async function runToEnd(
       (role) => parts.model(role).info.price?.output || parts.model(role).info.reportsCost,
     );
     options.onOpen?.({ state, root, confinement: site.shell.description, parallelism: agent.parallelism(), isPriced });
-    if (opening) tracker.recover();
-    await rollBackOpenWrites(state, site.workspace, versions);
-    if (site.shell.available) tracker.warnOfUnkept();
+    for (const text of warnings) warnOnce(journal, text);
+    if (opening) tracker?.recover();
+    if (workplaces) await workplaces.recover().catch(asUsageError);
+    else await rollBackOpenWrites(state, site.workspace, versions);
+    if (site.shell.available) tracker?.warnOfUnkept();
     const stop = await agent.drive().finally(() => keeper.sync());
+    await tidyUp(place, state, options.env);
     return { ...finished, ...stop, waiting: waitingInstructions(folder, id) };
   } catch (error) {
     if (error instanceof Reopen) keeper.withdraw();
@@ -72,7 +89,7 @@ export async function runToEnd(
     return { ...finished, ...DISK_FULL, waiting: [] };
   } finally {
     stopGuarding();
-    tracker.close();
+    tracker?.close();
     journal.close();
   }
 }

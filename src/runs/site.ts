@@ -6,6 +6,7 @@ import { UsageError } from "../errors.ts";
 import { proxyFor } from "../model/remote/proxy.ts";
 import type { WantedSettings } from "../settings/types.ts";
 import { passedVariables, type VariableSources } from "../settings/variables.ts";
+import type { Environment } from "../workspace/process/run.ts";
 import { protecting } from "../workspace/protect.ts";
 import { openShell } from "../workspace/shell.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
@@ -23,6 +24,7 @@ export function openSite(
   place: Located,
   settings: WantedSettings,
   options: VariableSources & Pick<EngineOptions, "approve" | "checkKinds" | "skillFolders">,
+  passed: Environment = passedVariables(settings, options),
 ): CheckSite {
   const { root, folder } = place;
   const { allowWrite, allowNet, allowHost = [], sandbox } = settings;
@@ -33,7 +35,6 @@ export function openSite(
   const reserved = [...RECORD_NAMES.map((name) => join(records, name)), folder.root];
   const workspace = openWorkspace({ root, reserved, stateDir: folder.root, allowRead, allowWrite });
   const hostRules = allowHost.length > 0 ? { hosts: allowHost, upstream: (url: URL) => proxyFor(url, env) } : undefined;
-  const passed = passedVariables(settings, options);
   const shell = openShell({ workspace, homeDir: folder.home, env, passed, allowNet, hostRules, sandbox, approve });
   const checkKinds = [...BUILTIN_CHECKS, ...(options.checkKinds ?? [])];
   const names = checkKinds.map(({ kind }) => kind);

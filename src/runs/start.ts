@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { createAgent } from "../agent/agent.ts";
 import type { Stop } from "../agent/stopper.ts";
+import { removeWorktrees } from "../branch/worktrees.ts";
 import type { CheckSite } from "../checks/check.ts";
 import { checkByCommand } from "../checks/command.ts";
 import { UsageError } from "../errors.ts";
@@ -22,10 +23,11 @@ import { NO_SHELL, vetPlan } from "../verify/vetting.ts";
 import { absentNames } from "../workspace/absent-names.ts";
 import { realPath } from "../workspace/paths.ts";
 import { protectedPaths } from "../workspace/protect.ts";
+import { planBranch, startBranch } from "./branch/life.ts";
 import type { EngineOptions, RunRequest } from "./options.ts";
-import { ensureWritable, type Located, locate, refuseIfBusy, whileLocked } from "./place.ts";
+import { ensureWritable, type Held, type Located, locate, refuseIfBusy, whileLocked } from "./place.ts";
 import { chooseRecordFolder, filesInPlaceOfRecords, moveAside, recordFolder } from "./record-folder.ts";
-import { withResources } from "./resources.ts";
+import { type Resources, withResources } from "./resources.ts";
 import { resumeIfReopened } from "./resume.ts";
 import { type Finished, runToEnd } from "./run-to-end.ts";
 import { earlierRounds } from "./session.ts";
@@ -72,7 +74,8 @@ export function refuseBadGoal(goal: string): void {
 function prepare(request: RunRequest, options: EngineOptions) {
   refuseBadGoal(request.goal);
   const place = locate(options);
-  const { records, notice } = chooseRecordFolder(place, options.settings.records);
+  const keepsOut = request.branch !== undefined && options.settings.records === undefined;
+  const { records, notice } = keepsOut ? { records: null } : chooseRecordFolder(place, options.settings.records);
   const wanted = newSettings(options.settings, records);
   refuseMissingFolders(wanted);
   const site = openSite(place, wanted, options);
@@ -94,32 +97,67 @@ export async function startEvent(
   return { type: "run_started", format: JOURNAL_FORMAT, goal, settings, checks, session, ...earlier, inputs };
 }
 
+type Prepared = ReturnType<typeof prepare>;
+type OnBranch = Awaited<ReturnType<typeof startBranch>>;
+
+/** Makes the journal, and runs it. The caller holds the lock. */
+async function begin(
+  request: RunRequest,
+  { place, notice, wanted, site: usersSite, checks, plan }: Prepared,
+  { held, resources, onBranch }: { held: Held; resources: Resources; onBranch?: OnBranch },
+  options: EngineOptions,
+): Promise<Finished> {
+  const { settings, secrets, partsFor } = resources;
+  const { folder } = place;
+  const site = onBranch?.open.site ?? usersSite;
+  const records = recordFolder(place, settings.records);
+  ensureWritable(records, "the records' folder", "--records");
+  const event = await startEvent(request, place, site, settings, checks);
+  moveAside(records, filesInPlaceOfRecords(records), folder.archiveOf(listRuns(folder).at(-1) ?? "earlier"));
+  for (const text of [notice, unmatchedGlobs(site, wanted)]) if (text) options.onProgress?.({ type: "notice", text });
+
+  const id = nextRun(folder);
+  const absent = plan && absentUnder(plan, request, site, event.inputs);
+  const first = { ...event, plan, ...(absent?.length && { absent }), ...(onBranch && { branch: onBranch.start }) };
+  const journal = createJournal(folder.journalOf(id), first, { secrets, onFirst: options.onEntry });
+  return runToEnd(partsFor(journal), held, id, options, onBranch);
+}
+
+/** Its worktree comes before the models and tool servers, which start there. */
+async function startOnBranch(request: RunRequest, name: string, prepared: Prepared, options: EngineOptions) {
+  const { place, wanted } = prepared;
+  const planned = await planBranch(place, name, options.env);
+  return whileLocked(place, async (held) => {
+    const run = nextRun(place.folder);
+    removeWorktrees(place.folder.root, options.env);
+    try {
+      const onBranch = await startBranch(place, planned, wanted, options);
+      return await withResources(onBranch.open.place, onBranch.open.site, wanted, options, (resources) =>
+        begin(request, prepared, { held, resources, onBranch }, options),
+      );
+    } finally {
+      if (nextRun(place.folder) === run) removeWorktrees(place.folder.root, options.env);
+    }
+  });
+}
+
 /** Throws a `UsageError`, with the workspace as it was, for anything that the user must mend before it can start. */
 export async function startRun(request: RunRequest, options: EngineOptions): Promise<Finished> {
-  const { place, notice, wanted, site, checks, plan } = prepare(request, options);
-  const { folder } = place;
+  const prepared = prepare(request, options);
+  const { place, wanted, site } = prepared;
   refuseIfBusy(place);
   if (existsSync(place.root)) ensureWritable(place.root, "the workspace", "-w");
-
-  return withResources(place, site, wanted, options, ({ settings, secrets, partsFor }) =>
-    whileLocked(place, async (held) => {
-      const records = recordFolder(place, settings.records);
-      ensureWritable(records, "the records' folder", "--records");
-      const event = await startEvent(request, place, site, settings, checks);
-      moveAside(records, filesInPlaceOfRecords(records), folder.archiveOf(listRuns(folder).at(-1) ?? "earlier"));
-      for (const text of [notice, unmatchedGlobs(site, wanted)])
-        if (text) options.onProgress?.({ type: "notice", text });
-
-      const id = nextRun(folder);
-      const absent = plan && absentUnder(plan, request, site, event.inputs);
-      const first = { ...event, plan, ...(absent?.length && { absent }) };
-      const journal = createJournal(folder.journalOf(id), first, {
-        secrets,
-        onFirst: options.onEntry,
-      });
-      return runToEnd(partsFor(journal), held, id, options);
-    }),
-  ).catch((error: unknown) => resumeIfReopened(error, options));
+  const started =
+    request.branch === undefined
+      ? withResources(place, site, wanted, options, (resources) =>
+          whileLocked(place, (held) => {
+            // Only the latest run can be resumed.
+            removeWorktrees(place.folder.root, options.env);
+            return begin(request, prepared, { held, resources }, options);
+          }),
+        )
+      : startOnBranch(request, request.branch, prepared, options);
+  return started.catch((error: unknown) => resumeIfReopened(error, options));
 }
 
 type Planned = Pick<RunState, "plan" | "absent"> | Stop;

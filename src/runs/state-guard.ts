@@ -9,7 +9,7 @@ const POLL_MS = 50;
 interface Guarded {
   journal: Journal;
   versions: Versions;
-  tracker: ChangeTracker;
+  tracker: ChangeTracker | undefined;
   /** Called once the rest is back. */
   onMended(): void;
 }
@@ -28,7 +28,7 @@ export function guardState(held: Held, { journal, versions, tracker, onMended }:
     try {
       held.mend();
       versions.mend();
-      tracker.mend();
+      tracker?.mend();
       if (!journal.file?.isIntact()) journal.file?.rewrite();
       onMended();
     } catch {

@@ -35,7 +35,9 @@ function settingClaims({ root }: Located, state: RunState, use: Use, given: Sett
     return `--${dashed(name)} ${JSON.stringify(value)}`;
   });
   const leaves = records !== null && use !== "verify" && !isWithin(root, realPath(resolve(root, records)));
-  return leaves ? [...claims, `--records ${JSON.stringify(records)}`] : claims;
+  if (leaves) claims.push(`--records ${JSON.stringify(records)}`);
+  // Git would run under the repository's settings, and move or delete a branch.
+  return state.branch && use !== "undo" ? [...claims, `--branch ${JSON.stringify(state.branch.name)}`] : claims;
 }
 
 function checkClaims(state: RunState): string[] {

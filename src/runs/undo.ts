@@ -10,6 +10,7 @@ import { type Journal, loadState, reopenJournal, scratchJournal } from "../journ
 import type { RunState } from "../journal/state.ts";
 import { latestRun, type StateFolder } from "../journal/state-folder.ts";
 import { callsOf } from "../model/model.ts";
+import { quotedForShell } from "../text/plain.ts";
 import { allChecks } from "../verify/due-checks.ts";
 import { isWithin, realPath } from "../workspace/paths.ts";
 import { openVersions } from "../workspace/versions.ts";
@@ -99,7 +100,11 @@ export async function undo(where: Place, options: UndoOptions = {}): Promise<Und
   latestRun(folder);
   return whileLocked(place, async () => {
     const run = latestRun(folder);
-    await trustedState(place, "undo", { askTrust: options.askTrust, isLocked: true });
+    const { branch } = await trustedState(place, "undo", { askTrust: options.askTrust, isLocked: true });
+    if (branch) {
+      const drop = `git branch -D ${quotedForShell(branch.name)}`;
+      throw new UsageError(`The run worked on a branch, and changed none of your files. To drop its work: ${drop}`);
+    }
     const journal = dryRun ? scratchJournal(loadState(folder.journalOf(run))) : reopenJournal(folder.journalOf(run));
     const { state } = journal;
     const { workspace } = openSite(place, state.settings, { env: {} });

@@ -10,8 +10,9 @@ import type { Site } from "../workspace/site.ts";
 
 interface Watchers {
   journal: Journal;
-  tracker: ChangeTracker;
-  afterCommand(): void;
+  /** Absent where what commands change is no part of the work. */
+  tracker?: ChangeTracker | undefined;
+  afterCommand?(): void;
 }
 
 const MAX_GIT_STEPS = 10;
@@ -40,11 +41,10 @@ export function watchedSite<Each extends Site>(site: Each, { journal, tracker, a
   const masked = (result: CommandResult) => ({ ...result, output: journal.secrets.maskOutput(result.output) });
   const reportingGit = gitReporter(site, journal);
   const run: Shell["run"] = async (command, limits) => {
-    const result = await tracker
-      .watching({ subtask: limits.subtask, confined: site.shell.sandbox !== undefined }, () =>
-        reportingGit(limits, () => site.shell.run(command, { ...limits, repositories: tracker.usersRepositories() })),
-      )
-      .finally(afterCommand);
+    const caller = { subtask: limits.subtask, confined: site.shell.sandbox !== undefined };
+    const start = () =>
+      reportingGit(limits, () => site.shell.run(command, { ...limits, repositories: tracker?.usersRepositories() }));
+    const result = await (tracker ? tracker.watching(caller, start) : start()).finally(afterCommand);
     for (const text of result.warnings ?? []) warnOnce(journal, text);
     if (limits.isCheck && result.hint)
       warnOnce(journal, `A check failed, perhaps for want of a variable. ${result.hint}`);

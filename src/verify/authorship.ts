@@ -32,11 +32,17 @@ export function touchedByEarlierWork(state: RunState, workspace: Workspace, path
   return [...state.changes.keys()].some((changed) => overlap(changed, path));
 }
 
+/** On a branch, what subtasks have written in their worktrees, which `state.changes` has only once it is committed. */
+function draftsOf({ branch, changesBySubtask }: RunState) {
+  return [...(branch?.worktrees.keys() ?? [])].flatMap((id) => changesBySubtask.get(id) ?? []);
+}
+
 /** The journal has a tool's write before the file does, so one that failed is there too. */
 async function holdsOurWrite(state: RunState, workspace: Workspace, output: string): Promise<boolean> {
   const real = locate(workspace, output)?.relative ?? output;
-  for (const [path, { latest, written }] of state.changes) {
-    if (!written || !overlap(path, real)) continue;
+  const written = [...state.changes].filter(([, record]) => record.written);
+  for (const [path, { latest }] of [...written, ...draftsOf(state).flatMap((draft) => [...draft])]) {
+    if (!overlap(path, real)) continue;
     if (latest.snapshot || isUnkept(latest) || latest.hash === (await fingerprint(workspace, path))) return true;
   }
   return false;
@@ -52,7 +58,7 @@ export async function isOutputWritten(state: RunState, workspace: Workspace, pat
 /** A file that the user adds between calls is still theirs. */
 export function madeByThisRun(state: RunState, workspace: Workspace, path: string): boolean {
   const { relative = path, stats } = locate(workspace, path) ?? {};
-  if (state.changes.has(relative)) return true;
+  if ([state.changes, ...draftsOf(state)].some((changes) => changes.has(relative))) return true;
   const folders = foldersAbove(relative).flatMap((folder) => state.changedFolders.get(`${folder}/`) ?? []);
   if (folders.some(({ original, latest }) => original.hash === null && isUnkept(latest))) return true;
   // The record does not look into the folders that tools make, so there a file's time has to tell.

@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { shell } from "../changes/support.ts";
 import { sampleThisFile } from "../support/exhaustive.ts";
 import { bench, call, finish, gate, honest, milepost, subtask, textOf, until, write } from "../support/milepost.ts";
+import { command } from "./support.ts";
 
 sampleThisFile();
 
-const command = (run) => ({ kind: "command", run });
 const SERVER = `require("http").createServer((_, reply) => { console.log("asked"); reply.end("pong") })
   .listen(8123, "127.0.0.1", () => console.log("listening"))`;
 const PROBE = `node -e 'fetch("http://127.0.0.1:8123").then((reply) => reply.text()).then(console.log)'`;

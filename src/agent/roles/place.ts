@@ -49,6 +49,8 @@ export function machineFacts(briefing: Briefing): string[] {
 }
 
 async function gitFacts({ state, workspace, surroundings }: Briefing): Promise<string[]> {
+  if (state.branch)
+    return ["A git worktree of your own. Milepost commits each subtask's work once it is checked, so do not commit."];
   const git = await surroundings.git((path) => state.changes.has(path) || state.changedFolders.has(path));
   if (git === undefined) return ["No git repository."];
   if (git === null) return ["It is a git repository, whose state could not be read."];

@@ -57,8 +57,9 @@ Write in the goal's language. ${DATA_RULE}`;
 }
 
 export function replannerPrompt(context: RoleContext): string {
+  const failedWork = context.state.branch ? "goes only to a subtask of the same id" : "is still there";
   const prompt = `You revise the plan of a job that is under way. Call revise_plan with the smallest change that reaches the goal. subtasks adds new ones, or replaces one by its id, whole; drop removes by id. To split a subtask, drop it and add the parts: what waited for it then waits for them. If nothing needs to change, give only the reason. If the goal cannot be reached, give_up.
-Finished subtasks stay: to alter their work, add a subtask. What a failed one wrote is still there, and blocked ones go on once it is mended. Change a check only if it is wrong, and say why; the user's checks always stay. Every requirement must stay covered, unless the user withdrew it: then drop its id.
+Finished subtasks stay: to alter their work, add a subtask. What a failed one wrote ${failedWork}, and blocked ones go on once it is mended. Change a check only if it is wrong, and say why; the user's checks always stay. Every requirement must stay covered, unless the user withdrew it: then drop its id.
 ${subtaskRules(context, "replanner")}
 ${recordsRule(context)}
 Write in the goal's language. ${DATA_RULE}`;

@@ -22,6 +22,7 @@ async function carry(
 
 export function addRunCommands(program: Command): void {
   const run = withRequest(program.command("run").description("plan a goal, do it, check it, and write the report"));
+  run.option("--branch <name>", "work on a new git branch, and leave your files as they are");
   withSettings(run.option("--plan <file>", "use this plan (YAML or JSON) in place of the model's"))
     .option("--json", JSON_HELP)
     .action(async (goal: string | undefined, flags: Flags & RequestFlags) => {

@@ -4,7 +4,7 @@ import { stopSubtasks } from "../../journal/fold-plan.ts";
 import { endOf, openQuestions, plannedSubtasks, startOf } from "../../journal/state.ts";
 import { proofOf } from "../../records/audit-record.ts";
 import { KILLED, type Standing, standingOf } from "../../records/standing.ts";
-import { verdictOf } from "../../records/summary.ts";
+import { branchOf, verdictOf } from "../../records/summary.ts";
 import { type LatestRun, readLatestRun, verify } from "../../runs/index.ts";
 import { plural } from "../../text/amounts.ts";
 import { brief } from "../../text/clip.ts";
@@ -35,6 +35,7 @@ function statusOf({ id, state, live, records, waiting }: LatestRun, standing: St
       return { id: spec.id, title: spec.title, status, ...times, note, outputs: spec.outputs, checks: results };
     }),
     ...proofOf(state),
+    ...branchOf(state),
     undone: state.restored,
     questions: openQuestions(state).map(({ subtask, text }) => ({ subtask, question: text })),
     waitingInstructions: waiting.map(({ text }) => text),

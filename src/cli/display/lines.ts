@@ -25,7 +25,7 @@ export function banner({ state, root, confinement, parallelism, isPriced }: Open
     `${parallelism} at a time`,
   ];
   const permissions = [
-    `writes in ${[root, ...settings.allowWrite].join(", ")}`,
+    `writes in ${[state.branch ? `worktrees of the branch ${state.branch.name}` : root, ...settings.allowWrite].join(", ")}`,
     settings.allowRead.length > 0 && `reads ${settings.allowRead.join(", ")}`,
     settings.protect?.length && `protects ${settings.protect.join(", ")}`,
     settings.env?.length && `passes ${settings.env.map((name) => name.replace("=", "")).join(", ")}`,
@@ -84,6 +84,10 @@ export function lineFor(entry: Entry, state: RunState): { text: string; routine?
         routine: true,
         text: `[${entry.subtask}] a check failed, and is tried again after ${brief(entry.siblings.join(", "))}`,
       };
+    case "merge_started":
+      return { routine: true, text: `[${entry.subtask}] merging with the branch` };
+    case "subtask_committed":
+      return { routine: true, text: `[${entry.subtask}] committed ${entry.commit.slice(0, 7)}` };
     case "process_ended":
       return (
         entry.gone && { text: `[${entry.subtask}] background process ${entry.id} is gone, since the run was stopped` }

@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import type { RunState } from "../../journal/state.ts";
 import { auditInWords } from "../../records/audit-record.ts";
 import { gistOf, leadingResults } from "../../records/gist.ts";
-import { type Standing, standingOf, stepInWords } from "../../records/standing.ts";
+import { branchInWords, type Standing, standingOf, stepInWords } from "../../records/standing.ts";
 import { questionInWords, unexplainedInWords, usageInWords } from "../../records/summary.ts";
 import type { Finished } from "../../runs/index.ts";
 import { shownPath } from "../../system/raw-names.ts";
@@ -43,6 +43,7 @@ export function closingLines(state: RunState, standing: Standing): string[] {
       ? [oneLine(`Deliverables: ${firstFew(gist.deliverables.map(shownPath), 6)}`)]
       : []),
     oneLine(`${standing.headline}, ${spent}. ${auditInWords(state)}`),
+    ...[branchInWords(state)].flatMap((text) => (text ? oneLine(text) : [])),
   ];
 }
 

@@ -64,6 +64,10 @@ export const de = {
   "To steer it": "Anweisung geben",
   "To go on": "Fortsetzen",
   "To review the changes": "Änderungen ansehen",
+  "To merge the branch": "Branch zusammenführen",
+  "To drop the branch": "Branch verwerfen",
+  "The work is on the branch {0}. Your files are as they were, and nothing was pushed.":
+    "Die Arbeit liegt auf dem Branch {0}. Die eigenen Dateien sind unverändert, und nichts wurde gepusht.",
   "To go on once that is mended": "Nach der Behebung fortsetzen",
   "To audit it again": "Audit wiederholen",
   "To try again with advice": "Mit einem Hinweis erneut versuchen",

@@ -63,6 +63,10 @@ export const es = {
   "To steer it": "Para dar una instrucción",
   "To go on": "Para continuar",
   "To review the changes": "Para revisar los cambios",
+  "To merge the branch": "Para fusionar la rama",
+  "To drop the branch": "Para descartar la rama",
+  "The work is on the branch {0}. Your files are as they were, and nothing was pushed.":
+    "El trabajo está en la rama {0}. Sus archivos siguen como estaban y no se ha hecho ningún push.",
   "To go on once that is mended": "Para continuar una vez corregido",
   "To audit it again": "Para repetir la auditoría",
   "To try again with advice": "Para reintentar con una indicación",

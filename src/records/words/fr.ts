@@ -63,6 +63,10 @@ export const fr = {
   "To steer it": "Pour donner une consigne",
   "To go on": "Pour reprendre",
   "To review the changes": "Pour relire les modifications",
+  "To merge the branch": "Pour fusionner la branche",
+  "To drop the branch": "Pour abandonner la branche",
+  "The work is on the branch {0}. Your files are as they were, and nothing was pushed.":
+    "Le travail est sur la branche {0}. Vos fichiers sont inchangés, et rien n'a été poussé.",
   "To go on once that is mended": "Pour reprendre une fois cela corrigé",
   "To audit it again": "Pour refaire l'audit",
   "To try again with advice": "Pour réessayer avec un conseil",

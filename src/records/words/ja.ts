@@ -64,6 +64,10 @@ export const ja = {
   "To steer it": "指示を追加するには",
   "To go on": "再開するには",
   "To review the changes": "変更を確認するには",
+  "To merge the branch": "ブランチをマージするには",
+  "To drop the branch": "ブランチを破棄するには",
+  "The work is on the branch {0}. Your files are as they were, and nothing was pushed.":
+    "作業はブランチ {0} にあります。手元のファイルは元のままで、プッシュはしていません。",
   "To go on once that is mended": "修正後に再開するには",
   "To audit it again": "再監査するには",
   "To try again with advice": "助言を添えて再試行するには",

@@ -61,6 +61,10 @@ export const zh = {
   "To steer it": "补充指示",
   "To go on": "继续运行",
   "To review the changes": "查看更改",
+  "To merge the branch": "合并分支",
+  "To drop the branch": "丢弃分支",
+  "The work is on the branch {0}. Your files are as they were, and nothing was pushed.":
+    "工作成果在分支 {0} 上。你的文件保持原样，也没有推送任何内容。",
   "To go on once that is mended": "修正后继续运行",
   "To audit it again": "重新审核",
   "To try again with advice": "给出建议后重试",

@@ -8,8 +8,8 @@ const TIME_LIMIT_MS = 10 * 60_000;
 /** The settings through which a repository could make a reading command start a program. */
 const START_NOTHING = ["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null", "-c", "protocol.allow=never"];
 
-/** Gives the command's standard output, and rejects if it fails. */
-type Git = (args: string[], input?: string) => Promise<Buffer>;
+/** Gives the command's standard output, and rejects if it exits with a code other than 0 and those of `isSuccess`. */
+export type Git = (args: string[], input?: string | Buffer, isSuccess?: (code: unknown) => boolean) => Promise<Buffer>;
 
 /** Runs git in `root`, with none of the `GIT_*` variables that this process inherited. Undefined without git. */
 export function gitIn(root: string, variables: Environment = {}): Git | undefined {
@@ -18,10 +18,11 @@ export function gitIn(root: string, variables: Environment = {}): Git | undefine
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_"));
   const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: "0", ...variables };
   const options = { cwd: root, env, encoding: "buffer", maxBuffer: 2 ** 30, timeout: TIME_LIMIT_MS } as const;
-  return (args, input = "") =>
+  return (args, input = "", isSuccess = () => false) =>
     new Promise((resolve, reject) => {
       const child = execFile(program, [...START_NOTHING, ...args], options, (error, stdout, stderr) => {
-        if (error) reject(new Error(`git ${args[0]} failed: ${oneLine(stderr.toString()) || error.message}`));
+        if (error && !isSuccess(error.code))
+          reject(new Error(`git ${args[0]} failed: ${oneLine(stderr.toString()) || error.message}`));
         else resolve(stdout);
       });
       // If git exits before it has read everything, its exit code tells why.
