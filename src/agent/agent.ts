@@ -25,6 +25,7 @@ import type { Surroundings } from "../workspace/surroundings/surroundings.ts";
 import { supervise } from "./attempts.ts";
 import { type ConversationParts, openConversations } from "./conversations.ts";
 import { drive } from "./drive.ts";
+import { expand } from "./expansion.ts";
 import { withProcesses } from "./processes.ts";
 import { isMendedAfter, reopenedBy } from "./retries.ts";
 import { audit } from "./roles/auditor.ts";
@@ -111,6 +112,7 @@ export function createAgent(parts: AgentParts) {
       if (language !== undefined) journal.append({ type: "language_detected", language });
     },
     takeBaseline: () => takeBaseline(journal, main.workspace),
+    expand: (entry, glob) => expand(journal, main, entry, glob),
     work: (subtask, signal) =>
       workplaces.within(subtask, (workplace) =>
         withProcesses(journal, subtask, workplace.site, signal, (site) =>

@@ -26,6 +26,7 @@ export interface Steps {
   /** Finds the goal's language, unless the planner has stated it. */
   noteLanguage(): Promise<void>;
   takeBaseline(): Promise<void>;
+  expand(entry: SubtaskState, glob: string): Promise<void>;
   work(subtask: SubtaskState, signal: AbortSignal): Promise<void>;
   replan(trigger: Trigger): Promise<void>;
   askPerson: AskPerson | undefined;
@@ -102,11 +103,13 @@ class Scheduler {
     if (trigger) return this.#start({ kind: "replanner", wanted: () => true }, () => steps.replan(trigger));
 
     const working = [...this.#running].flatMap(({ subtask }) => (subtask ? [subtask.spec] : []));
-    for (const { id } of ready(state, working, steps.parallelism())) {
+    for (const { id, for_each: glob } of ready(state, working, steps.parallelism())) {
       const subtask = subtaskOf(state, id);
       const { generation } = subtask;
       const wanted = () => !subtask.superseded && subtask.generation === generation;
-      this.#start({ kind: "worker", subtask, wanted }, (signal) => steps.work(subtask, signal));
+      this.#start({ kind: "worker", subtask, wanted }, (signal) =>
+        glob === undefined ? steps.work(subtask, signal) : steps.expand(subtask, glob),
+      );
     }
   }
 

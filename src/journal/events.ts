@@ -1,7 +1,7 @@
 import type { Image, Reply, ReplyPart, Usage } from "../model/model.ts";
 import type { AgentRole } from "../model/roles.ts";
 import type { AbsentName } from "../plan/absent.ts";
-import type { Check, Plan } from "../plan/plan.ts";
+import type { Check, Plan, Subtask } from "../plan/plan.ts";
 import type { Revision } from "../plan/revision.ts";
 import type { RunSettings } from "../settings/types.ts";
 
@@ -157,6 +157,8 @@ export type Event =
   | { type: "plan_kept"; reason: string; retries?: string[] }
   | { type: "baseline_taken"; outputs: Record<string, string | null>; patterns: Record<string, Record<string, string>> }
   | { type: "checks_tried"; trials: Trial[] }
+  // An entry with `for_each` gives way to a subtask for each of the `items`.
+  | { type: "subtask_expanded"; subtask: string; items: string[]; subtasks: Subtask[] }
   | { type: "subtask_started"; subtask: string }
   // A `free` failure may be due to other subtasks' work, and costs no attempt.
   | { type: "subtask_checked"; subtask: string; call: string; results: CheckReport[]; files: CheckedFiles; free?: true }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { descendants } from "../plan/graph.ts";
+import { checkFor, expanded } from "../plan/items.ts";
 import type { Plan, Status, Subtask } from "../plan/plan.ts";
 import { checkKey, missingChecks, type Revision, retiredChecks, revise } from "../plan/revision.ts";
 import { bullets } from "../text/markdown.ts";
@@ -162,6 +163,24 @@ function applyRevision(state: RunState, entry: EntryOf<"plan_revised">): void {
   settleBlocked(state, at);
 }
 
+function applyExpansion(state: RunState, { subtask: id, items, subtasks, at }: EntryOf<"subtask_expanded">): void {
+  const entry = subtaskOf(state, id);
+  state.plan = expanded(state.plan, entry.spec, items, subtasks);
+  for (const spec of state.plan.subtasks) {
+    const subtask = state.subtasks.get(spec.id);
+    if (subtask) subtask.spec = spec;
+    else addSubtask(state, spec, entry.depth, at, entry.setback);
+  }
+  state.userChecks = state.userChecks.flatMap((own) =>
+    own.subtask === id
+      ? items.map((item, index) => ({ subtask: subtasks[index]?.id, check: checkFor(own.check, item) }))
+      : own,
+  );
+  entry.items = subtasks.map((each) => each.id);
+  entry.superseded = true;
+  setStatus(entry, "cancelled", at, `Superseded by a subtask for each match of ${entry.spec.for_each}.`);
+}
+
 function applyKeptPlan(state: RunState, { reason, at, retries = impliedRetries(state) }: EntryOf<"plan_kept">): void {
   const replan = takeTrigger(state, reason, at);
   const { kind, detail } = replan.trigger;
@@ -241,6 +260,9 @@ export function applyToPlan(state: RunState, entry: Entry): void {
       break;
     case "plan_kept":
       applyKeptPlan(state, entry);
+      break;
+    case "subtask_expanded":
+      applyExpansion(state, entry);
       break;
     case "subtask_started": {
       const subtask = subtaskOf(state, entry.subtask);

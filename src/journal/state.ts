@@ -75,7 +75,9 @@ export interface SubtaskState {
   results: CheckReport[];
   /** The last results of an earlier generation that had the same checks. */
   earlierResults: CheckReport[];
-  /** A replan dropped or split it. */
+  /** For an entry with `for_each`: the ids of the subtasks that have taken its place. */
+  items?: string[];
+  /** A replan dropped or split it, or it has given way to its `items`. */
   superseded: boolean;
 }
 
@@ -242,6 +244,11 @@ export function workConversation({ spec, generation }: SubtaskState): string {
 /** The subtasks of the present plan, in its order. */
 export function plannedSubtasks(state: RunState): SubtaskState[] {
   return state.plan.subtasks.map(({ id }) => subtaskOf(state, id));
+}
+
+/** The subtasks of the present plan that were made from an entry with `for_each`. */
+export function itemsMadeFrom(state: RunState, { items = [] }: SubtaskState): SubtaskState[] {
+  return items.map((id) => subtaskOf(state, id)).filter(({ superseded }) => !superseded);
 }
 
 /** The subtasks that are being worked on in the same folder, but for this one. */

@@ -15,6 +15,7 @@ export const PLAN_SHAPE = {
       id: "id",
       title: "text",
       objective: "text",
+      for_each: "optional",
       steps: ["text"],
       depends_on: ["text"],
       outputs: ["text"],
@@ -25,7 +26,9 @@ export const PLAN_SHAPE = {
   report: [{ title: "text", from: "text" }],
 } as const;
 
-export type Shape = "text" | "id" | "check" | readonly [Shape] | { readonly [field: string]: Shape };
+export type Shape = "text" | "optional" | "id" | "check" | readonly [Shape] | { readonly [field: string]: Shape };
+
+type OptionalIn<S> = { [Field in keyof S]: S[Field] extends "optional" ? Field : never }[keyof S];
 
 export type ValueOf<S> = S extends "check"
   ? Check
@@ -33,7 +36,9 @@ export type ValueOf<S> = S extends "check"
     ? string
     : S extends readonly [infer Item]
       ? ValueOf<Item>[]
-      : { -readonly [Field in keyof S]: ValueOf<S[Field]> };
+      : { -readonly [Field in Exclude<keyof S, OptionalIn<S>>]: ValueOf<S[Field]> } & {
+          -readonly [Field in OptionalIn<S>]?: string;
+        };
 
 export type Plan = ValueOf<typeof PLAN_SHAPE>;
 export type Subtask = Plan["subtasks"][number];

@@ -28,7 +28,7 @@ const id = scalar(
     .regex(/^[A-Za-z0-9_-]{1,80}$/, "must be 1 to 80 ASCII letters, digits, - and _"),
 );
 
-const LEAVES = { text, id, check: z.looseObject({ kind: text }) };
+const LEAVES = { text, optional: text.optional(), id, check: z.looseObject({ kind: text }) };
 
 function schemaOf<const S extends Shape>(shape: S): z.ZodType<ValueOf<S>>;
 function schemaOf(shape: Shape): z.ZodType {

@@ -36,8 +36,13 @@ function shortList(items: string[], t: Translate): string {
 }
 
 /** A subtask's summary and, unless all that it made is new writing, the size of its diff. */
-export function resultLine(source: ReportSource, { spec, note }: SubtaskState, maxChars: number, t: Translate): string {
-  const diffs = countsOf(source, spec.id);
+export function resultLine(
+  source: ReportSource,
+  { spec, note, items }: SubtaskState,
+  maxChars: number,
+  t: Translate,
+): string {
+  const diffs = (items ?? [spec.id]).flatMap((id) => countsOf(source, id));
   const isWriting = diffs.every(({ path, change }) => change === "added" && isProse(path));
   const title = `**${inline(brief(spec.title, 100))}**`;
   const hasSize = !isWriting && !spec.outputs.some(isDocumentName);

@@ -1,4 +1,5 @@
 /** What a reader with one minute needs of a run, in plain text: for the report's first screen, the terminal and the page. */
+
 import { isDocumentName } from "../documents/extensions.ts";
 import { describeUnmet, standingAudit, statusOfAudit, unmetIn } from "../journal/audits.ts";
 import { howChanged } from "../journal/changes.ts";
@@ -12,6 +13,7 @@ import {
 } from "../journal/state.ts";
 import { firstFew } from "../text/amounts.ts";
 import { brief } from "../text/clip.ts";
+import { withItemsFolded } from "./folding.ts";
 import { type Standing, statusNow } from "./standing.ts";
 import { unexplainedInWords } from "./summary.ts";
 import { ENGLISH, type Translate, translated } from "./words/words.ts";
@@ -96,7 +98,7 @@ export function gistOf(state: RunState, standing: Standing, t: Translate = ENGLI
   const done = plannedSubtasks(state).filter(isChecked);
   const paths = [...new Set(closingFirst(state, done).flatMap((subtask) => deliverablesOf(state, subtask)))];
   return {
-    done,
+    done: withItemsFolded(state, done, t),
     notDone: notDoneIn(state, standing, t),
     toCheck: toCheckIn(state, t),
     deliverables: [...paths.filter(isDocumentName), ...paths.filter((path) => !isDocumentName(path))],

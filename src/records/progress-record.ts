@@ -56,11 +56,13 @@ export function instructionsPart(state: RunState): string {
 export function renderProgress({ state, seen, describe }: ReportSource): string {
   const t = wordsIn(state.language);
   const standing = standingOf(state, seen, t);
-  const rows = [...state.subtasks.values()].map((subtask) => [
-    ...timelineRow(subtask, standing, t),
-    subtask.history.map(({ status }) => t(status)).join(" → "),
-    inline(clip(translated(subtask.note, t), 300)),
-  ]);
+  const rows = [...state.subtasks.values()]
+    .filter(({ items }) => !items)
+    .map((subtask) => [
+      ...timelineRow(subtask, standing, t),
+      subtask.history.map(({ status }) => t(status)).join(" → "),
+      inline(clip(translated(subtask.note, t), 300)),
+    ]);
   const [start, end] = [state.startedAt, state.ended?.at].map(time);
   return record(
     `# ${t("Progress")}`,

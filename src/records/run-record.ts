@@ -1,4 +1,5 @@
 /** The last part of the report: how the run went, in full. */
+
 import { plannedSubtasks, type RunState, trialsByDescription } from "../journal/state.ts";
 import { shownPath } from "../system/raw-names.ts";
 import { formatCount, formatDuration } from "../text/amounts.ts";
@@ -8,6 +9,7 @@ import { isTestFile } from "../text/test-files.ts";
 import { auditPart } from "./audit-record.ts";
 import { changedFiles, ignoredFiles, unreadInputs } from "./file-lists.ts";
 import { isCutShort, resultLine } from "./first-screen.ts";
+import { withItemsFolded } from "./folding.ts";
 import type { Gist } from "./gist.ts";
 import { linkTo } from "./links.ts";
 import { inline, quote, section, table } from "./markdown.ts";
@@ -24,7 +26,9 @@ const MAX_ITEM_CHARS = 2000;
 
 function checksPart(state: RunState, t: Translate): string {
   const results = [
-    ...plannedSubtasks(state).flatMap(({ results, earlierResults }) => (results.length > 0 ? results : earlierResults)),
+    ...withItemsFolded(state, plannedSubtasks(state), t).flatMap(({ results, earlierResults }) =>
+      results.length > 0 ? results : earlierResults,
+    ),
     ...state.finalChecks.results.filter(({ subtask }) => subtask === undefined),
   ];
   const tried = trialsByDescription(state);
@@ -43,7 +47,7 @@ function checksPart(state: RunState, t: Translate): string {
 }
 
 function requirementsPart(state: RunState, standing: Standing, t: Translate): string {
-  const subtasks = plannedSubtasks(state);
+  const subtasks = withItemsFolded(state, plannedSubtasks(state), t);
   const rows = state.plan.requirements.map(({ id, text }) => {
     const covering = subtasks.filter(({ spec }) => spec.covers.includes(id));
     return [inline(text), covering.map((each) => `${each.spec.id} (${t(statusNow(each, standing))})`).join(", ")];
@@ -83,7 +87,9 @@ export function runRecord(source: ReportSource, standing: Standing, gist: Gist, 
   const part = (heading: Phrase, ...body: string[]) => section(`### ${t(heading)}`, ...body);
   const inFull = (items: string[]) =>
     isCutShort(items) ? bullets(items.map((item) => inline(clip(item, MAX_ITEM_CHARS)))) : "";
-  const timeline = [...state.subtasks.values()].map((subtask) => timelineRow(subtask, standing, t));
+  const timeline = withItemsFolded(state, [...state.subtasks.values()], t).map((subtask) =>
+    timelineRow(subtask, standing, t),
+  );
   const ignored = ignoredFiles(state);
   const unread = state.ended && state.plan.subtasks.length > 0 ? unreadInputs(state) : [];
   return section(

@@ -1,10 +1,13 @@
 import type { CheckReport } from "../journal/events.ts";
 import { endOf, evidenceOf, type SubtaskState, startOf } from "../journal/state.ts";
+import { firstFew } from "../text/amounts.ts";
 import { clip } from "../text/clip.ts";
 import { bullets, paragraphs } from "../text/markdown.ts";
 import { inline, quote, record, section, table, time } from "./markdown.ts";
 import { type DescribeCheck, verdictOf } from "./summary.ts";
 import { type Phrase, type Translate, translated } from "./words/words.ts";
+
+const MAX_DEPENDENCIES_NAMED = 30;
 
 export function subtaskRecordPath({ number, spec, superseded }: SubtaskState): string {
   return `subtasks/${superseded ? "superseded/" : ""}subtask_${String(number).padStart(2, "0")}_${spec.id}.md`;
@@ -28,7 +31,7 @@ export function renderSubtask(subtask: SubtaskState, describe: DescribeCheck, t:
   const { spec, attempts } = subtask;
   const facts: [Phrase, string][] = [
     ["Id", spec.id],
-    ["Depends on", spec.depends_on.join(", ")],
+    ["Depends on", firstFew(spec.depends_on, MAX_DEPENDENCIES_NAMED)],
     ["Start", time(startOf(subtask))],
     ["End", time(endOf(subtask))],
   ];

@@ -1,6 +1,13 @@
 import { isModelJudged } from "../checks/kinds.ts";
 import type { CheckReport } from "../journal/events.ts";
-import { isChecked, plannedSubtasks, type Question, type Replan, type RunState } from "../journal/state.ts";
+import {
+  isChecked,
+  plannedSubtasks,
+  type Question,
+  type Replan,
+  type RunState,
+  type SubtaskState,
+} from "../journal/state.ts";
 import type { Usage } from "../model/model.ts";
 import { totalTokens } from "../model/usage.ts";
 import type { Check } from "../plan/plan.ts";
@@ -19,7 +26,10 @@ export function branchOf({ branch }: RunState) {
 }
 
 export function tally(state: RunState, t = ENGLISH): string {
-  const subtasks = plannedSubtasks(state);
+  return tallyOf(plannedSubtasks(state), t);
+}
+
+export function tallyOf(subtasks: SubtaskState[], t = ENGLISH): string {
   if (subtasks.length === 0) return t("there is no plan");
   const counts = [subtasks.filter(isChecked).length, subtasks.length].map(formatCount);
   return t(subtasks.length === 1 ? "{0} of {1} subtask checked" : "{0} of {1} subtasks checked", ...counts);

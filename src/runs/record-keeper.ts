@@ -27,6 +27,7 @@ const CHANGES_ANY: Entry["type"][] = [
   "language_detected",
   "plan_revised",
   "plan_kept",
+  "subtask_expanded",
   "run_checked",
   "run_audited",
   "user_steered",

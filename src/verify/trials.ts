@@ -1,9 +1,11 @@
 /** A check that passes before the work guards against damage, and proves nothing new. So each is tried beforehand. */
+
 import { kindOf } from "../checks/kinds.ts";
 import { describeCheck, runCheck } from "../checks/run.ts";
 import { Refusal } from "../errors.ts";
 import type { Trial } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
+import { hasPlaceholder } from "../plan/items.ts";
 import type { Check, Subtask } from "../plan/plan.ts";
 import { checkKey, distinctChecks } from "../plan/revision.ts";
 import type { ScratchOptions } from "../workspace/scratch.ts";
@@ -47,7 +49,7 @@ export async function tryCheck(
 export async function tryChecks(checker: Checker, checks: Check[], signal: AbortSignal): Promise<Trial[]> {
   const trials: Trial[] = [];
   for (const check of distinctChecks(checks)) {
-    if (checker.state.trials.has(checkKey(check))) continue;
+    if (checker.state.trials.has(checkKey(check)) || hasPlaceholder(check)) continue;
     const trial = kindOf(check)?.baseline
       ? { check, description: describeCheck(check, checker.checkKinds), passed: true }
       : await tryCheck(checker, check, signal);

@@ -53,6 +53,7 @@ export class Vetter {
     this.problems.push(
       ...globs.map((path) => `${name}: the output ${path} is a pattern; name each file, or their folder.`),
     );
+    if (subtask.for_each !== undefined) this.path(subtask.for_each, `${name}, for_each`, "read");
     return {
       ...subtask,
       outputs: [...new Set(subtask.outputs.map((path) => this.path(path, `${name}, output`, "write")))],

@@ -2,6 +2,7 @@
  * Mends what has one obvious meaning in a model's plan or revision, since each refusal costs a request and a small
  * model seldom learns from one. Whatever is left is vetted as strictly as a user's plan file, which is never mended.
  */
+import { itemsMadeFrom } from "../../journal/state.ts";
 import { overlap } from "../../plan/graph.ts";
 import { type Mending, mendSubtasks, outputMeant } from "./subtasks.ts";
 import { type Fields, isBlank, isFields, itemsOf, textIn, without } from "./written.ts";
@@ -84,5 +85,10 @@ export function mendRevision(site: Omit<Mending, "notes">, written: Fields): Men
     const replaced = plan.subtasks.find(({ id }) => id === subtask.id);
     return { ...subtask, covers: covers.length === 0 && replaced ? replaced.covers : covers };
   });
-  return { data: { ...without(written, isBlank), subtasks, drop: itemsOf(written.drop) }, notes: mending.notes };
+  const drop = itemsOf(written.drop).flatMap((id) => {
+    const entry = site.state.subtasks.get(String(id));
+    const open = entry?.items && itemsMadeFrom(site.state, entry).filter(({ status }) => status !== "done");
+    return open?.map(({ spec }) => spec.id) ?? id;
+  });
+  return { data: { ...without(written, isBlank), subtasks, drop }, notes: mending.notes };
 }

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { CheckSite } from "../../checks/check.ts";
 import { kindOf } from "../../checks/kinds.ts";
 import { unlessRefused } from "../../errors.ts";
-import type { RunState } from "../../journal/state.ts";
+import { itemsMadeFrom, type RunState } from "../../journal/state.ts";
 import { overlap } from "../../plan/graph.ts";
 import type { Subtask } from "../../plan/plan.ts";
 import { brief } from "../../text/clip.ts";
@@ -116,6 +116,8 @@ export function mendSubtasks(mending: Mending, written: unknown, standing: Subta
   const idsFor = (given: unknown): unknown[] => {
     const name = textIn(given);
     if (name === undefined || ids.has(name)) return [name ?? given];
+    const entry = state.subtasks.get(name);
+    if (entry?.items) return itemsMadeFrom(state, entry).map(({ spec }) => spec.id);
     const answersTo = (other: unknown) => textIn(other)?.toLowerCase() === name.toLowerCase();
     const meant = new Set(known.filter(({ names }) => names.some(answersTo)).map(({ id }) => id));
     const path = String(relativePath(workspace, name));

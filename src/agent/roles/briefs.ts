@@ -1,4 +1,5 @@
 /** The first message of each role's conversation. It is all that the model knows of the run. */
+
 import { adviceOn, describeCheck } from "../../checks/run.ts";
 import { describeRounds } from "../../journal/rounds.ts";
 import {
@@ -7,6 +8,7 @@ import {
   type SubtaskState,
   saidEarlier,
   subtaskOf,
+  subtasksBehind,
   type Trigger,
 } from "../../journal/state.ts";
 import { describeRules, rulesFor } from "../../loop/folder-rules.ts";
@@ -15,6 +17,7 @@ import { type ModelInfo, needsShortPrompts } from "../../model/model.ts";
 import { ancestors } from "../../plan/graph.ts";
 import type { Check, Subtask } from "../../plan/plan.ts";
 import { checkLabel, reportSections } from "../../plan/revision.ts";
+import { withIdsFolded, withItemsFolded } from "../../records/folding.ts";
 import { firstFew } from "../../text/amounts.ts";
 import { clip, headAndTail } from "../../text/clip.ts";
 import { bullets, paragraphs } from "../../text/markdown.ts";
@@ -210,8 +213,20 @@ const ASKS: Record<Trigger["kind"], string> = {
 export async function replannerBrief(briefing: Briefing, trigger: Trigger, model: ModelInfo): Promise<string> {
   const { plan, replans, userChecks } = briefing.state;
   const broken = trigger.kind === "final_checks" ? trigger.subtasks : [];
-  const subtasks = plannedSubtasks(briefing.state).map((subtask) => {
-    const { spec, status } = subtask;
+  const concerned = new Set(
+    subtasksBehind(trigger)
+      .slice(0, MAX_OTHERS_NAMED)
+      .map((id) => subtaskOf(briefing.state, id)),
+  );
+  const shown = withItemsFolded(briefing.state, plannedSubtasks(briefing.state));
+  const subtasks = [...new Set([...shown, ...concerned])].map((subtask) => {
+    const { status, items, note } = subtask;
+    const spec = { ...subtask.spec, depends_on: withIdsFolded(briefing.state, subtask.spec.depends_on) };
+    if (items) {
+      const { title, for_each, outputs, checks } = spec;
+      const use = "Its id stands for them all in depends_on and drop, and cannot be replaced";
+      return `${spec.id} is now a subtask for each match (${note}). ${use}. ${JSON.stringify({ title, for_each, outputs, checks })}`;
+    }
     if (status === "done" && !broken.includes(spec.id)) {
       const checks = describeAll(briefing, spec.checks).map(
         (check, index) => `\n  ${checkLabel(spec, index)}: ${check}`,
@@ -233,7 +248,7 @@ export async function replannerBrief(briefing: Briefing, trigger: Trigger, model
     ),
     notesPart(briefing, model),
     part("The plan now", subtasks),
-    part("Subtasks whose checks are the user's", [...fixed].join(", ")),
+    part("Subtasks whose checks are the user's", withIdsFolded(briefing.state, [...fixed]).join(", ")),
     part(
       "Earlier replans",
       replans.map(({ reason }) => clip(reason, 300)),

@@ -2,7 +2,7 @@
 import type { CheckKind, CheckSite } from "../../checks/check.ts";
 import type { Accepted, Failure } from "../../journal/events.ts";
 import type { Conversation } from "../../journal/state.ts";
-import { callsOf, type JsonSchema, type ModelInfo } from "../../model/model.ts";
+import { callsOf, type JsonSchema, type ModelInfo, needsShortPrompts } from "../../model/model.ts";
 import { type Check, PLAN_SHAPE, type Shape } from "../../plan/plan.ts";
 import { listProblems } from "../../plan/schema.ts";
 import { simpleSchema, type ToolResult } from "../../tools/tool.ts";
@@ -13,6 +13,8 @@ const TEXT = { type: "string" };
 /** By field name, for the few that a model cannot guess. */
 const HINTS: Record<string, string> = {
   covers: "requirement ids",
+  for_each:
+    "a glob, for the same work on many files: when this subtask is due it becomes one for each match, with {item} (the path) and {stem} filled into its texts, outputs and checks",
   from: "an output's path",
   retire: "checks that the instruction overrules, each as ID#N: that subtask's Nth check",
 };
@@ -45,13 +47,14 @@ function checkParameters(kinds: CheckKind[], { takesGrammar }: ModelInfo): JsonS
 /** The JSON Schema of each field of a shape. Mending fills in all of a subtask but for the fields that are `required`. */
 export function propertiesOf(shape: Record<string, Shape>, site: CheckSite, model: ModelInfo, required: string[]) {
   const id = { ...TEXT, description: "ASCII letters, digits, - and _" };
-  const leaves = { text: TEXT, id, check: checkParameters(offeredChecks(site), model) };
+  const leaves = { text: TEXT, optional: TEXT, id, check: checkParameters(offeredChecks(site), model) };
+  // A small model fills in whatever it is offered.
+  const isOffered = ([, shape]: [string, Shape]) => shape !== "optional" || !needsShortPrompts(model);
   const fieldsOf = (fields: object): Record<string, JsonSchema> =>
     Object.fromEntries(
-      Object.entries(fields).map(([name, each]) => [
-        name,
-        { ...schemaOf(each), ...(HINTS[name] && { description: HINTS[name] }) },
-      ]),
+      Object.entries(fields)
+        .filter(isOffered)
+        .map(([name, each]) => [name, { ...schemaOf(each), ...(HINTS[name] && { description: HINTS[name] }) }]),
     );
   function schemaOf(part: Shape): JsonSchema {
     if (typeof part === "string") return leaves[part];

@@ -1,5 +1,6 @@
 import { endOf, plannedSubtasks, type RunState, type SubtaskState } from "../../journal/state.ts";
 import type { Status } from "../../plan/plan.ts";
+import { withItemsFolded } from "../../records/folding.ts";
 import { tally, usageInWords } from "../../records/summary.ts";
 import { formatDuration } from "../../text/amounts.ts";
 import { brief } from "../../text/clip.ts";
@@ -36,15 +37,15 @@ export function planRows(
   doing = new Map<string, string>(),
   maxRows = Infinity,
 ): Row[] {
-  const all = plannedSubtasks(state);
+  const all = withItemsFolded(state, plannedSubtasks(state));
   const urgent = all.toSorted((a, b) => URGENCY.indexOf(a.status) - URGENCY.indexOf(b.status));
   const kept = new Set(all.length > maxRows ? urgent.slice(0, maxRows - 1) : all);
   const shown = all.filter((subtask) => kept.has(subtask));
   const width = Math.max(0, ...shown.map(({ spec }) => brief(spec.title, TITLE_WIDTH).length));
   const rows = shown.map((subtask): Row => {
     const { status, spec, note } = subtask;
-    const detail =
-      status === "running" ? (doing.get(spec.id) ?? "") : status === "done" ? spec.outputs.join(", ") : note;
+    const own = status === "running" ? (doing.get(spec.id) ?? "") : status === "done" ? spec.outputs.join(", ") : note;
+    const detail = subtask.items ? note : own;
     const cells = [
       LOOKS[status].mark,
       status.padEnd(9),

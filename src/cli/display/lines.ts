@@ -65,6 +65,11 @@ export function lineFor(entry: Entry, state: RunState): { text: string; routine?
       const changes = changesOf(replan, (check) => describeCheck(check, BUILTIN_CHECKS));
       return { text: `Replan: ${brief(replan.reason)} ${brief(changes.join(" "))}` };
     }
+    case "subtask_expanded":
+      return {
+        routine: true,
+        text: `[${entry.subtask}] becomes ${plural(entry.items.length, "subtask")}, one for each match`,
+      };
     case "subtask_started":
       return {
         routine: true,

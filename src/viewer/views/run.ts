@@ -72,7 +72,7 @@ export function runView(state: RunState, history: History, live: boolean): RunVi
   };
   const settled = (span: Span): Span =>
     live || span.to !== undefined ? span : { ...span, to: state.workedMs, status: "pending" };
-  const dropped = [...state.subtasks.values()].filter(({ superseded }) => superseded);
+  const dropped = [...state.subtasks.values()].filter(({ superseded, items }) => superseded && !items);
   const lanes = [{ spans: history.planning }, ...[...history.work].map(([subtask, spans]) => ({ subtask, spans }))];
   return {
     goal: state.goal,
