@@ -1,9 +1,11 @@
 /** Whether a run can start on a new branch. Nothing is written. */
-import { relative } from "node:path";
+
+import { join, relative } from "node:path";
 import { messageOf, UsageError } from "../errors.ts";
 import type { BranchStart } from "../journal/events.ts";
 import { firstFew } from "../text/amounts.ts";
 import { fieldsOf } from "../workspace/git/git.ts";
+import { packagesKind } from "./packages.ts";
 import { exitsWithOne, lineOf, type UsersRepository } from "./repository.ts";
 
 /** The first with `merge-tree --write-tree`. */
@@ -37,9 +39,10 @@ async function refuseNoAuthor({ git }: UsersRepository): Promise<void> {
   });
 }
 
-async function uncommitted({ git }: UsersRepository): Promise<string | undefined> {
+async function uncommitted({ git, places }: UsersRepository): Promise<string | undefined> {
   const status = await git(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal"]);
-  const paths = fieldsOf(status).map((line) => line.slice(3));
+  const isLent = (line: string) => line.startsWith("??") && packagesKind(join(places.top, line.slice(3)));
+  const paths = fieldsOf(status).flatMap((line) => (isLent(line) ? [] : line.slice(3)));
   if (paths.length === 0) return undefined;
   return `The run starts from HEAD, and will not see your uncommitted changes to ${firstFew(paths, MAX_NAMED)}.`;
 }

@@ -34,8 +34,11 @@ export function machineFacts(briefing: Briefing): string[] {
   const also = [...allowRead, ...allowWrite].join(", ");
   const limits = [`${formatDuration(subtaskTimeout)} and ${attempts} tries at finish for a subtask`];
   if (shell.available) limits.push(`${formatDuration(commandTimeout)} for a command`);
+  const root = state.branch
+    ? "a git worktree, at another path for each subtask, so use relative paths"
+    : workspace.root;
   const common = [
-    `${surroundings.system()}. Workspace: ${workspace.root}${also && `. Also open: ${also}`}`,
+    `${surroundings.system()}. Workspace: ${root}${also && `. Also open: ${also}`}`,
     `Limits: ${limits.join(", ")}.`,
   ];
   if (!shell.available) return [...common, `Commands cannot run here. ${networkRule(briefing)}`];

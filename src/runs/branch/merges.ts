@@ -102,10 +102,15 @@ export async function mergeInto(merging: Merging, work: Work, draft: string | un
   await finishMerge(merging, work);
 }
 
-/** No commit holds them, and the worktrees are removed at the end. */
-async function keepIgnoredOutputs({ journal, open }: Merging, { worktree }: Work, { outputs }: Subtask) {
+/** Outputs, and what the file tools wrote. No commit holds them, and the worktrees are removed at the end. */
+async function keepIgnoredOutputs({ journal, open }: Merging, { worktree }: Work, { id, outputs }: Subtask) {
   const folder = relative(worktree.top, worktree.root);
-  const paths = outputs.filter((path) => !isAbsolute(path) && !path.split("/").some((name) => NOISE.includes(name)));
+  const written = [...(journal.state.changesBySubtask.get(id) ?? [])].flatMap(([path, { ignored, latest }]) =>
+    ignored || latest.hash === null ? [] : path,
+  );
+  const paths = [...new Set([...outputs, ...written])].filter(
+    (path) => !isAbsolute(path) && !path.split("/").some((name) => NOISE.includes(name)),
+  );
   if (paths.length === 0) return;
   const names = paths.map((path) => `./${join(folder, path)}\0`).join("");
   const ignored = fieldsOf(await worktree.git(["check-ignore", "-z", "--stdin"], names, exitsWithOne));
@@ -113,7 +118,10 @@ async function keepIgnoredOutputs({ journal, open }: Merging, { worktree }: Work
     mkdirSync(open.ignoredOutputs, { recursive: true });
     for (const to of [open.ignoredOutputs, open.main.root])
       if (makeRoomFor(path, to)) copyAll(path, { from: worktree.root, to });
-    warnOnce(journal, `Outputs that git ignores are not on the branch. They are kept in ${open.ignoredOutputs}.`);
+    warnOnce(
+      journal,
+      `The run wrote files that git ignores, so they are not on the branch. They are kept in ${open.ignoredOutputs}.`,
+    );
   }
 }
 
