@@ -15,12 +15,14 @@ const layers = {
   branch: ["journal", "workspace"],
   changes: ["journal", "plan", "workspace"],
   loop: ["journal", "model", "tools", "workspace"],
+  acp: ["changes", "journal", "loop", "model", "plan", "settings", "tools", "workspace"],
   guidance: ["checks", "journal", "loop", "model", "plan", "tools", "verify"],
   verify: ["changes", "checks", "documents", "journal", "plan", "workspace"],
   workers: ["guidance", "journal", "loop", "model", "tools", "verify", "workspace"],
   eval: ["model", "workspace"],
 };
 const basics = [
+  "acp",
   "changes",
   "checks",
   "documents",

@@ -31,6 +31,9 @@ const program = defineConfig({
   copy: [
     { from: "node_modules/pdfjs-dist/cmaps/*", to: "dist/cmaps" },
     { from: "node_modules/pdfjs-dist/standard_fonts/*{Foxit,FOXIT}*", to: "dist/fonts" },
+    // These two are bundled, and not installed: whole, they would add 17 MB.
+    { from: "node_modules/@agentclientprotocol/sdk/LICENSE", to: "dist/licenses/agentclientprotocol-sdk" },
+    { from: "node_modules/@modelcontextprotocol/server/LICENSE", to: "dist/licenses/modelcontextprotocol-server" },
   ],
   outputOptions: {
     // One file loads faster than many. main.ts stays out: it awaits chunks that import this one.

@@ -1,8 +1,11 @@
 import { join } from "node:path";
+import type { AgentHost } from "../acp/host.ts";
+import type { OutsideAgent } from "../acp/open.ts";
 import { type Conversation, conversationOf, type RunState } from "../journal/state.ts";
 import type { Conversations } from "../loop/conversations.ts";
 import { converse } from "../loop/converse.ts";
-import { Halt, type Host, type Prompt, Refused } from "../loop/host.ts";
+import { type CallHost, Halt, type Prompt, Refused } from "../loop/host.ts";
+import { withRoot } from "../loop/messages.ts";
 import type { Message, Model, ModelFailure, Work } from "../model/model.ts";
 import type { AgentRole } from "../model/roles.ts";
 import { effortOf, networkOf } from "../settings/stored.ts";
@@ -25,10 +28,14 @@ type ModelActivity = { conversation: string; subtask?: string } & (
 );
 
 export interface ConversationParts extends CallParts {
-  model(role: AgentRole): Model;
+  model(role: AgentRole): Model | OutsideAgent;
   stopper: Stopper;
   /** Takes in what other commands have sent to the run. */
   readInbox(): void;
+  /** Puts back the records that something else has written. Absent where none are kept. */
+  mendRecords?(): void;
+  /** Folders that an outside agent must not write. */
+  offLimits?: string[] | undefined;
   /** Where output that is too long to show is kept. */
   outputFolder: string;
   onActivity?(activity: Activity): void;
@@ -47,14 +54,17 @@ function throwIfStopping({ journal: { state }, stopper }: ConversationParts, sig
   stopper.throwIfStopping();
 }
 
-/** The journal keeps `$WORKSPACE` as it was written, so that a workspace can move. */
 function located(message: Message, root: string): Message {
-  return message.role === "user"
-    ? { ...message, text: message.text.replace(/\$WORKSPACE\b|\$\{WORKSPACE\}/g, () => root) }
-    : message;
+  return message.role === "user" ? { ...message, text: withRoot(message.text, root) } : message;
 }
 
-async function send(parts: ConversationParts, conversation: Conversation, prompt: Prompt, signal: AbortSignal) {
+async function send(
+  parts: ConversationParts,
+  model: Model,
+  conversation: Conversation,
+  prompt: Prompt,
+  signal: AbortSignal,
+) {
   throwIfStopping(parts, signal);
   const { journal, stopper, onActivity } = parts;
   const { id, role, subtask } = conversation;
@@ -66,7 +76,7 @@ async function send(parts: ConversationParts, conversation: Conversation, prompt
     maxOutputTokens: Math.min(prompt.maxOutputTokens ?? maxOutput, maxOutput),
     outputIsCapped: true,
   };
-  const result = await parts.model(role).respond(
+  const result = await model.respond(
     {
       seed,
       webSearch,
@@ -99,7 +109,7 @@ async function send(parts: ConversationParts, conversation: Conversation, prompt
   throw new Halt(message);
 }
 
-function hostFor(parts: ConversationParts, conversation: Conversation, site: Site, signal: AbortSignal): Host {
+function hostFor(parts: ConversationParts, conversation: Conversation, site: Site, signal: AbortSignal): CallHost {
   const model = parts.model(conversation.role).info;
   return {
     journal: parts.journal,
@@ -109,15 +119,29 @@ function hostFor(parts: ConversationParts, conversation: Conversation, site: Sit
       parts.readInbox();
       throwIfStopping(parts, signal);
     },
-    send(prompt) {
-      const messages = prompt.messages.map((message) => located(message, site.workspace.root));
-      return send(parts, conversation, { ...prompt, messages }, signal);
-    },
     toolContext: (callId) => toolContext(parts, site, { conversation, callId, model, signal }),
     saveOutput(text) {
       const name = `${digest(text)}.txt`;
       replaceFile(join(parts.outputFolder, name), parts.journal.secrets.mask(text), 0o600);
       return `.milepost/output/${name}`;
+    },
+  };
+}
+
+function agentHost(
+  parts: ConversationParts,
+  { id: conversation, subtask }: Conversation,
+): Omit<AgentHost, keyof CallHost | "agent" | "workspace"> {
+  const { journal, stopper, onActivity } = parts;
+  return {
+    offLimits: parts.offLimits,
+    mendRecords: () => parts.mendRecords?.(),
+    onText: (piece) => onActivity?.({ type: "text", conversation, subtask, piece }),
+    onRetry: (reason, waitMs) => onActivity?.({ type: "retry", conversation, subtask, reason, waitMs }),
+    halt(why) {
+      const stop = "outcome" in why ? why : stopFor(journal.state, why);
+      stopper.drain(stop);
+      throw new Halt(stop.reason);
     },
   };
 }
@@ -136,7 +160,18 @@ export function openConversations(parts: ConversationParts): Conversations {
           journal.append({ type: "conversation_opened", conversation: id, role, subtask, brief: text, heard });
       }
       const conversation = conversationOf(state, id);
-      return converse(conversation, script, hostFor(parts, conversation, site, signal)).catch((error: unknown) => {
+      const host = hostFor(parts, conversation, site, signal);
+      const { workspace } = site;
+      const model = parts.model(role);
+      if (!("respond" in model)) {
+        const { delegate } = await import("../acp/delegate.ts");
+        return delegate(conversation, script, { ...host, ...agentHost(parts, conversation), agent: model, workspace });
+      }
+      const sendLocated = (prompt: Prompt) => {
+        const messages = prompt.messages.map((message) => located(message, workspace.root));
+        return send(parts, model, conversation, { ...prompt, messages }, signal);
+      };
+      return converse(conversation, script, { ...host, send: sendLocated }).catch((error: unknown) => {
         if (error instanceof Refused) parts.stopper.drain(stopFor(state, error.failure));
         throw error;
       });

@@ -8,7 +8,8 @@ import { placeFlags } from "./display/outcome.ts";
 import { askTrustOf, type Person, personAt } from "./display/questions.ts";
 import { printJson, say } from "./print.ts";
 import type { Loaded } from "./settings/load.ts";
-import { describeServers, isTrusted, setTrust, userServers, workspaceServers } from "./settings/servers.ts";
+import { userServers, workspaceServers } from "./settings/servers.ts";
+import { describeNamed, isTrusted, setTrust } from "./settings/trusted.ts";
 import { interruption } from "./signals.ts";
 
 async function openDisplay(json: boolean): Promise<Display> {
@@ -21,14 +22,14 @@ async function serversFor(loaded: Loaded, person: Person | undefined, signal: Ab
   const { workspace } = loaded.place;
   const [own, found] = [userServers(loaded), await workspaceServers(loaded)];
   if (Object.keys(found).length === 0) return own;
-  if (isTrusted(workspace, found, process.env)) return { ...own, ...found };
+  if (isTrusted(workspace, "servers", found, process.env)) return { ...own, ...found };
   const question = [
     "This workspace names MCP servers, which run outside the sandbox:",
-    ...describeServers(found),
+    ...describeNamed(found),
     "Trust them?",
   ];
   if (await person?.confirm(question.join("\n"), signal)) {
-    setTrust(workspace, found, process.env);
+    setTrust(workspace, "servers", found, process.env);
     return { ...own, ...found };
   }
   const names = Object.keys(found).join(", ");
@@ -56,6 +57,7 @@ export async function withEngineOptions<T>(
       variables: loaded.variables,
       signal,
       mcpServers: await serversFor(loaded, person, signal),
+      agents: loaded.agents,
       skillFolders: [join(configFolder(process.env), "skills"), join(process.env.HOME || homedir(), ".agents/skills")],
       askPerson: person?.ask,
       askTrust: askTrustOf(person, signal),

@@ -209,6 +209,11 @@ export type Event =
   | { type: "model_told"; conversation: string; text: string; instruction: boolean }
   | { type: "context_shrunk"; conversation: string; hiddenBefore: number; summary?: { text: string; before: number } }
   | { type: "request_refused"; conversation: string; reason: string; remedy: string; omissions?: Omission[] }
+  // An outside agent. `agent_acted` is what it said and did by itself; `agent_called` is a call to Milepost's tools.
+  | { type: "agent_started"; conversation: string; agent: string; session: string; loaded: boolean }
+  | { type: "agent_acted" | "agent_called"; conversation: string; parts: ReplyPart[] }
+  | { type: "agent_charged"; conversation: string; usage: Usage }
+  | { type: "agent_failed"; conversation: string; message: string }
   // Files
   | { type: "source_read"; source: string; text?: string }
   // `folders` are those that the write makes.

@@ -1,7 +1,7 @@
 import type { Usage } from "../model/model.ts";
 import { addUsage, NO_USAGE } from "../model/usage.ts";
 import type { Entry } from "./events.ts";
-import { type Conversation, conversationOf, type RunState, type Turn } from "./state.ts";
+import { type Conversation, conversationOf, type RunState, type Turn, turnWith } from "./state.ts";
 
 function charge(state: RunState, conversation: Conversation, usage: Usage): void {
   state.usage = addUsage(state.usage, usage);
@@ -36,7 +36,21 @@ export function applyToConversation(state: RunState, entry: Entry): void {
       charge(state, conversation, entry.reply.usage);
       break;
     case "calls_composed":
-      addTurn(state, conversation, { at: entry.at, parts: entry.parts, composed: true, calls: new Map() });
+    case "agent_called": {
+      const composed = entry.type === "calls_composed";
+      addTurn(state, conversation, { at: entry.at, parts: entry.parts, composed, calls: new Map() });
+      break;
+    }
+    case "agent_acted":
+      turns.push({ at: entry.at, parts: entry.parts, composed: false, reported: true, calls: new Map() });
+      break;
+    case "agent_started":
+      if (!entry.loaded)
+        conversation.session = { agent: entry.agent, id: entry.session, fromTurn: turns.length, cost: 0 };
+      break;
+    case "agent_charged":
+      charge(state, conversation, entry.usage);
+      if (conversation.session) conversation.session.cost += entry.usage.cost ?? 0;
       break;
     case "model_answered":
       conversation.answers.set(entry.key, { beforeTurn: turns.length, question: entry.question, reply: entry.reply });
@@ -46,11 +60,12 @@ export function applyToConversation(state: RunState, entry: Entry): void {
       charge(state, conversation, entry.usage);
       break;
     case "call_started":
-      turns.at(-1)?.calls.set(entry.call, { startedAt: entry.at });
+      turnWith(conversation, entry.call)?.calls.set(entry.call, { startedAt: entry.at });
       break;
     case "call_finished": {
-      const startedAt = turns.at(-1)?.calls.get(entry.call)?.startedAt ?? entry.at;
-      turns.at(-1)?.calls.set(entry.call, { startedAt, endedAt: entry.at, result: entry.result });
+      const calls = turnWith(conversation, entry.call)?.calls;
+      const startedAt = calls?.get(entry.call)?.startedAt ?? entry.at;
+      calls?.set(entry.call, { startedAt, endedAt: entry.at, result: entry.result });
       conversation.ending ??= entry.result.ending;
       break;
     }

@@ -16,6 +16,8 @@ function keyFolders(): string[] {
   return [configFolder(process.env), join(tmpdir(), `milepost-key-${process.getuid?.() ?? "user"}`)];
 }
 
+export const keyFiles = (): string[] => keyFolders().map((folder) => join(folder, KEY_FILE));
+
 function keyIn(folder: string, isShared: boolean): Buffer | undefined {
   const path = join(folder, KEY_FILE);
   // Anybody can put a key of their own in the temporary folder.

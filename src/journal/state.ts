@@ -25,6 +25,8 @@ export interface Turn {
   parts: ReplyPart[];
   /** Code put these calls together from the model's answers to short questions. */
   composed: boolean;
+  /** An outside agent made these calls to its own tools, so they are not Milepost's to run. */
+  reported?: true;
   /** By call id. A call with no result yet was running when the journal ends. */
   calls: Map<string, { startedAt: string; endedAt?: string; result?: CallResult }>;
 }
@@ -45,6 +47,8 @@ export interface Conversation {
   hiddenBefore: number;
   summary?: { text: string; before: number };
   omissions?: Omission[];
+  /** An outside agent's latest session, with the index of its first turn and what it has cost. */
+  session?: { agent: string; id: string; fromTurn: number; cost: number };
   ending?: Ending;
   usage: Usage;
 }
@@ -234,6 +238,16 @@ export function conversationOf(state: RunState, id: string): Conversation {
   const conversation = state.conversations.get(id);
   if (!conversation) throw new Error(`The journal names the unknown conversation "${id}".`);
   return conversation;
+}
+
+/** An agent's calls may overlap, so one may end after a later turn has begun. */
+export function turnWith({ turns }: Conversation, call: string): Turn | undefined {
+  return turns.findLast(({ parts }) => parts.some((part) => part.type === "call" && part.id === call)) ?? turns.at(-1);
+}
+
+/** The only turn that may have calls which Milepost has still to run. */
+export function lastTurnToRun({ turns }: Conversation): Turn | undefined {
+  return turns.findLast(({ reported }) => !reported);
 }
 
 /** The id of the conversation that works on the subtask's present generation. */

@@ -57,7 +57,7 @@ export async function withEngineOptions<T>(
   options: ParsedOptions & { records?: string },
   action: (options: EngineOptions) => Promise<T>,
 ): Promise<T> {
-  const { workspace, stateDir, env = process.env, mcpServers, skillFolders, passEnv, ...rest } = options;
+  const { workspace, stateDir, env = process.env, mcpServers, agents, skillFolders, passEnv, ...rest } = options;
   const { tools = [], checkKinds = [], signal, onEvent: _onEvent, askUser: _askUser, ...settings } = rest;
   const { ownModels, named } = sortModels(options);
   const broken = new AbortController();
@@ -66,6 +66,7 @@ export async function withEngineOptions<T>(
     stateDir,
     env,
     mcpServers,
+    agents,
     skillFolders,
     ownModels,
     settings: { ...settings, ...named, env: passEnv },

@@ -1,3 +1,4 @@
+import type { AgentSetting } from "../acp/known.ts";
 import type { Entry } from "../journal/events.ts";
 import type { Model, OpenProgress } from "../model/model.ts";
 import type { AgentRole } from "../model/roles.ts";
@@ -40,6 +41,8 @@ export interface CommonOptions extends Omit<SettingOptions, "records"> {
   tools?: Tool[];
   checkKinds?: CheckKind[];
   mcpServers?: Record<string, McpServer>;
+  /** Outside agents besides the built-in ones, for `agent:NAME`. */
+  agents?: Record<string, AgentSetting>;
   /** Folders of skills besides the workspace's own. */
   skillFolders?: string[];
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { agentsSchema } from "../acp/known.ts";
 import { UsageError } from "../errors.ts";
 import { type AgentRole, ROLES } from "../model/roles.ts";
 import { listProblems, parseWith } from "../plan/schema.ts";
@@ -49,6 +50,7 @@ const common = {
   tools: z.array(shaped<Tool>({ name, description: text, input: schema.optional(), run: callback() })),
   checkKinds: z.array(shaped<CheckKind>({ kind: name, description: text, fields: schema.optional(), run: callback() })),
   mcpServers: mcpServersSchema,
+  agents: agentsSchema,
   skillFolders: z.array(path),
   signal: z.instanceof(AbortSignal, { error: must("an AbortSignal") }),
   onEvent: callback<CommonOptions["onEvent"]>(),

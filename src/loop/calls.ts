@@ -7,7 +7,7 @@ import { isObject } from "../text/json.ts";
 import { fitImages } from "../tools/images.ts";
 import type { Tool } from "../tools/tool.ts";
 import { rulesFor, rulesIn } from "./folder-rules.ts";
-import { Halt, type Host } from "./host.ts";
+import { type CallHost, Halt } from "./host.ts";
 
 const MAX_READS_AT_ONCE = 8;
 
@@ -28,13 +28,13 @@ const BROKEN = {
   not_json: "The arguments were not valid JSON, so the call was not run. Send it again.",
 };
 
-function fitted(output: string, maxChars: number, host: Host): string {
+function fitted(output: string, maxChars: number, host: CallHost): string {
   // A tool that pages may run a little over with its heading.
   if (output.length <= maxChars * 1.2) return output;
   return headAndTail(output, maxChars / 2, `; all of it is in ${host.saveOutput(output)}`);
 }
 
-async function execute(call: ToolCall, tool: Tool<Ending>, host: Host): Promise<CallResult> {
+async function execute(call: ToolCall, tool: Tool<Ending>, host: CallHost): Promise<CallResult> {
   const context = host.toolContext(call.id);
   try {
     const { output, closingLine, failed = false, ...rest } = await tool.run(call.arguments, context);
@@ -52,7 +52,7 @@ async function execute(call: ToolCall, tool: Tool<Ending>, host: Host): Promise<
 
 const pathOf = ({ arguments: input }: ToolCall) => (isObject(input) ? input.path : undefined);
 
-function rulesTouched(conversation: Conversation, call: ToolCall, { changed = [] }: CallResult, host: Host) {
+function rulesTouched(conversation: Conversation, call: ToolCall, { changed = [] }: CallResult, host: CallHost) {
   const { workspace, maxOutputChars } = host.toolContext(call.id);
   const paths = [pathOf(call), ...changed.map(({ path }) => path)].filter((path) => typeof path === "string");
   return rulesFor({ state: host.journal.state, workspace }, paths, maxOutputChars / 2, conversation);
@@ -79,7 +79,7 @@ export async function runCalls(
   conversation: Conversation,
   turn: Turn,
   tools: Tool<Ending>[],
-  host: Host,
+  host: CallHost,
 ): Promise<void> {
   const toolOf = (call: ToolCall) => tools.find(({ name }) => name === call.name);
   const resultOf = async (call: ToolCall): Promise<CallResult> => {

@@ -1,7 +1,8 @@
 import type { Ending, Failure } from "../journal/events.ts";
-import type { Conversation } from "../journal/state.ts";
+import type { Journal } from "../journal/journal.ts";
+import { type Conversation, lastTurnToRun } from "../journal/state.ts";
 import { callIds } from "../model/call-ids.ts";
-import { callsOf, needsShortPrompts, type Reply } from "../model/model.ts";
+import { callsOf, needsShortPrompts, type Reply, type ToolCall } from "../model/model.ts";
 import { estimateRequestTokens } from "../model/usage.ts";
 import type { Tool } from "../tools/tool.ts";
 import { askWithin } from "./ask.ts";
@@ -17,6 +18,8 @@ export interface Script<End extends Ending = Ending> {
   tools: Tool<End | Failure>[];
   /** What the model is told after a reply with no call. */
   nudge: string;
+  /** The call that an outside agent is taken to mean, when it ends its turn with these words and no call. */
+  byDefault?(said: string): Pick<ToolCall, "name" | "arguments">;
   /** Stands in for the model's own calls. */
   composer?: Composer;
 }
@@ -25,7 +28,7 @@ const WARNING =
   "You are repeating the same calls with the same results. Do something different, or give_up; to wait for " +
   "something, put a sleep in the command. One more repeat and you will be stopped.";
 
-function stuck({ kind, times }: Repeat): Failure {
+export function stuck({ kind, times }: Repeat): Failure {
   const what = {
     silent: `replied ${times} times without calling a tool`,
     failing: `repeated the same failing calls ${times} times`,
@@ -44,14 +47,14 @@ function tell(conversation: Conversation, script: Script, repeat: Repeat | undef
   if (!told && (silent || (repeat && repeat.times === repeat.limit - 1))) {
     journal.append({ type: "model_told", conversation: id, text: silent ? script.nudge : WARNING, instruction: false });
   }
-  for (const { text } of journal.state.instructions.slice(conversation.heard)) {
-    journal.append({
-      type: "model_told",
-      conversation: id,
-      text: `From the user, just now: ${text}`,
-      instruction: true,
-    });
-  }
+  tellInstructions(conversation, journal);
+}
+
+/** Journals the user's instructions that the conversation has not had, and gives them as they are told. */
+export function tellInstructions({ id, heard }: Conversation, journal: Journal): string[] {
+  const texts = journal.state.instructions.slice(heard).map(({ text }) => `From the user, just now: ${text}`);
+  for (const text of texts) journal.append({ type: "model_told", conversation: id, text, instruction: true });
+  return texts;
 }
 
 /** Answers and attempts are filed by call id, and a server may reuse the id of a turn that has been summarised away. */
@@ -93,7 +96,7 @@ export async function converse<End extends Ending>(
   let contextTokens = host.model.contextTokens;
 
   for (;;) {
-    const turn = conversation.turns.at(-1);
+    const turn = lastTurnToRun(conversation);
     if (turn) await runCalls(conversation, turn, script.tools, host);
     // The journal holds what one of this script's tools returned.
     if (conversation.ending !== undefined) return conversation.ending as End | Failure;

@@ -37,6 +37,9 @@ export interface Host {
   saveOutput(text: string): string;
 }
 
+/** All of it that running calls needs. */
+export type CallHost = Omit<Host, "send">;
+
 /** Asks the model one thing outside the turns. The answer is journaled, so the same question is never paid for twice. */
 export type Ask = (prompt: Omit<Prompt, "tools">) => Promise<Reply | "overflow">;
 

@@ -8,6 +8,11 @@ import { withoutAccounts, withoutFiles } from "./withheld.ts";
 
 const KEPT_CHARS = 200;
 
+/** The journal keeps `$WORKSPACE` as it was written, so that a workspace can move. */
+export function withRoot(text: string, root: string): string {
+  return text.replace(/\$WORKSPACE\b|\$\{WORKSPACE\}/g, () => root);
+}
+
 function shortened(text: string): string {
   return text.length <= 2 * KEPT_CHARS ? text : `${clip(text, KEPT_CHARS)} [the rest is hidden to save room]`;
 }

@@ -1,6 +1,6 @@
 import type { CallResult } from "../journal/events.ts";
 import type { Turn } from "../journal/state.ts";
-import { callsOf } from "../model/model.ts";
+import { callsOf, runsCommand } from "../model/model.ts";
 import { digest } from "../system/hash.ts";
 import { withoutChangesLine } from "../tools/changed-files.ts";
 
@@ -24,7 +24,7 @@ const footprints = new WeakMap<Turn, Footprint>();
 function waits(turn: Turn): boolean {
   return callsOf(turn.parts).some((call) => {
     const { startedAt = "", endedAt = "" } = turn.calls.get(call.id) ?? {};
-    const slept = call.name === "shell" && /\b(sleep|inotifywait|fswatch)\b/.test(JSON.stringify(call.arguments));
+    const slept = runsCommand(call) && /\b(sleep|inotifywait|fswatch)\b/.test(JSON.stringify(call.arguments));
     return slept && Date.parse(endedAt) - Date.parse(startedAt) >= LEAST_WAIT_MS;
   });
 }

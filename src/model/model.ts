@@ -212,3 +212,8 @@ export function textOf(parts: ReplyPart[]): string {
 export function callsOf(parts: ReplyPart[]): ToolCall[] {
   return parts.filter((part) => part.type === "call");
 }
+
+/** `execute` is an outside agent's own tool for that. */
+export function runsCommand({ name }: ToolCall): boolean {
+  return name === "shell" || name === "execute";
+}

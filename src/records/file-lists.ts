@@ -1,6 +1,6 @@
 import { howChanged, isUnsure } from "../journal/changes.ts";
 import type { RunState } from "../journal/state.ts";
-import { callsOf } from "../model/model.ts";
+import { callsOf, runsCommand } from "../model/model.ts";
 import { isTestFile } from "../text/test-files.ts";
 
 const CHANGE_WORDS = { created: "added", changed: "changed", deleted: "removed" } as const;
@@ -33,7 +33,7 @@ function isMaterial(path: string): boolean {
 function commandsOf(state: RunState): string {
   return [...state.conversations.values()]
     .flatMap(({ turns }) => turns.flatMap(({ parts }) => callsOf(parts)))
-    .filter(({ name }) => name === "shell")
+    .filter(runsCommand)
     .flatMap((call) => Object.values(call.arguments ?? {}))
     .join("\n");
 }

@@ -16,6 +16,6 @@ export { resumeRun } from "./resume.ts";
 export type { Finished } from "./run-to-end.ts";
 export { refuseMissingFolders } from "./site.ts";
 export { planOnly, startRun } from "./start.ts";
-export { trustRun } from "./trust.ts";
+export { refuseUnsignedDone, trustRun } from "./trust.ts";
 export { type Undone, undo } from "./undo.ts";
 export { verify } from "./verify.ts";

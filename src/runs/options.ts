@@ -1,3 +1,4 @@
+import type { AgentSettings } from "../acp/known.ts";
 import type { Activity } from "../agent/conversations.ts";
 import type { AskPerson } from "../agent/scheduler.ts";
 import type { CheckKind } from "../checks/check.ts";
@@ -37,6 +38,8 @@ export interface EngineOptions extends Place {
   tools?: Tool[];
   checkKinds?: CheckKind[];
   mcpServers?: McpServers;
+  /** Outside agents besides the built-in ones. */
+  agents?: AgentSettings;
   /** Folders of skills besides the workspace's own. */
   skillFolders?: string[];
   /** Interrupts the run. */

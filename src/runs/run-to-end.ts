@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type AgentParts, createAgent } from "../agent/agent.ts";
 import { DISK_FULL } from "../agent/drive.ts";
 import { rollBackOpenWrites } from "../agent/tool-context.ts";
@@ -62,6 +62,8 @@ export async function runToEnd(
     tracker,
     workplaces,
     site: watchedSite(site, { journal, tracker, afterCommand: () => keeper.mend() }),
+    offLimits: open && [open.repository.places.top, open.repository.places.commonDir, dirname(open.main.folder)],
+    mendRecords: () => keeper.mend(),
     readInbox: () => deliverMessages(folder, id, journal, stopper),
   });
   const finished = { state, report: join(dir, "final_report.md") };

@@ -4,9 +4,10 @@ import { isDeepStrictEqual } from "node:util";
 import { kindOf } from "../checks/kinds.ts";
 import { UsageError } from "../errors.ts";
 import { loadSigned, reopenJournal } from "../journal/journal.ts";
-import { plannedSubtasks, type RunState, serversOf } from "../journal/state.ts";
+import { lastTurnToRun, plannedSubtasks, type RunState, serversOf } from "../journal/state.ts";
 import { latestRun, listRuns, stateFolder } from "../journal/state-folder.ts";
 import { callsOf } from "../model/model.ts";
+import { isAgent } from "../model/providers/list.ts";
 import { dashed, defaultOf, SETTING_LIST } from "../settings/list.ts";
 import { resumedSettings } from "../settings/stored.ts";
 import type { Settings, Values } from "../settings/types.ts";
@@ -40,6 +41,13 @@ function settingClaims({ root }: Located, state: RunState, use: Use, given: Sett
   return state.branch && use !== "undo" ? [...claims, `--branch ${JSON.stringify(state.branch.name)}`] : claims;
 }
 
+/** An agent runs with the user's rights. It could also have written the journal, so not even an ending is taken as it is. */
+function agentClaims({ settings, conversations }: RunState): string[] {
+  const worked = [...conversations.values()].map(({ session }) => session?.agent);
+  const agents = [settings.model, ...Object.values(settings.models ?? {}), ...worked].filter(isAgent);
+  return agents.map((name) => `the outside agent ${JSON.stringify(name)}`);
+}
+
 function checkClaims(state: RunState): string[] {
   const running = allChecks(state).filter((check) => kindOf(check)?.needs === "shell");
   return [
@@ -57,8 +65,9 @@ const FILE_TOOLS = ["read_file", "list_files", "search_files", "write_file", "ed
 function callClaims({ conversations }: RunState, harmless: string[]): string[] {
   return [...conversations.values()]
     .filter(({ ending }) => ending === undefined)
-    .flatMap(({ turns, answers }) => {
-      const turn = turns.at(-1);
+    .flatMap((conversation) => {
+      const { answers } = conversation;
+      const turn = lastTurnToRun(conversation);
       const waiting = callsOf(turn?.parts ?? []).filter(
         ({ id, name }) => !turn?.calls.get(id)?.result && !harmless.includes(name),
       );
@@ -71,7 +80,7 @@ function callClaims({ conversations }: RunState, harmless: string[]): string[] {
 function claimsOf(place: Located, state: RunState, use: Use, given: Settings = {}, harmless: string[] = []): string[] {
   const checks = use === "verify" || use === "resume" ? checkClaims(state) : [];
   const calls = use === "resume" ? callClaims(state, harmless) : [];
-  return [...new Set([...settingClaims(place, state, use, given), ...checks, ...calls])];
+  return [...new Set([...settingClaims(place, state, use, given), ...agentClaims(state), ...checks, ...calls])];
 }
 
 /** The caller holds the lock. */
@@ -111,6 +120,13 @@ export async function trustedState(
   if (isLocked) noteTrust(place, true);
   else await whileLocked(place, async () => noteTrust(place, true));
   return state;
+}
+
+/** For a command that only shows a run: an agent's "done" that this user's Milepost did not write is not shown as one. */
+export function refuseUnsignedDone(run: Located & { id: string; state: RunState }): void {
+  const { state, folder, id } = run;
+  if (state.ended?.outcome !== "done" || agentClaims(state).length === 0) return;
+  if (!loadSigned(folder.journalOf(id)).isSigned) throw untrusted(run, claimsOf(run, state, "resume"));
 }
 
 /** Trusts the latest run's journal, or takes that back. Gives what this concerns, which may be nothing. */

@@ -133,7 +133,7 @@ export function remember(history: History, state: RunState, entry: Entry, previo
   if (milestone) history.milestones.push({ ...milestone, at: entry.at, workedMs: state.workedMs });
   if (entry.type === "subtask_checked") addTo(history.attempts, entry.subtask, entry.results);
   if ("conversation" in entry) history.touched.set(entry.conversation, entry.seq);
-  if (entry.type === "model_failed") {
+  if (entry.type === "model_failed" || entry.type === "agent_failed") {
     const beforeTurn = state.conversations.get(entry.conversation)?.turns.length ?? 0;
     addTo(history.failures, entry.conversation, { beforeTurn, message: entry.message });
   }

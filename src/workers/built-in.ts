@@ -31,6 +31,7 @@ export function builtInWorker(
           ...closingTools(supervisor),
         ],
         nudge: "A reply without a call ends nothing. Do the work with the tools, then call finish.",
+        byDefault: (summary) => ({ name: "finish", arguments: { summary } }),
         composer: guide?.worker(subtask, checksOf(state, subtask.spec)),
       };
       return conversations.hold(script, site, signal);

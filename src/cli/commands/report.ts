@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { extname, resolve } from "node:path";
 import type { Command } from "commander";
 import { Refusal, UsageError } from "../../errors.ts";
-import { currentReport, readLatestRun } from "../../runs/index.ts";
+import { currentReport, readLatestRun, refuseUnsignedDone } from "../../runs/index.ts";
 import { entryAt, isFile, replaceFile } from "../../system/files.ts";
 import { isWithin, realPath } from "../../workspace/paths.ts";
 import { shortPath } from "../display/outcome.ts";
@@ -16,6 +16,7 @@ async function writeReport(flags: ReportFlags): Promise<void> {
   const { to, template, force } = flags;
   const { place } = await loadSettings(flags, process.env);
   const run = readLatestRun(place);
+  refuseUnsignedDone(run);
   const { records, live } = run;
   const { path: from, text } = currentReport(run);
   if (live) say("The run is still going, so this is the report so far.");

@@ -5,7 +5,7 @@ import { endOf, openQuestions, plannedSubtasks, startOf } from "../../journal/st
 import { proofOf } from "../../records/audit-record.ts";
 import { KILLED, type Standing, standingOf } from "../../records/standing.ts";
 import { branchOf, verdictOf } from "../../records/summary.ts";
-import { type LatestRun, readLatestRun, verify } from "../../runs/index.ts";
+import { type LatestRun, readLatestRun, refuseUnsignedDone, verify } from "../../runs/index.ts";
 import { plural } from "../../text/amounts.ts";
 import { brief } from "../../text/clip.ts";
 import { planRows } from "../display/board.ts";
@@ -46,6 +46,7 @@ function statusOf({ id, state, live, records, waiting }: LatestRun, standing: St
 async function showStatus(flags: Flags): Promise<void> {
   const { place } = await loadSettings(flags, process.env);
   const seen = readLatestRun(place);
+  refuseUnsignedDone(seen);
   const { state } = seen;
   const standing = standingOf(state, { ...seen, flags: placeFlags(place) });
   const status = statusOf(seen, standing);

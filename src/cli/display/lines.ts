@@ -1,7 +1,7 @@
 import { BUILTIN_CHECKS } from "../../checks/kinds.ts";
 import { describeCheck } from "../../checks/run.ts";
 import type { Entry } from "../../journal/events.ts";
-import { conversationOf, evidenceOf, isUsersCheck, type RunState } from "../../journal/state.ts";
+import { conversationOf, evidenceOf, isUsersCheck, type RunState, turnWith } from "../../journal/state.ts";
 import { callsOf, type ToolCall } from "../../model/model.ts";
 import { verdictInWords } from "../../records/audit-record.ts";
 import { changesOf, guidanceInWords } from "../../records/summary.ts";
@@ -40,14 +40,15 @@ export function banner({ state, root, confinement, parallelism, isPriced }: Open
 
 export function describeCall({ name, arguments: input }: ToolCall): string {
   const fields = isObject(input) ? input : {};
-  const subjects = [fields.pattern, fields.path ?? fields.command ?? fields.url];
+  const subjects = [fields.pattern, fields.path ?? fields.command ?? fields.url ?? fields.title];
   return brief(`${name} ${subjects.filter((each) => typeof each === "string").join(" in ")}`, 120);
 }
 
 export function startedCall(state: RunState, entry: Entry): { who: string; call: ToolCall } | undefined {
   if (entry.type !== "call_started") return undefined;
-  const { turns, subtask, role } = conversationOf(state, entry.conversation);
-  const call = callsOf(turns.at(-1)?.parts ?? []).find(({ id }) => id === entry.call);
+  const conversation = conversationOf(state, entry.conversation);
+  const { subtask, role } = conversation;
+  const call = callsOf(turnWith(conversation, entry.call)?.parts ?? []).find(({ id }) => id === entry.call);
   return call && { who: subtask ?? role, call };
 }
 
@@ -121,6 +122,11 @@ export function lineFor(entry: Entry, state: RunState): { text: string; routine?
     case "request_refused": {
       const { subtask, role } = conversationOf(state, entry.conversation);
       return { text: `[${subtask ?? role}] the server refused a request (${brief(entry.reason)}), so ${entry.remedy}` };
+    }
+    case "agent_started": {
+      const { subtask, role, turns } = conversationOf(state, entry.conversation);
+      const how = entry.loaded ? "has loaded its session" : "starts afresh, and is told what is there";
+      return turns.length > 0 ? { text: `[${subtask ?? role}] ${entry.agent} ${how}` } : undefined;
     }
     case "user_asked":
       return { routine: true, text: `[${entry.subtask}] asks: ${brief(entry.question, 1000)}` };

@@ -5,12 +5,13 @@ import type { OpenProgress } from "../../model/model.ts";
 import { isInstalled } from "../../model/optional-packages.ts";
 import { isLocal, splitSpec } from "../../model/providers/list.ts";
 import { type AgentRole, modelOwner, ROLES } from "../../model/roles.ts";
-import { locate, openModels, refuseMissingFolders } from "../../runs/index.ts";
+import { type EngineOptions, locate, openModels, refuseMissingFolders } from "../../runs/index.ts";
 import { effortOf, newSettings } from "../../settings/stored.ts";
 import type { WantedSettings } from "../../settings/types.ts";
 import { type Flags, type Loaded, loadSettings } from "../settings/load.ts";
-import { isTrusted, userServers, workspaceServers } from "../settings/servers.ts";
+import { userServers, workspaceServers } from "../settings/servers.ts";
 import type { Env } from "../settings/sources.ts";
+import { isTrusted } from "../settings/trusted.ts";
 import { examineLlama, examineLocalModel, examineMemory } from "./embedded.ts";
 import { type Finding, ok, problem, warning } from "./finding.ts";
 import { examineDisk, examineWorkspace } from "./folders.ts";
@@ -30,7 +31,7 @@ async function examineSettings(loaded: Loaded, wanted: WantedSettings, env: Env)
   refuseMissingFolders(wanted);
   const [own, found] = [userServers(loaded), await workspaceServers(loaded)];
   const notices = [...loaded.notices];
-  if (Object.keys(found).length > 0 && !isTrusted(loaded.place.workspace, found, env)) {
+  if (Object.keys(found).length > 0 && !isTrusted(loaded.place.workspace, "servers", found, env)) {
     notices.push('The workspace\'s MCP servers are not trusted, and stay off. Allow them with "milepost trust".');
   }
   if (notices.length > 0) return warning("settings", notices.join(" "));
@@ -44,25 +45,29 @@ async function examineModel(
   name: string | undefined,
   role: AgentRole,
   wanted: WantedSettings,
-  env: Env,
+  options: Pick<EngineOptions, "workspace" | "agents" | "env">,
 ): Promise<Finding> {
+  const { env } = options;
   // A local model with an address is refused as it is opened, before anything is loaded.
   const misaddressed = name === wanted.model && wanted.baseUrl !== undefined;
   if (isLocal(name) && !misaddressed) return examineLocalModel(splitSpec(name ?? "")[1] || undefined, env);
   const guided = wanted.guided && Object.keys(wanted.models).length === 0;
   const notices: string[] = [];
   const onProgress = (progress: OpenProgress) => progress.type === "notice" && notices.push(progress.text);
-  const models = await openModels({ ...wanted, guided }, { workspace: ".", settings: {}, env, onProgress }, [role]);
+  const models = await openModels({ ...wanted, guided }, { ...options, settings: {}, onProgress }, [role]);
+  const model = models.of(role);
+  if (!("respond" in model)) return (await import("./agent.ts")).examineAgent(model, notices);
   const asking = { effort: effortOf(wanted, role), maxOutputTokens: wanted.maxOutput, outputIsCapped: true };
-  return examineHostedModel(models.of(role), asking, notices).finally(models.close);
+  return examineHostedModel(model, asking, notices).finally(models.close);
 }
 
 /** Each model that some role would use, once. */
-async function* examineModels(wanted: WantedSettings, env: Env): AsyncGenerator<Finding> {
+async function* examineModels({ place, agents }: Loaded, wanted: WantedSettings, env: Env): AsyncGenerator<Finding> {
   const { model, models } = wanted;
   const nameFor = (role: AgentRole) => models[modelOwner(role, (each) => each in models) ?? role] ?? model;
   const users = new Map(ROLES.map((role) => [nameFor(role), role]));
-  for (const [name, role] of users) yield await attempt("model", () => examineModel(name, role, wanted, env));
+  for (const [name, role] of users)
+    yield await attempt("model", () => examineModel(name, role, wanted, { ...place, agents, env }));
   // Without the package, the model's own finding has said what to add.
   if (![...users.keys()].some(isLocal) || !isInstalled("node-llama-cpp")) return;
   yield await attempt("memory", () => examineMemory(env));
@@ -81,7 +86,7 @@ export async function* examine(flags: Flags, env: Env): AsyncGenerator<Finding> 
     yield warning("model", "Not looked at, since the settings say which it is. Mend them first.");
   } else {
     yield await attempt("settings", () => examineSettings(loaded, wanted, env));
-    yield* examineModels(wanted, env);
+    yield* examineModels(loaded, wanted, env);
   }
   yield examineKeys(env);
   yield examineSandbox(wanted.sandbox, env, place.workspace);

@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
+import { z } from "zod";
+import { agentsSchema } from "../../acp/known.ts";
 import { UsageError } from "../../errors.ts";
 import { dashed, SETTING_LIST, type Setting } from "../../settings/list.ts";
 import type { Values } from "../../settings/types.ts";
@@ -60,11 +62,11 @@ export async function fromFile(path: string) {
     throw new UsageError(`${path} must hold lines of "setting: value".`);
   const entries = new Map(Object.entries(data).map(([key, value]) => [squashed(key), value]));
   const names = SETTING_LIST.map(({ name }) => name);
-  const known = [...names, "check", "mcpServers", "version"];
+  const known = [...names, "check", "mcpServers", "agents", "version"];
   const unknown = Object.keys(data).find((key) => !known.some((name) => squashed(name) === squashed(key)));
   if (unknown !== undefined) {
     throw new UsageError(
-      `${path} has the unknown setting "${oneLine(unknown)}". The settings are: ${names.map(dashed).join(", ")}, check, mcpServers.`,
+      `${path} has the unknown setting "${oneLine(unknown)}". The settings are: ${names.map(dashed).join(", ")}, check, mcpServers, agents.`,
     );
   }
   if ((entries.get("version") ?? 1) !== 1)
@@ -74,9 +76,12 @@ export async function fromFile(path: string) {
     (name) => `${dashed(name)} in ${path}`,
     dirname(path),
   );
+  const agents = agentsSchema.safeParse(entries.get("agents") ?? {});
+  if (!agents.success) throw new UsageError(`The agents in ${path} cannot be used:\n${z.prettifyError(agents.error)}`);
   return {
     path,
     values,
+    agents: agents.data,
     checks: checksIn(entries.get("check"), path),
     mcpServers: entries.get("mcpservers") as unknown,
   };

@@ -33,6 +33,11 @@ export function isLocal(spec: string | undefined): boolean {
   return spec === undefined || /^\s*local(:|\s*$)/i.test(spec);
 }
 
+/** Whether an outside agent stands in the model's place. */
+export function isAgent(spec: string | undefined): spec is `${string}:${string}` {
+  return spec !== undefined && /^\s*agent\s*:/i.test(spec);
+}
+
 /** Splits `provider:name` at the first colon, since a name may hold more. */
 export function splitSpec(spec: string): [provider: string, name: string] {
   const [provider = "", ...name] = spec.split(":");
@@ -43,10 +48,11 @@ export function providerOf(spec: string): Provider {
   const [prefix] = splitSpec(spec);
   const provider = PROVIDERS.find(({ name }) => name === prefix);
   if (provider) return provider;
+  if (isAgent(spec)) throw new UsageError(`${oneLine(spec)} can take the roles of a run, but here a model is needed.`);
   const cause = spec.includes(":") ? `Unknown provider "${oneLine(prefix)}" in model` : "No provider is named in model";
   const names = PROVIDERS.map(({ name }) => name).join(", ");
   throw new UsageError(
-    `${cause} "${oneLine(spec)}". Write provider:name, such as openai:${openai.example}. The providers are ${names} and local.`,
+    `${cause} "${oneLine(spec)}". Write provider:name, such as openai:${openai.example}. The providers are ${names} and local; agent:NAME is a coding agent.`,
   );
 }
 

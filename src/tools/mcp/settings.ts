@@ -4,7 +4,7 @@ import { mapValues } from "../../text/json.ts";
 import type { Environment } from "../../workspace/process/run.ts";
 
 /** YAML turns `8080` and `true` into other types, and nobody means that here. */
-const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+export const settingText: z.ZodType<string> = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 
 const names = z.union([z.string().transform((one) => [one]), z.array(z.string())]);
 
@@ -13,11 +13,11 @@ const serverSchema = z
   .object({
     type: z.enum(["stdio", "http", "streamable-http", "streamableHttp", "sse"]).optional(),
     command: z.string().min(1).optional(),
-    args: z.array(text).optional(),
-    env: z.record(z.string(), text).optional(),
+    args: z.array(settingText).optional(),
+    env: z.record(z.string(), settingText).optional(),
     cwd: z.string().optional(),
     url: z.string().min(1).optional(),
-    headers: z.record(z.string(), text).optional(),
+    headers: z.record(z.string(), settingText).optional(),
     includeTools: names.optional(),
     excludeTools: names.optional(),
     disabled: z.boolean().optional(),

@@ -1,19 +1,6 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { once } from "node:events";
 import { deserializeMessage, type JSONRPCMessage, type Transport } from "@modelcontextprotocol/client";
 import { lineSplitter } from "../../text/line-splitter.ts";
-import { endTree, endWithUs } from "../../workspace/process/end-tree.ts";
-import type { Environment } from "../../workspace/process/run.ts";
-
-const GRACE_MS = 1000;
-const KEPT_ERROR_CHARS = 600;
-
-interface Launch {
-  command: string;
-  args: string[];
-  cwd: string;
-  env: Environment;
-}
+import { type Launch, type ServerProcess, startServer } from "../../workspace/process/server.ts";
 
 /** Many servers also print banners and logs to standard output. */
 function messageIn(line: string): JSONRPCMessage[] {
@@ -31,49 +18,32 @@ function messageIn(line: string): JSONRPCMessage[] {
 export class ProcessTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
-  /** The end of what the server wrote to standard error. */
-  errors = "";
   readonly #launch: Launch;
-  #child: ChildProcessWithoutNullStreams | undefined;
+  #server: ServerProcess | undefined;
 
   constructor(launch: Launch) {
     this.#launch = launch;
   }
 
+  /** The end of what the server wrote to standard error. */
+  get errors(): string {
+    return this.#server?.errors() ?? "";
+  }
+
   async start(): Promise<void> {
-    const { command, args, cwd, env } = this.#launch;
-    const child = spawn(command, args, { cwd, env, detached: true });
-    const { pid } = child;
-    if (pid === undefined) throw (await once(child, "error"))[0];
-    this.#child = child;
-    const callOffWatcher = endWithUs(pid);
-    child.on("exit", () => {
-      endTree(pid);
-      callOffWatcher();
-    });
-    child.on("close", () => this.onclose?.());
-    // A write to a server that has died is reported by `close`.
-    child.stdin.on("error", () => {});
-    child.stderr.setEncoding("utf8").on("data", (text: string) => {
-      this.errors = (this.errors + text).slice(-KEPT_ERROR_CHARS);
-    });
+    this.#server = await startServer(this.#launch);
+    void this.#server.closed.then(() => this.onclose?.());
     const split = lineSplitter();
-    child.stdout.setEncoding("utf8").on("data", (piece: string) => {
+    this.#server.stdout.setEncoding("utf8").on("data", (piece: string) => {
       for (const message of split(piece).flatMap(messageIn)) this.onmessage?.(message);
     });
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    this.#child?.stdin.write(`${JSON.stringify(message)}\n`);
+    this.#server?.stdin.write(`${JSON.stringify(message)}\n`);
   }
 
-  /** The end of its input asks a server to exit. */
   async close(): Promise<void> {
-    const child = this.#child;
-    if (!child?.pid || child.exitCode !== null || child.signalCode !== null) return;
-    const timer = setTimeout(endTree, GRACE_MS, child.pid);
-    child.stdin.end();
-    await once(child, "exit");
-    clearTimeout(timer);
+    await this.#server?.close();
   }
 }

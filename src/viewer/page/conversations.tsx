@@ -26,7 +26,7 @@ function Call({ call: { name, gist, fields, composed, result } }: { call: CallVi
   );
   return (
     <Fold class="step" summary={summary}>
-      {composed && <Quiet>The model did not make this call. Milepost put it together from the answers above.</Quiet>}
+      {composed && <Quiet>The model did not make this call. Milepost put it together from what it said above.</Quiet>}
       {fields.map(([field, value]) => (
         <Field key={field} name={field} value={value} />
       ))}

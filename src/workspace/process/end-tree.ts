@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import type { Writable } from "node:stream";
 
 /** Kills a session's leader and its process group and, on Linux, every process of the session or descended from one. */
-export function endTree(leader: number): void {
-  for (const pid of [-leader, ...membersOf(leader)]) {
+export function endTree(leader: number, others: number[] = []): void {
+  for (const pid of [-leader, ...treeOf(leader), ...others]) {
     try {
       process.kill(pid, "SIGKILL");
     } catch {
@@ -32,13 +32,14 @@ export function endWithUs(leader: number): () => void {
   return () => watcher.kill("SIGKILL");
 }
 
-function membersOf(leader: number): Set<number> {
+/** The processes of a session, and those descended from them. Only Linux tells. */
+export function treeOf(leader: number): number[] {
   const all = process.platform === "linux" ? readdirSync("/proc").flatMap(describe) : [];
   const members = new Set(all.filter(({ session }) => session === leader).map(({ pid }) => pid));
   for (const member of members) {
     for (const { pid, parent } of all) if (parent === member) members.add(pid);
   }
-  return members;
+  return [...members];
 }
 
 function describe(name: string): { pid: number; parent: number; session: number }[] {
