@@ -1,13 +1,14 @@
 /** Puts the agent together: each part gets what it needs here, and nowhere else. */
-
 import type { CheckSite } from "../checks/check.ts";
 import { prepareProseChecks } from "../checks/output.ts";
+import { describeCheck } from "../checks/run.ts";
 import type { guideIn } from "../guidance/guide.ts";
 import { plannedSubtasks, type SubtaskState, saidEarlier, startOf } from "../journal/state.ts";
 import { needsShortPrompts } from "../model/model.ts";
 import type { AgentRole } from "../model/roles.ts";
 import type { Check } from "../plan/plan.ts";
 import { isProse } from "../plan/revision.ts";
+import { outlineOf } from "../records/outline.ts";
 import { languageOf } from "../text/language.ts";
 import { backgroundTool } from "../tools/shell.ts";
 import type { Tool } from "../tools/tool.ts";
@@ -27,6 +28,7 @@ import { type ConversationParts, openConversations } from "./conversations.ts";
 import { drive } from "./drive.ts";
 import { expand } from "./expansion.ts";
 import { withProcesses } from "./processes.ts";
+import type { AskPerson } from "./questions.ts";
 import { isMendedAfter, reopenedBy } from "./retries.ts";
 import { audit } from "./roles/auditor.ts";
 import { workerBrief } from "./roles/briefs.ts";
@@ -36,7 +38,7 @@ import { makePlan } from "./roles/planner.ts";
 import { workerPrompt } from "./roles/prompts.ts";
 import { replan } from "./roles/replanner.ts";
 import { review } from "./roles/reviewer.ts";
-import type { AskPerson, Steps } from "./scheduler.ts";
+import type { Steps } from "./scheduler.ts";
 import { sharedFolder } from "./shared-folder.ts";
 import type { Workplace, Workplaces } from "./workplace.ts";
 
@@ -91,7 +93,7 @@ export function createAgent(parts: AgentParts) {
     const context = roleContextOf({ ...parts, site: { ...parts.site, ...site }, tracker });
     const brief = () => workerBrief(context, subtask, context.conversations.modelOf("worker"));
     const assignment = { subtask, site, instructions: workerPrompt(context), brief };
-    await supervise(journal, { ...checkerIn(context), examine }, workerFor(context), assignment, signal);
+    await supervise(parts, { ...checkerIn(context), examine }, workerFor(context), assignment, signal);
   }
 
   async function tryOut(checks: Check[]): Promise<void> {
@@ -121,6 +123,7 @@ export function createAgent(parts: AgentParts) {
       ),
     replan: (trigger) => replan(main, trigger, tryOut, stopper.signal),
     askPerson,
+    outline: () => outlineOf(state.plan, (check) => describeCheck(check, main.checkKinds)),
     async checkFinally() {
       const checked = await checkFinally(checkerIn(main), stopper.signal, (progress) =>
         parts.onActivity?.({ type: "final_checks", ...progress }),

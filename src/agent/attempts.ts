@@ -1,4 +1,6 @@
 /** What stands above any worker: a subtask's attempts at its checks, its questions, its deadline and its ending. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Failure, WorkReport } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
 import { evidenceOf, hasPassed, type SubtaskState } from "../journal/state.ts";
@@ -10,11 +12,13 @@ import { oneLine } from "../text/plain.ts";
 import { allPassed, type Checker } from "../verify/checking.ts";
 import { describeLack, lackingInputs } from "../verify/inputs.ts";
 import type { Assignment, Ruling, Supervisor, Worker } from "../workers/worker.ts";
-import type { Workplace } from "./workplace.ts";
+import type { Stopper } from "./stopper.ts";
+import type { HandIn, Workplace } from "./workplace.ts";
 
 /** How the work on one subtask is judged. */
 type Examiner = Checker & Pick<Workplace, "examine">;
 
+const REPLAN_POLL_MS = 50;
 const FREE_ADVICE =
   "Other subtasks' work has a part in this, so it costs no attempt. Mend what is yours to mend, and finish again.";
 
@@ -37,7 +41,25 @@ function rulingOn({ attempts, results }: SubtaskState, report: WorkReport, allow
   return { output, failed: true, ending: { failure } };
 }
 
-function supervisorOf(journal: Journal, checker: Examiner, subtask: SubtaskState, excused: Excused): Supervisor {
+type Run = { journal: Journal; stopper: Stopper };
+
+/** Work that follows the user's latest word may fail a check that the replanner is about to retire, so it waits for that. */
+async function examineAsSteered({ stopper }: Run, checker: Examiner, subtask: SubtaskState, handIn: HandIn) {
+  const { signal } = handIn;
+  const { spec } = subtask;
+  const checked = await checker.examine(handIn);
+  if (allPassed(checked.results)) return checked;
+  while (checker.state.triggers.some(({ kind }) => kind === "instruction")) {
+    stopper.throwIfStopping();
+    signal.throwIfAborted();
+    await sleep(REPLAN_POLL_MS);
+  }
+  signal.throwIfAborted();
+  return isDeepStrictEqual(spec.checks, subtask.spec.checks) ? checked : checker.examine(handIn);
+}
+
+function supervisorOf(run: Run, checker: Examiner, subtask: SubtaskState, excused: Excused): Supervisor {
+  const { journal } = run;
   const { state, workspace } = checker;
   const { id } = subtask.spec;
   const questionOf = (call: string) =>
@@ -67,7 +89,7 @@ function supervisorOf(journal: Journal, checker: Examiner, subtask: SubtaskState
     finish: (call, report, signal) =>
       unlessLacking(call, async () => {
         if (subtask.attempts.at(-1)?.call !== call) {
-          const checked = await checker.examine({ checker, report, signal, excused });
+          const checked = await examineAsSteered(run, checker, subtask, { checker, report, signal, excused });
           signal.throwIfAborted();
           journal.append({ type: "subtask_checked", subtask: id, call, ...checked });
         }
@@ -122,18 +144,19 @@ function outcomeOf(subtask: SubtaskState, ending: WorkReport | Failure) {
 
 /** Has a subtask worked on until it is done or has failed. Throws a `Halt` if it has to stop or wait before that. */
 export async function supervise(
-  journal: Journal,
+  run: Run,
   checker: Examiner,
   worker: Worker,
   assignment: Omit<Assignment, "supervisor">,
   signal: AbortSignal,
 ) {
+  const { journal } = run;
   const { subtask } = assignment;
   const { id } = subtask.spec;
   const { generation } = subtask;
   journal.append({ type: "subtask_started", subtask: id });
   const ending = await inTime(journal.state.settings.subtaskTimeout, signal, (timed, excused) =>
-    worker.work({ ...assignment, supervisor: supervisorOf(journal, checker, subtask, excused) }, timed),
+    worker.work({ ...assignment, supervisor: supervisorOf(run, checker, subtask, excused) }, timed),
   );
   if (subtask.superseded || subtask.generation !== generation) return;
 

@@ -7,6 +7,7 @@ import { deadline } from "../system/timers.ts";
 import { plural } from "../text/amounts.ts";
 import { clip } from "../text/clip.ts";
 import { timeIsUp } from "./budget.ts";
+import { reachAPlan, waitingFor } from "./planning.ts";
 import { ready, type Schedule, workThroughPlan } from "./scheduler.ts";
 import type { Stop, Stopper } from "./stopper.ts";
 
@@ -38,9 +39,8 @@ async function reachAnEnd(schedule: Schedule): Promise<Stop> {
   const { state } = journal;
   readInbox();
   await steps.tryChecks();
-  const planning = state.plan.subtasks.length === 0 ? steps.plan() : Promise.resolve(undefined);
-  const noPlan = await planning.finally(steps.noteLanguage);
-  if (noPlan !== undefined) return unfinished(noPlan);
+  const early = await reachAPlan(schedule).finally(steps.noteLanguage);
+  if (early) return early;
 
   for (;;) {
     await workThroughPlan(schedule);
@@ -48,7 +48,7 @@ async function reachAnEnd(schedule: Schedule): Promise<Stop> {
     stopper.throwIfStopping();
     const [question] = openQuestions(state);
     if (state.triggers.length > 0 || ready(state, [], 1).length > 0) continue;
-    if (question) return { outcome: "paused", reason: `Subtask "${question.subtask}" asks: ${question.text}` };
+    if (question) return waitingFor(question);
     if (!state.finalChecks.current) await steps.checkFinally();
     else if (state.settings.audit && !failedChecks(state) && !currentAudit(state)) await steps.audit();
     else return failedChecks(state) ?? verdict(state);

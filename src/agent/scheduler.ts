@@ -10,11 +10,8 @@ import {
 import { Halt } from "../loop/host.ts";
 import { startable } from "../plan/graph.ts";
 import type { Subtask } from "../plan/plan.ts";
-import { deadline } from "../system/timers.ts";
+import { type AskPerson, putQuestion } from "./questions.ts";
 import type { Stopper } from "./stopper.ts";
-
-/** Puts a worker's question to a person. It resolves to undefined once the signal fires. */
-export type AskPerson = (question: string, signal: AbortSignal) => Promise<string | undefined>;
 
 /** What a run is made of. Each step journals what it did, and throws a `Halt` if it has to stop before its end. */
 export interface Steps {
@@ -30,6 +27,8 @@ export interface Steps {
   work(subtask: SubtaskState, signal: AbortSignal): Promise<void>;
   replan(trigger: Trigger): Promise<void>;
   askPerson: AskPerson | undefined;
+  /** The plan, for the user to approve. */
+  outline(): string;
   checkFinally(): Promise<void>;
   audit(): Promise<void>;
 }
@@ -118,12 +117,7 @@ class Scheduler {
     const { state } = journal;
     const wanted = () => !stopper.stop && openQuestions(state).includes(question);
     this.#put.add(question);
-    this.#start({ kind: "question", wanted }, async (signal) => {
-      const late = new AbortController();
-      const callOff = deadline(state.settings.answerTimeout, () => late.abort());
-      const text = await askPerson(question.text, AbortSignal.any([signal, late.signal])).finally(callOff);
-      if (text?.trim() && wanted()) journal.append({ type: "user_steered", text, answers: question.subtask });
-    });
+    this.#start({ kind: "question", wanted }, (signal) => putQuestion(this.#schedule, askPerson, question, signal));
   }
 
   #start(description: Omit<Running, "controller">, action: (signal: AbortSignal) => Promise<void>): void {

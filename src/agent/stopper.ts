@@ -7,6 +7,8 @@ export interface Stop {
   reason: string;
 }
 
+export const CANCELLED = { outcome: "cancelled", reason: "The user cancelled the run." } as const;
+
 /** Why a run is stopping early, if it is. */
 export class Stopper {
   #stop: Stop | undefined;

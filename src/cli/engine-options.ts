@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { EngineOptions } from "../runs/index.ts";
+import { type EngineOptions, steer } from "../runs/index.ts";
 import { configFolder } from "../system/config-folder.ts";
 import type { McpServers } from "../tools/mcp/settings.ts";
 import { type Display, plainDisplay } from "./display/display.ts";
@@ -12,9 +12,11 @@ import { userServers, workspaceServers } from "./settings/servers.ts";
 import { describeNamed, isTrusted, setTrust } from "./settings/trusted.ts";
 import { interruption } from "./signals.ts";
 
-async function openDisplay(json: boolean): Promise<Display> {
+async function openDisplay(json: boolean, onTyped?: (text: string) => void): Promise<Display> {
   if (json || !process.stderr.isTTY || process.env.TERM === "dumb") return plainDisplay();
-  return (await import("./display/live.ts")).liveDisplay();
+  return (await import("./display/live.ts")).liveDisplay(
+    process.stdin.isTTY && process.stdout.isTTY ? onTyped : undefined,
+  );
 }
 
 /** A workspace's servers start only once the user has trusted them. */
@@ -44,10 +46,11 @@ export async function withEngineOptions<T>(
   loaded: Loaded,
   json: boolean,
   action: (options: EngineOptions) => Promise<T>,
+  { isSteerable = false } = {},
 ): Promise<T> {
   for (const notice of loaded.notices) say(notice);
   const signal = interruption();
-  const display = await openDisplay(json);
+  const display = await openDisplay(json, isSteerable ? (text) => steer(loaded.place, text) : undefined);
   const person = personAt(display);
   try {
     return await action({

@@ -3,9 +3,18 @@ import { z } from "zod";
 import { UsageError } from "../errors.ts";
 import type { RunRequest } from "../runs/index.ts";
 import { dashed, SETTING_LIST } from "../settings/list.ts";
+import type { Loaded } from "./settings/load.ts";
 import { readData, readUserText } from "./user-files.ts";
 
-export type RequestFlags = { file?: string; plan?: string; check?: string[]; session?: string; branch?: string };
+export type RequestFlags = {
+  file?: string;
+  plan?: string;
+  check?: string[];
+  session?: string;
+  branch?: string;
+  continue?: boolean;
+  confirm?: boolean;
+};
 
 const LIST_FLAGS = ["check", ...SETTING_LIST.filter(({ list }) => list).map(({ name }) => name)];
 
@@ -18,7 +27,8 @@ export function withGoal(command: Command): Command {
 export function withRequest(command: Command): Command {
   return withGoal(command)
     .option("--check <command...>", "commands that must pass at the end")
-    .option("--session <id>", "make this the next round of an earlier conversation");
+    .option("--session <id>", "make this the next round of an earlier conversation")
+    .option("--continue", "follow up on the last run here, with its model and permissions");
 }
 
 /** In `--check "npm test" "Fix it"` the list has swallowed the goal. Takes it back out of `flags`. */
@@ -60,6 +70,13 @@ export async function readRequest(argument: string | undefined, flags: RequestFl
     checkCommands: check,
     session,
     branch,
+    continues: flags.continue,
+    confirm: flags.confirm,
     sourceFiles: [file, plan].filter((path) => path !== undefined),
   };
+}
+
+/** A follow-up has the last run's settings, and as for `resume` only flags change them. */
+export function settingsFor({ continues }: RunRequest, loaded: Loaded): Loaded {
+  return continues ? { ...loaded, settings: loaded.flagged } : loaded;
 }

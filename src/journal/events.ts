@@ -8,6 +8,9 @@ import type { RunSettings } from "../settings/types.ts";
 /** The version of the journal's format, stated in its first event. See docs/formats.md. */
 export const JOURNAL_FORMAT = 2;
 
+/** What became of the workspace's files between the round before and this one. */
+export type FilesSince = Record<"added" | "changed" | "removed", string[]>;
+
 /** An earlier run of the same session, as later rounds are told of it. */
 export interface Round {
   goal: string;
@@ -142,6 +145,9 @@ export type Event =
       previous?: string;
       inputs: string[];
       branch?: BranchStart;
+      since?: FilesSince;
+      /** No work starts until the user has approved the plan. */
+      confirm?: true;
     }
   | { type: "run_resumed"; settings: RunSettings }
   | { type: "run_trusted"; trusted: boolean }
@@ -149,6 +155,9 @@ export type Event =
   | { type: "records_moved"; reason: string }
   // The plan and its subtasks
   | { type: "plan_set"; plan: Plan; absent?: AbsentName[]; language?: string }
+  | { type: "plan_approved" }
+  // In place of a plan, for a question that needs no work.
+  | { type: "goal_answered"; text: string }
   // Where the planner stated none.
   | { type: "language_detected"; language: string }
   // `retries` are the subtasks that start afresh though the replan left them as they were.
@@ -185,7 +194,8 @@ export type Event =
   | { type: "branch_moved"; commit: string }
   // The user
   | { type: "user_steered"; text: string; message?: string; answers?: string }
-  | { type: "user_asked"; subtask: string; call: string; question: string }
+  // With `by` it comes before the work, and no subtask asks it.
+  | { type: "user_asked"; subtask: string; call: string; question: string; by?: "planner" | "approval" }
   // `unwatched` are folders in which no change will be seen.
   | { type: "user_warned"; text: string; unwatched?: string[]; late?: true }
   // Conversations

@@ -105,6 +105,10 @@ function noteLosses(state: RunState, replan: Replan, revision: Revision, revised
       replan.overruled.push({ outputs: spec.outputs, checks: isFailing ? spec.checks : [], results });
     replan.retired.push(...retiredChecks(spec, revision).map((check) => ({ id: spec.id, check })));
   }
+  for (const { id, title: after } of revision.retitle ?? []) {
+    const before = state.subtasks.get(id)?.spec.title ?? state.plan.report.find(({ from }) => from === id)?.title;
+    if (before !== undefined && before !== after) replan.reworded.push({ before, after });
+  }
   for (const { id, text: before } of state.plan.requirements) {
     const after = revised.requirements.find((each) => each.id === id)?.text;
     if (after === undefined) replan.droppedRequirements.push(before);
@@ -207,11 +211,19 @@ function applyFinalChecks(state: RunState, entry: EntryOf<"run_checked">): void 
   }
 }
 
+function applyQuestion(state: RunState, { at, subtask, call, question: text, by }: EntryOf<"user_asked">): void {
+  const asker = by ? undefined : subtaskOf(state, subtask);
+  const question = { at, subtask, generation: asker?.generation ?? 0, call, text };
+  state.questions.push(by === "approval" ? { ...question, isApproval: true } : question);
+  if (asker) setStatus(asker, "blocked", at, `Waits for an answer: ${text}`);
+}
+
 function applySteering(state: RunState, { text, message, answers, at }: EntryOf<"user_steered">): void {
-  const question = openQuestions(state).find(({ subtask }) => subtask === answers);
-  if (question) {
-    question.answer = text;
-    setStatus(subtaskOf(state, question.subtask), "pending", at);
+  const question = openQuestions(state).find(({ subtask, isApproval }) => subtask === answers || isApproval);
+  if (question) question.answer = text;
+  // What is said to a plan, short of approving it, is an instruction like any other.
+  if (question && !question.isApproval) {
+    if (question.generation > 0) setStatus(subtaskOf(state, question.subtask), "pending", at);
     state.instructions.push({ at, message, text: `Asked "${question.text}", the user answered: ${text}` });
     return;
   }
@@ -301,13 +313,13 @@ export function applyToPlan(state: RunState, entry: Entry): void {
       Object.assign(state.checkedFiles, entry.files);
       applyFinalChecks(state, entry);
       break;
-    case "user_asked": {
-      const subtask = subtaskOf(state, entry.subtask);
-      const { call, question: text } = entry;
-      state.questions.push({ at, subtask: entry.subtask, generation: subtask.generation, call, text });
-      setStatus(subtask, "blocked", at, `Waits for an answer: ${text}`);
+    case "user_asked":
+      applyQuestion(state, entry);
       break;
-    }
+    case "plan_approved":
+      state.approval = "given";
+      for (const question of openQuestions(state)) question.answer = "yes";
+      break;
     case "user_steered":
       applySteering(state, entry);
       break;

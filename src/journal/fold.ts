@@ -16,6 +16,9 @@ export function initialState(first: EntryOf<"run_started">): RunState {
     ...(first.branch && { branch: initialBranch(first.branch) }),
     session: first.session,
     rounds: first.rounds,
+    previous: first.previous,
+    since: first.since,
+    approval: first.confirm && "wanted",
     inputs: first.inputs,
     startedAt: first.at,
     updatedAt: first.at,
@@ -112,6 +115,8 @@ export function apply(state: RunState, entry: Entry): void {
   } else if (entry.type === "records_moved") {
     state.settings = { ...state.settings, records: null };
     state.recordsMoved = true;
+  } else if (entry.type === "goal_answered") {
+    state.answer = entry.text;
   } else if (entry.type === "language_detected") {
     state.language = entry.language;
   } else if (entry.type === "note_left") {

@@ -17,6 +17,8 @@ export interface StateFolder {
   journalOf(run: string): string;
   /** Where a run's records are moved when the next run starts. */
   archiveOf(run: string): string;
+  /** An empty file, there if the run only answered a question. */
+  answeredMarkOf(run: string): string;
 }
 
 export function stateFolder(workspace: string, stateDir?: string): StateFolder {
@@ -33,6 +35,7 @@ export function stateFolder(workspace: string, stateDir?: string): StateFolder {
     records: join(root, "records"),
     journalOf: (run) => join(root, "runs", run, "journal.jsonl"),
     archiveOf: (run) => join(root, "runs", run, "records"),
+    answeredMarkOf: (run) => join(root, "runs", run, "answered"),
   };
 }
 
@@ -68,8 +71,13 @@ export function nextRun(folder: StateFolder): string {
   return String(Number(listRuns(folder).at(-1) ?? 0) + 1).padStart(4, "0");
 }
 
+export function latestJob(folder: StateFolder): string | undefined {
+  return listRuns(folder).findLast((run) => !existsSync(folder.answeredMarkOf(run)));
+}
+
+/** The run that commands act on. A question that was asked in between does not take the last job's place. */
 export function latestRun(folder: StateFolder): string {
-  const run = listRuns(folder).at(-1);
+  const run = latestJob(folder) ?? listRuns(folder).at(-1);
   if (run !== undefined) return run;
   throw new UsageError(
     `There is no run in ${folder.root}. Start one with "milepost run", or name its place with -w or --state-dir.`,

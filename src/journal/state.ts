@@ -14,6 +14,7 @@ import type {
   Conflicts,
   Ending,
   FileChange,
+  FilesSince,
   Omission,
   Outcome,
   Round,
@@ -108,6 +109,9 @@ export interface Replan {
   overruled: { outputs: string[]; checks: Check[]; results: CheckReport[] }[];
 }
 
+/** Stands for the subtask in a question that comes before the work. */
+export const PLANNER = "planner";
+
 export interface Question {
   at: string;
   subtask: string;
@@ -157,6 +161,11 @@ export interface RunState {
   branch?: BranchState | undefined;
   session?: string;
   rounds: Round[];
+  /** The run of the round before. */
+  previous?: string;
+  since?: FilesSince;
+  /** Of the plan, under `--confirm`. */
+  approval?: "wanted" | "given";
   /** The workspace's files at the start. */
   inputs: string[];
   startedAt: string;
@@ -282,9 +291,10 @@ export function subtasksBehind(trigger: Trigger): string[] {
   return trigger.kind === "final_checks" ? trigger.subtasks : [trigger.subtask];
 }
 
-/** Questions that a subtask is still waiting on, oldest first. */
+/** Questions that the planner or a subtask is still waiting on, oldest first. */
 export function openQuestions(state: RunState): Question[] {
   return state.questions.filter(({ subtask, generation, answer }) => {
+    if (generation === 0) return answer === undefined;
     const asker = subtaskOf(state, subtask);
     return answer === undefined && asker.generation === generation && asker.status === "blocked";
   });

@@ -50,7 +50,7 @@ export interface CommonOptions extends Omit<SettingOptions, "records"> {
   signal?: AbortSignal;
   /** It is not waited for. If it throws, the run is interrupted and rejects with that error. */
   onEvent?(event: RunEvent): unknown;
-  /** Answers a worker's question. With no answer the run does all else that it can, then pauses. */
+  /** Answers the planner's or a worker's question. With no answer the run does all else that it can, then pauses. */
   askUser?(question: string, signal: AbortSignal): string | undefined | Promise<string | undefined>;
 }
 
@@ -64,6 +64,10 @@ export interface RunOptions extends CommonOptions {
   session?: string;
   /** A new git branch to work on. The workspace's own files stay as they are. */
   branch?: string;
+  /** Follows up on the workspace's last run, with its settings. */
+  continue?: boolean;
+  /** Puts the plan to `askUser` before any work. `yes` starts it, `no` cancels it, and anything else changes it. */
+  confirm?: boolean;
   records?: string;
 }
 

@@ -67,6 +67,8 @@ export const runSchema = commonSchema.extend({
   checkCommands: z.array(text).optional(),
   session: text.optional(),
   branch: text.optional(),
+  continue: z.boolean(must("true or false")).optional(),
+  confirm: z.boolean(must("true or false")).optional(),
   records: path.optional(),
 });
 

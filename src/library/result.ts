@@ -20,10 +20,12 @@ export interface RunResult {
   /** What workers said that they had not done, and nobody has done since. */
   notDone: string[];
   assumptions: string[];
-  /** What workers asked and nobody has answered, oldest first. */
+  /** What the planner or workers asked and nobody has answered, oldest first. */
   questions: { subtask: string; question: string }[];
   /** Of a run on a branch: the commit that it began at, and its own. */
   branch?: { name: string; base: string; commits: { subtask: string; commit: string }[] };
+  /** With the outcome `answered`: the planner's reply to a question that needed no work. Nothing has checked it. */
+  answer?: string;
   /** The absolute path of final_report.md. */
   report: string;
   /** Of the whole run, before any pauses too. */

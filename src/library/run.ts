@@ -1,7 +1,7 @@
 import { openQuestions, plannedSubtasks } from "../journal/state.ts";
 import { proofOf } from "../records/audit-record.ts";
 import { branchOf } from "../records/summary.ts";
-import { type Finished, locate, refuseIfBusy, resumeRun, startRun, steer } from "../runs/index.ts";
+import { type Finished, locate, notifying, refuseIfBusy, resumeRun, startRun, steer } from "../runs/index.ts";
 import { withEngineOptions } from "./engine-options.ts";
 import type { ResumeOptions, RunOptions } from "./options.ts";
 import { parseOptions, resumeSchema, runSchema } from "./parse-options.ts";
@@ -12,6 +12,7 @@ function resultOf({ outcome, reason, state, report }: Finished): RunResult {
     return { id, title, status, note, outputs, checks: results };
   });
   const checks = state.finalChecks.results.filter(({ subtask }) => subtask === undefined);
+  const answer = state.answer === undefined ? {} : { answer: state.answer };
   const questions = openQuestions(state).map(({ subtask, text }) => ({ subtask, question: text }));
   return {
     outcome,
@@ -21,6 +22,7 @@ function resultOf({ outcome, reason, state, report }: Finished): RunResult {
     ...proofOf(state),
     ...branchOf(state),
     questions,
+    ...answer,
     report,
     usage: state.usage,
   };
@@ -31,9 +33,11 @@ function resultOf({ outcome, reason, state, report }: Finished): RunResult {
  * errors; it rejects with a `UsageError` if the run cannot start.
  */
 export async function run(options: RunOptions): Promise<RunResult> {
-  const { goal, plan, checkCommands, session, branch, ...rest } = parseOptions(options, runSchema, "run");
-  const job = { goal, checkCommands, session, branch, plan: plan ? { data: plan, source: "The plan" } : undefined };
-  return resultOf(await withEngineOptions(rest, (engine) => startRun(job, engine)));
+  const parsed = parseOptions(options, runSchema, "run");
+  const { goal, plan, checkCommands, session, branch, continue: continues, confirm, ...rest } = parsed;
+  const given = plan ? { data: plan, source: "The plan" } : undefined;
+  const job = { goal, checkCommands, session, branch, continues, confirm, plan: given };
+  return resultOf(await withEngineOptions(rest, (engine) => notifying(engine, (told) => startRun(job, told))));
 }
 
 /** Goes on with the workspace's latest run. One that has ended is only reported, unless it is steered. */
@@ -42,7 +46,7 @@ export async function resume(options: ResumeOptions): Promise<RunResult> {
   const finished = await withEngineOptions(rest, (engine) => {
     refuseIfBusy(locate(engine));
     if (instruction !== undefined) steer(engine, instruction);
-    return resumeRun({ ...engine, askTrust: async () => trust });
+    return notifying({ ...engine, askTrust: async () => trust }, resumeRun);
   });
   return resultOf(finished);
 }

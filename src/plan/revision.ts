@@ -6,8 +6,15 @@ import { isChecked } from "./rules.ts";
 /** `subtasks` adds, or replaces by id. `drop` lists the ids of subtasks, or of requirements that the user withdrew. */
 export const REVISION_SHAPE = { reason: "text", subtasks: PLAN_SHAPE.subtasks as SubtaskList, drop: ["text"] } as const;
 
-/** What only the user's instruction allows: `requirements` rewords them by id, and `retire` names checks by {@link checkLabel}. */
-export const OVERRULING_SHAPE = { requirements: [{ id: "text", text: "text" }], retire: ["text"] } as const;
+/**
+ * What only the user's instruction allows: `requirements` rewords them by id, `retire` names checks by
+ * {@link checkLabel}, and `retitle` renames a subtask by its id or a section of the report by its path.
+ */
+export const OVERRULING_SHAPE = {
+  requirements: [{ id: "text", text: "text" }],
+  retire: ["text"],
+  retitle: [{ id: "text", title: "text" }],
+} as const;
 
 type SubtaskList = typeof PLAN_SHAPE.subtasks;
 
@@ -91,10 +98,15 @@ export function revise(plan: Plan, revision: Revision): Plan {
   const withdrawn = (id: string) => dropped(id) && !earlier.has(id);
   const requirements = new Map([...plan.requirements, ...(revision.requirements ?? [])].map((each) => [each.id, each]));
   const newSections = sectionsFor(revision.subtasks).filter(({ from }) => !isChecked(plan.subtasks, from));
+  const titleOf = (id: string, title: string) => revision.retitle?.find((each) => each.id === id)?.title ?? title;
+  const sections = [...plan.report.filter(({ from }) => isChecked(subtasks, from)), ...newSections];
   return {
     requirements: [...requirements.values()].filter(({ id }) => !withdrawn(id)),
-    subtasks: subtasks.map((subtask) => ({ ...subtask, covers: subtask.covers.filter((id) => !withdrawn(id)) })),
-    report:
-      plan.report.length > 0 ? [...plan.report.filter(({ from }) => isChecked(subtasks, from)), ...newSections] : [],
+    subtasks: subtasks.map((subtask) => ({
+      ...subtask,
+      title: titleOf(subtask.id, subtask.title),
+      covers: subtask.covers.filter((id) => !withdrawn(id)),
+    })),
+    report: plan.report.length > 0 ? sections.map(({ title, from }) => ({ title: titleOf(from, title), from })) : [],
   };
 }

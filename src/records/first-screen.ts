@@ -8,6 +8,7 @@ import { bullets, paragraphs } from "../text/markdown.ts";
 import { type Gist, leadingResults } from "./gist.ts";
 import { linkTo } from "./links.ts";
 import { inline, quote, section } from "./markdown.ts";
+import { outlineOf } from "./outline.ts";
 import { headline } from "./progress-record.ts";
 import { countsOf, linesInWords, type ReportSource, sizeInWords } from "./report-source.ts";
 import type { Standing } from "./standing.ts";
@@ -72,6 +73,8 @@ export function firstScreen(source: ReportSource, standing: Standing, gist: Gist
     quote([t("{0}: {1}", t("Goal"), titleOf(state.goal)), ...said].join("\n")),
   );
   if (standing.phase === "undone" || standing.phase === "answered") return top;
+  if (standing.questions.some(({ isApproval }) => isApproval))
+    return paragraphs(top, section(`## ${t("Plan")}`, outlineOf(state.plan, source.describe, t, true)));
   const nothingLeft = state.plan.subtasks.length === 0 ? t("No work has begun.") : t("Nothing that is known.");
   const hasNothingLeft = standing.phase === "done" || state.plan.subtasks.length === 0;
   return paragraphs(

@@ -18,7 +18,7 @@ export function renderReport(source: ReportSource): string {
     `# ${t("Final report")}`,
     firstScreen(source, standing, gist, t),
     section(`## ${t("Answer")}`, embed(state.answer ?? "", t("Answer"))),
-    ...(standing.phase === "undone" ? [] : wholeSections(source, t)),
+    ...(standing.phase === "undone" || state.approval === "wanted" ? [] : wholeSections(source, t)),
     "---",
     runRecord(source, standing, gist, t),
   );

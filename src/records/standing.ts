@@ -49,6 +49,9 @@ export interface Standing {
 
 export const KILLED = { outcome: "interrupted", reason: "Its process ended without warning." } as const;
 
+export const APPROVAL = "Shall I go ahead with this plan?";
+export const NOT_CHECKED = "Not checked: this is the model's own answer, and no file was changed.";
+
 const WORDS: Record<Phase, Phrase> = {
   running: "Running",
   done: "Done",
@@ -82,7 +85,7 @@ function reasonOf(state: RunState, phase: Phase, t: Translate): string {
       : t("Its changes were taken back.");
   }
   if (!ended) return t(KILLED.reason);
-  if (phase === "answered") return t("Not checked: this is the model's own answer, and no file was changed.");
+  if (phase === "answered") return t(NOT_CHECKED);
   const isAsking = openQuestions(state).some(({ text }) => ended.reason.endsWith(text));
   if (phase === "done" || isEndedByAudit(state) || isAsking) return "";
   const last = replans.at(-1);

@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { CANCELLED } from "../agent/stopper.ts";
 import { UsageError } from "../errors.ts";
 import { loadState, reopenJournal } from "../journal/journal.ts";
 import { lockOwner } from "../journal/lock.ts";
 import { isResumable, openQuestions, type Question, type RunState } from "../journal/state.ts";
 import { latestRun } from "../journal/state-folder.ts";
 import { tidyUp } from "./branch/life.ts";
-import { CANCELLED, postMessage, waitingInstructions } from "./inbox.ts";
+import { postMessage, waitingInstructions } from "./inbox.ts";
 import type { Place } from "./options.ts";
 import { locate, whileLocked } from "./place.ts";
-import { recordFolder } from "./record-folder.ts";
+import { recordsOf } from "./record-folder.ts";
 import { refuseIfUndone, rewriteRecords } from "./resume.ts";
 import { trustedState } from "./trust.ts";
 
@@ -24,22 +25,42 @@ export function readLatestRun(where: Place) {
   const live = lockOwner(folder.lock) !== undefined;
   const state = loadState(folder.journalOf(id));
   const waiting = waitingInstructions(folder, id);
-  return { ...place, id, state, live, waiting, records: recordFolder(place, state.settings.records) };
+  return { ...place, id, state, live, waiting, records: recordsOf(place, id, state.settings.records) };
 }
 
-/** Sends an instruction. While a subtask waits for an answer, it is the answer: to `to`, or to the oldest question. */
-export function steer(where: Place, text: string, to?: string): { live: boolean; answered: Question | undefined } {
+/** Sends an instruction. While a question is open it is the answer: to `to`, or to the oldest. With `to` null it is none. */
+export function steer(
+  where: Place,
+  text: string,
+  to?: string | null,
+): { live: boolean; answered: Question | undefined } {
   if (text.trim() === "") throw new UsageError("The instruction is empty. Say what should change.");
   const { folder, id, state, live, waiting } = readLatestRun(where);
   if (state.ended?.outcome === "cancelled")
     throw new UsageError('This run was cancelled. Start another with "milepost run".');
+  if (state.answer !== undefined)
+    throw new UsageError('This run only answered a question. Follow it up with "milepost run --continue".');
   refuseIfUndone(state);
   const open = openQuestions(state).filter(({ subtask }) => !waiting.some(({ answers }) => answers === subtask));
   const answered = open.find(({ subtask }) => to === undefined || subtask === to);
-  if (to !== undefined && !answered)
+  if (typeof to === "string" && !answered)
     throw new UsageError(`Subtask "${to}" has no open question. See "milepost status".`);
   postMessage(folder, id, { type: "steer", text, answers: answered?.subtask });
   return { live, answered };
+}
+
+/** {@link steer}, after which a stopped run's records give the next step as it now is. */
+export async function steerAndRecord(where: Place, text: string, to?: string | null) {
+  const sent = steer(where, text, to);
+  if (sent.live) return sent;
+  const place = locate(where);
+  await whileLocked(place, async () =>
+    rewriteRecords(place, await trustedState(place, "records", { isLocked: true })),
+  ).catch((error: unknown) => {
+    // The instruction is safe in the inbox, and whoever takes it in writes the records.
+    if (!(error instanceof UsageError)) throw error;
+  });
+  return sent;
 }
 
 async function stopLiveRun({ folder, id }: LatestRun, type: "pause" | "cancel"): Promise<void> {

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import type { Stopper } from "../agent/stopper.ts";
+import { hear } from "../agent/questions.ts";
+import { CANCELLED, type Stopper } from "../agent/stopper.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { StateFolder } from "../journal/state-folder.ts";
 import { replaceFile } from "../system/files.ts";
@@ -44,8 +45,6 @@ export function waitingInstructions(folder: StateFolder, run: string): { text: s
   return waitingMessages(folder, run).flatMap(({ body }) => (body.type === "steer" ? [body] : []));
 }
 
-export const CANCELLED = { outcome: "cancelled", reason: "The user cancelled the run." } as const;
-
 /** A pause that came too late for the process it was meant for must not stop the next one. */
 export function dropStalePauses(folder: StateFolder, run: string): void {
   for (const { name, body } of waitingMessages(folder, run)) {
@@ -58,7 +57,7 @@ export function deliverMessages(folder: StateFolder, run: string, journal: Journ
     if (body.type === "steer") {
       // A crash between the append and the removal leaves a message that the journal already has.
       const known = journal.state.instructions.some(({ message }) => message === name);
-      if (!known) journal.append({ type: "user_steered", text: body.text, answers: body.answers, message: name });
+      if (!known) hear({ journal, stopper }, { text: body.text, answers: body.answers, message: name });
     } else {
       stopper.abort(body.type === "cancel" ? CANCELLED : { outcome: "paused", reason: "The user paused the run." });
     }

@@ -2,12 +2,13 @@
 
 export type { Activity } from "../agent/conversations.ts";
 export { DISK_FULL } from "../agent/drive.ts";
-export type { AskPerson } from "../agent/scheduler.ts";
+export type { AskPerson } from "../agent/questions.ts";
 export type { FileDiff } from "../changes/diffs.ts";
 export { auditWork } from "./audit.ts";
-export { cancel, type LatestRun, pause, readLatestRun, steer } from "./control.ts";
+export { cancel, type LatestRun, pause, readLatestRun, steer, steerAndRecord } from "./control.ts";
 export { diffLatestRun } from "./diff.ts";
 export { openModels } from "./models.ts";
+export { notifying } from "./notify.ts";
 export type { EngineOptions, OpenRun, Place, RunRequest } from "./options.ts";
 export { ensureWritable, type Located, locate, refuseIfBusy } from "./place.ts";
 export { chooseRecordFolder, recordFolder } from "./record-folder.ts";

@@ -1,6 +1,6 @@
 import type { AgentSettings } from "../acp/known.ts";
 import type { Activity } from "../agent/conversations.ts";
-import type { AskPerson } from "../agent/scheduler.ts";
+import type { AskPerson } from "../agent/questions.ts";
 import type { CheckKind } from "../checks/check.ts";
 import type { Entry } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
@@ -66,6 +66,10 @@ export interface RunRequest {
   session?: string;
   /** A new git branch to work on, in place of the workspace's own files. */
   branch?: string;
+  /** It is the next round after the workspace's last run, and has its settings. */
+  continues?: boolean;
+  /** The plan waits for the user's approval. */
+  confirm?: boolean;
   /** Files that the job was read from, which do not count as its inputs. */
   sourceFiles?: string[];
 }

@@ -3,7 +3,7 @@ import type { RunState } from "../journal/state.ts";
 import type { StateFolder } from "../journal/state-folder.ts";
 import { callsOf } from "../model/model.ts";
 import { defineTool, type Tool } from "../tools/tool.ts";
-import { runsOfSession } from "./session.ts";
+import { runsBefore } from "./session.ts";
 
 export const RECALL = "search_earlier_rounds";
 
@@ -24,7 +24,7 @@ function callsIn({ conversations, rounds }: RunState): string[] {
  * A round is told only the summaries of those before it, and the files that they read may have changed since. Their
  * journals still hold what they saw. A first round has nothing to recall, and is spared the tool's tokens.
  */
-export function recallTools(folder: StateFolder, { session, rounds }: RunState): Tool[] {
+export function recallTools(folder: StateFolder, { session, previous, rounds }: RunState): Tool[] {
   if (rounds.length === 0) return [];
   const recall = defineTool({
     name: RECALL,
@@ -35,7 +35,7 @@ export function recallTools(folder: StateFolder, { session, rounds }: RunState):
     repeatable: true,
     run({ text = "", round }) {
       const found: string[][] = [];
-      for (const { state } of runsOfSession(folder, session)) {
+      for (const { state } of runsBefore(folder, { session, previous })) {
         const number = state.rounds.length + 1;
         if (number <= rounds.length && number === (round ?? number)) {
           found.unshift(callsIn(state).filter((call) => call.toLowerCase().includes(text.toLowerCase())));

@@ -16,6 +16,11 @@ export function recordFolder({ root, folder }: Located, records: string | null):
   return records === null ? folder.records : resolve(root, records);
 }
 
+/** Where a run's records are now. */
+export function recordsOf(place: Located, run: string, records: string | null): string {
+  return entryAt(place.folder.answeredMarkOf(run)) ? place.folder.archiveOf(run) : recordFolder(place, records);
+}
+
 /** Every file under a record's name in `dir`, whoever wrote it, as a relative path. */
 export function filesInPlaceOfRecords(dir: string): string[] {
   const below = (path: string): string[] => {

@@ -24,6 +24,7 @@ const CHANGES_ONE: Entry["type"][] = ["subtask_started", "subtask_checked", "sub
 const CHANGES_ANY: Entry["type"][] = [
   "run_resumed",
   "plan_set",
+  "plan_approved",
   "language_detected",
   "plan_revised",
   "plan_kept",
@@ -51,13 +52,13 @@ export class RecordKeeper {
   follow(entry: Entry): void {
     const { state } = this.#source;
     const failed = entry.type === "subtask_ended" && entry.status === "failed";
-    if (failed || CHANGES_ANY.includes(entry.type)) {
+    if (failed || (entry.type === "user_asked" && entry.by) || CHANGES_ANY.includes(entry.type)) {
       this.#writeAll();
     } else if (CHANGES_ONE.includes(entry.type) && "subtask" in entry && entry.subtask) {
       this.#writeSubtask(subtaskOf(state, entry.subtask));
       this.#writeOverviewSoon();
       if (state.subtasks.size <= SMALL_PLAN && entry.type !== "subtask_checked") this.#writeProgress();
-    } else if (entry.type === "user_asked" || state.retrying.size > 0 || this.#wasRetrying) {
+    } else if (state.retrying.size > 0 || this.#wasRetrying) {
       this.#writeOverviewSoon();
     }
     this.#wasRetrying = state.retrying.size > 0;

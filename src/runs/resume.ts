@@ -13,7 +13,7 @@ import { reopenBranch, tidyUp } from "./branch/life.ts";
 import { dropStalePauses, waitingInstructions } from "./inbox.ts";
 import type { EngineOptions } from "./options.ts";
 import { type Located, locate, refuseIfBusy, whileLocked } from "./place.ts";
-import { recordFolder } from "./record-folder.ts";
+import { recordsOf } from "./record-folder.ts";
 import { RecordKeeper } from "./record-keeper.ts";
 import { withResources } from "./resources.ts";
 import { type Finished, runToEnd } from "./run-to-end.ts";
@@ -23,7 +23,8 @@ import { trustedState } from "./trust.ts";
 /** Brings the records of a run that is not going up to date. The caller holds the lock. Returns the report's path. */
 export function rewriteRecords(place: Located, state: RunState, checkKinds = BUILTIN_CHECKS): string {
   const { folder } = place;
-  const dir = recordFolder(place, state.settings.records);
+  const run = latestRun(folder);
+  const dir = recordsOf(place, run, state.settings.records);
   const parts = {
     place,
     state,
@@ -31,7 +32,7 @@ export function rewriteRecords(place: Located, state: RunState, checkKinds = BUI
     checkKinds,
     secrets: new Secrets(process.env),
   };
-  new RecordKeeper(parts, dir, { live: false, waiting: waitingInstructions(folder, latestRun(folder)) }).sync();
+  new RecordKeeper(parts, dir, { live: false, waiting: waitingInstructions(folder, run) }).sync();
   return join(dir, "final_report.md");
 }
 
@@ -59,7 +60,7 @@ export async function resumeRun(options: EngineOptions): Promise<Finished> {
     const steered = waitingInstructions(folder, id).length > 0;
     const { ended } = state;
     const isOver =
-      ended?.outcome === "cancelled" ||
+      ["cancelled", "answered"].includes(ended?.outcome ?? "") ||
       (["done", "unfinished"].includes(ended?.outcome ?? "") && !steered && !lacksVerdict(state));
     await trustedState(place, isOver ? "records" : "resume", { ...options, isLocked: true });
     if (ended && isOver) {

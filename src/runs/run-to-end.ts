@@ -8,6 +8,7 @@ import { isDiskFull } from "../errors.ts";
 import type { Event, Outcome } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
 import { Reopen } from "../loop/host.ts";
+import { standAside } from "./answered.ts";
 import { tidyUp, workplacesOn } from "./branch/life.ts";
 import { asUsageError, type OpenBranch } from "./branch/open.ts";
 import { deliverMessages, waitingInstructions } from "./inbox.ts";
@@ -84,6 +85,10 @@ export async function runToEnd(
     if (site.shell.available) tracker?.warnOfUnkept();
     const stop = await agent.drive().finally(() => keeper.sync());
     await tidyUp(place, state, options.env);
+    if (stop.outcome === "answered") {
+      stopGuarding();
+      finished.report = join(standAside(place, id, dir), "final_report.md");
+    }
     return { ...finished, ...stop, waiting: waitingInstructions(folder, id) };
   } catch (error) {
     if (error instanceof Reopen) keeper.withdraw();

@@ -11,7 +11,7 @@ import { UsageError } from "../errors.ts";
 import { JOURNAL_FORMAT } from "../journal/events.ts";
 import { createJournal, type StartEvent, scratchJournal } from "../journal/journal.ts";
 import type { RunState } from "../journal/state.ts";
-import { listRuns, nextRun } from "../journal/state-folder.ts";
+import { nextRun } from "../journal/state-folder.ts";
 import { Halt } from "../loop/host.ts";
 import { type AbsentName, borneOut, meaningsOf } from "../plan/absent.ts";
 import type { Check, Plan } from "../plan/plan.ts";
@@ -23,7 +23,9 @@ import { NO_SHELL, vetPlan } from "../verify/vetting.ts";
 import { absentNames } from "../workspace/absent-names.ts";
 import { realPath } from "../workspace/paths.ts";
 import { protectedPaths } from "../workspace/protect.ts";
+import { archiveOfLastJob } from "./answered.ts";
 import { planBranch, startBranch } from "./branch/life.ts";
+import { filesSince, inheritedSettings } from "./follow-up.ts";
 import type { EngineOptions, RunRequest } from "./options.ts";
 import { ensureWritable, type Held, type Located, locate, refuseIfBusy, whileLocked } from "./place.ts";
 import { chooseRecordFolder, filesInPlaceOfRecords, moveAside, recordFolder } from "./record-folder.ts";
@@ -71,12 +73,14 @@ export function refuseBadGoal(goal: string): void {
 }
 
 /** Everything that can be refused without opening a model or writing a file. */
-function prepare(request: RunRequest, options: EngineOptions) {
+async function prepare(request: RunRequest, options: EngineOptions) {
   refuseBadGoal(request.goal);
   const place = locate(options);
-  const keepsOut = request.branch !== undefined && options.settings.records === undefined;
-  const { records, notice } = keepsOut ? { records: null } : chooseRecordFolder(place, options.settings.records);
-  const wanted = newSettings(options.settings, records);
+  const inherited = request.continues ? await inheritedSettings(place, request, options) : undefined;
+  const asked = options.settings.records ?? inherited?.records;
+  const keepsOut = request.branch !== undefined && asked === undefined;
+  const { records, notice } = keepsOut ? { records: null } : chooseRecordFolder(place, asked);
+  const wanted = inherited ? { ...inherited.settings, records } : newSettings(options.settings, records);
   refuseMissingFolders(wanted);
   const site = openSite(place, wanted, options);
   return { place, notice, wanted, site, checks: userChecks(request, site), plan: userPlan(request, site) };
@@ -89,15 +93,18 @@ export async function startEvent(
   settings: RunSettings,
   checks: Check[],
 ): Promise<StartEvent> {
-  const { goal, session, sourceFiles = [] } = request;
+  const { goal, confirm, sourceFiles = [] } = request;
   const excluded = [...NOT_INPUTS, ...sourceFiles.map((path) => relative(root, realPath(resolve(path))))];
   const { paths } = existsSync(root) ? await workspace.list(".", MAX_INPUTS_LISTED) : { paths: [] };
   const inputs = paths.filter((path) => !excluded.includes(path));
-  const earlier = earlierRounds(folder, session);
-  return { type: "run_started", format: JOURNAL_FORMAT, goal, settings, checks, session, ...earlier, inputs };
+  const { lastJob, ...earlier } = earlierRounds(folder, request);
+  const isWhole = (lastJob?.inputs.length ?? 0) < MAX_INPUTS_LISTED - excluded.length;
+  const since = lastJob && filesSince(root, lastJob, inputs, isWhole);
+  const extras = { ...(since && { since }), ...(confirm && { confirm }) };
+  return { type: "run_started", format: JOURNAL_FORMAT, goal, settings, checks, ...earlier, inputs, ...extras };
 }
 
-type Prepared = ReturnType<typeof prepare>;
+type Prepared = Awaited<ReturnType<typeof prepare>>;
 type OnBranch = Awaited<ReturnType<typeof startBranch>>;
 
 /** Makes the journal, and runs it. The caller holds the lock. */
@@ -113,7 +120,7 @@ async function begin(
   const records = recordFolder(place, settings.records);
   ensureWritable(records, "the records' folder", "--records");
   const event = await startEvent(request, place, site, settings, checks);
-  moveAside(records, filesInPlaceOfRecords(records), folder.archiveOf(listRuns(folder).at(-1) ?? "earlier"));
+  moveAside(records, filesInPlaceOfRecords(records), archiveOfLastJob(place));
   for (const text of [notice, unmatchedGlobs(site, wanted)]) if (text) options.onProgress?.({ type: "notice", text });
 
   const id = nextRun(folder);
@@ -143,17 +150,18 @@ async function startOnBranch(request: RunRequest, name: string, prepared: Prepar
 
 /** Throws a `UsageError`, with the workspace as it was, for anything that the user must mend before it can start. */
 export async function startRun(request: RunRequest, options: EngineOptions): Promise<Finished> {
-  const prepared = prepare(request, options);
+  const prepared = await prepare(request, options);
   const { place, wanted, site } = prepared;
   refuseIfBusy(place);
   if (existsSync(place.root)) ensureWritable(place.root, "the workspace", "-w");
   const started =
     request.branch === undefined
       ? withResources(place, site, wanted, options, (resources) =>
-          whileLocked(place, (held) => {
-            // Only the latest run can be resumed.
-            removeWorktrees(place.folder.root, options.env);
-            return begin(request, prepared, { held, resources }, options);
+          whileLocked(place, async (held) => {
+            const finished = await begin(request, prepared, { held, resources }, options);
+            // Only the latest job can be resumed.
+            if (finished.outcome !== "answered") removeWorktrees(place.folder.root, options.env);
+            return finished;
           }),
         )
       : startOnBranch(request, request.branch, prepared, options);
@@ -174,7 +182,7 @@ export async function planOnly(request: RunRequest, options: EngineOptions): Pro
 }
 
 async function planIn(request: RunRequest, options: EngineOptions): Promise<Planned> {
-  const { place, wanted, site, checks } = prepare(request, options);
+  const { place, wanted, site, checks } = await prepare(request, options);
   return withResources(place, site, wanted, options, async ({ settings, secrets, partsFor }) => {
     const parts = partsFor(scratchJournal(await startEvent(request, place, site, settings, checks), secrets));
     try {

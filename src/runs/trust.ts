@@ -17,7 +17,7 @@ import { isWithin, realPath } from "../workspace/paths.ts";
 import { type Located, whileLocked } from "./place.ts";
 
 /** What a command acts on. `records` only writes the records; each of the others does all that those before it do. */
-type Use = "records" | "undo" | "verify" | "resume";
+type Use = "records" | "undo" | "continue" | "verify" | "resume";
 
 /** Asked whether to trust a journal that says this. Without it the answer is no. */
 export type AskTrust = (claims: string[]) => Promise<boolean>;
@@ -29,7 +29,7 @@ function settingClaims({ root }: Located, state: RunState, use: Use, given: Sett
   const claims = SETTING_LIST.flatMap((setting) => {
     const { name, guarded } = setting;
     const value = values[name];
-    const matters = use === "verify" || use === "resume" || (use === "undo" && name === "allowWrite");
+    const matters = use === "undo" ? name === "allowWrite" : use !== "records";
     if (!guarded || !matters || flags[name] !== undefined) return [];
     if (value === undefined || isDeepStrictEqual(value, defaultOf(setting))) return [];
     if (typeof value === "boolean") return `--${value ? "" : "no-"}${dashed(name)}`;
@@ -131,9 +131,8 @@ export function refuseUnsignedDone(run: Located & { id: string; state: RunState 
 
 /** Trusts the latest run's journal, or takes that back. Gives what this concerns, which may be nothing. */
 export async function trustRun(place: Located, trusted: boolean): Promise<string[]> {
-  const run = listRuns(place.folder).at(-1);
-  if (run === undefined) return [];
-  const { state, isSigned } = loadSigned(place.folder.journalOf(run));
+  if (listRuns(place.folder).length === 0) return [];
+  const { state, isSigned } = loadSigned(place.folder.journalOf(latestRun(place.folder)));
   const claims = (trusted ? !isSigned : isSigned && state.trustedByUser) ? claimsOf(place, state, "resume") : [];
   if (claims.length > 0) await whileLocked(place, async () => noteTrust(place, trusted));
   return claims;

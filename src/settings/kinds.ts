@@ -49,6 +49,7 @@ export const KINDS: { [Name in keyof KindValues]: Kind<KindValues[Name]> } = {
   model: text("<model>"),
   url: text("<url>"),
   glob: text("<glob>"),
+  command: text("<command>"),
   variable: {
     placeholder: "<name>",
     expected: "NAME or NAME=VALUE",

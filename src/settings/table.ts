@@ -39,6 +39,11 @@ export const SETTINGS = {
   commandTimeout: { kind: "duration", default: "10m", help: "end a command" },
   subtaskTimeout: { kind: "duration", default: "1h", help: "fail a subtask" },
   answerTimeout: { kind: "duration", default: "10m", help: "stop waiting for your answer" },
+  notify: {
+    kind: "command",
+    guarded: true,
+    help: "run this when the run ends or waits for you, with JSON on its input",
+  },
   records: { kind: "folder", guarded: true, help: "where the Markdown records go" },
   allowNet: { kind: "toggle", default: "false", guarded: true, help: "let commands and tools use the network" },
   allowHost: { kind: "host", list: true, guarded: true, help: "let them reach only these hosts" },

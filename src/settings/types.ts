@@ -12,6 +12,7 @@ export interface KindValues {
   host: string;
   glob: string;
   variable: string;
+  command: string;
   toggle: boolean;
   count: number;
   effort: Effort;

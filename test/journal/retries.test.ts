@@ -42,6 +42,6 @@ test("a worker that reports its work without handing it in to the checks has fai
   const journal = journalAfter();
   const subtask = journal.state.subtasks.get("a");
   const boast = async () => ({ summary: "All done.", replan: "" });
-  await supervise(journal, { state: journal.state }, { work: boast }, { subtask }, new AbortController().signal);
+  await supervise({ journal }, { state: journal.state }, { work: boast }, { subtask }, new AbortController().signal);
   expect(subtask).toMatchObject({ status: "failed", note: "The worker ended without passing the checks." });
 });

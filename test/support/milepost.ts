@@ -13,7 +13,7 @@ const COMMAND = fileURLToPath(new URL("../../dist/milepost.js", import.meta.url)
 /** Holds nothing but the key that journals are signed with, which vitest.config.ts gives the library too. */
 const HOME = dirname(process.env.XDG_CONFIG_HOME);
 
-/** Starts the built command with no keys, no settings and no terminal. */
+/** Starts the built command with no keys, no settings and no terminal. An `input` of null stays open. */
 export function start(
   args,
   { cwd = folderWith(), env = {}, input = "", before = [process.execPath], command = COMMAND } = {},
@@ -24,11 +24,12 @@ export function start(
     env: { PATH: process.env.PATH, HOME, ...env },
   });
   onTestFinished(() => void child.kill("SIGKILL"));
-  child.stdin.on("error", () => {}).end(input);
+  child.stdin.on("error", () => {});
+  if (input !== null) child.stdin.end(input);
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
   const ended = new Promise((resolve) => child.on("close", (code, signal) => resolve({ code, signal, ...output })));
-  return { child, ended };
+  return { child, ended, output };
 }
 
 export const milepost = (args, options?) => start(args, options).ended;

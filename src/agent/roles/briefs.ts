@@ -53,11 +53,21 @@ export function instructionsPart({ instructions }: RunState): string {
   );
 }
 
+function sincePart({ since }: RunState): string {
+  const { added = [], changed = [], removed = [] } = since ?? {};
+  const marked = Object.entries({ new: added, changed, removed }).filter(([, paths]) => paths.length > 0);
+  return part(
+    "Files that differ since the last round ended",
+    marked.map(([mark, paths]) => `${mark}: ${firstFew(paths, FILES_FOR_WORKER)}`),
+  );
+}
+
 /** What every role but the reviewer is told. It comes first, so that a cache can share it among subtasks. */
 function background({ state, agentsFile }: Briefing): string {
   return paragraphs(
     part("The workspace's rules (AGENTS.md)", agentsFile),
     part("Earlier in this conversation", describeRounds(state.rounds)),
+    sincePart(state),
     part(`Goal (given on ${state.startedAt.slice(0, 10)})`, state.goal.trim()),
     instructionsPart(state),
     part("Protected by the user, and read-only", state.settings.protect?.join(", ")),
@@ -204,7 +214,7 @@ const ASKS: Record<Trigger["kind"], string> = {
   failure: "Replace or split that subtask, so that the next try differs where it must.",
   finding: "Change the rest of the plan to fit.",
   instruction:
-    "Running and later workers are told this too. Change the plan only if it does not cover it. If it overrules a requirement, reword that in requirements, under its id; if it overrules a check, of finished work too, list that in retire.",
+    "Running and later workers are told this too. Change the plan only if it does not cover it. If it overrules a requirement, reword that in requirements, under its id; if it overrules a check, of finished work too, list that in retire; if it makes a title untrue, give the new one in retitle.",
   audit:
     "Add a subtask that mends this, with the files to change as its outputs, the subtasks that wrote them in depends_on, and any test of the auditor's as a check. If it cannot be mended, give_up.",
   final_checks: "Add a subtask that mends this, or replace the broken one. If you change nothing, it is run again.",
@@ -248,6 +258,11 @@ export async function replannerBrief(briefing: Briefing, trigger: Trigger, model
     ),
     notesPart(briefing, model),
     part("The plan now", subtasks),
+    trigger.kind === "instruction" &&
+      part(
+        "The report's sections",
+        plan.report.map(({ title, from }) => `${from}: ${title}`),
+      ),
     part("Subtasks whose checks are the user's", withIdsFolded(briefing.state, [...fixed]).join(", ")),
     part(
       "Earlier replans",

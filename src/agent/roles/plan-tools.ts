@@ -16,6 +16,7 @@ const HINTS: Record<string, string> = {
   for_each:
     "a glob, for the same work on many files: when this subtask is due it becomes one for each match, with {item} (the path) and {stem} filled into its texts, outputs and checks",
   from: "an output's path",
+  retitle: "titles that the instruction makes untrue; id is a subtask's, or the path of a report section",
   retire: "checks that the instruction overrules, each as ID#N: that subtask's Nth check",
 };
 

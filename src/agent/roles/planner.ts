@@ -12,6 +12,7 @@ import { ABSENT_PARAMETER, judgeAbsent, namesToExplain } from "./absent.ts";
 import { plannerBrief } from "./briefs.ts";
 import { forLooking, type RoleContext } from "./context.ts";
 import { accept, propertiesOf, sendBack, type TryOut } from "./plan-tools.ts";
+import { talkingTools } from "./planner-talk.ts";
 import { plannerPrompt } from "./prompts.ts";
 import { recordNameTools } from "./record-names.ts";
 
@@ -63,6 +64,7 @@ function script(context: RoleContext, id: string, tryOut: TryOut): RoleScript<Ac
       ...forLooking(context, "planner").tools,
       ...recordNameTools(context),
       submitPlan(context, id, tryOut),
+      ...talkingTools(context, id),
       giveUpTool,
     ],
     nudge: "There is no plan until you call submit_plan.",

@@ -10,7 +10,7 @@ import { reviewerBrief } from "./briefs.ts";
 import type { RoleContext } from "./context.ts";
 import { reviewerPrompt } from "./prompts.ts";
 
-const verdict = defineTool({
+export const verdictTool = defineTool({
   name: "verdict",
   description: "Give your verdict.",
   input: z.object({ passed: z.boolean(), reason: z.string() }),
@@ -26,7 +26,7 @@ export async function review(context: RoleContext, request: ReviewRequest, signa
     subtask: request.subtask,
     system: reviewerPrompt(context),
     brief: () => reviewerBrief(context, request),
-    tools: [verdict, giveUpTool],
+    tools: [verdictTool, giveUpTool],
     nudge: "Call verdict.",
     composer: context.guideFor("reviewer")?.reviewer(request.text, request.criteria),
   };

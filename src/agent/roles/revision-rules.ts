@@ -25,9 +25,12 @@ function idProblem(state: RunState, trigger: Trigger, revision: Revision, id: st
 }
 
 function overrulingProblems(state: RunState, trigger: Trigger, revision: Revision): string[] {
-  const { requirements = [], retire = [] } = revision;
-  if (trigger.kind !== "instruction" && requirements.length + retire.length > 0)
+  const { requirements = [], retire = [], retitle = [] } = revision;
+  if (trigger.kind !== "instruction" && requirements.length + retire.length + retitle.length > 0)
     return ["Only an instruction from the user can reword a requirement or retire a check."];
+  const isTitled = (id: string) => state.subtasks.has(id) || state.plan.report.some(({ from }) => from === id);
+  const unknown = retitle.find(({ id }) => !isTitled(id));
+  if (unknown) return [`There is no subtask or report section "${unknown.id}" to retitle.`];
   const labelled = state.plan.subtasks.flatMap((subtask) =>
     subtask.checks.map((check, index): [string, Check] => [checkLabel(subtask, index), check]),
   );

@@ -35,6 +35,7 @@ export function addAuditCommand(program: Command): void {
   );
   withSettings(command.option("--since <git-ref>", "the work is what has changed since this commit"), [
     "records",
+    "notify",
     "audit",
     "protect",
     "parallel",

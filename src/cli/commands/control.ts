@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { standingOf } from "../../records/standing.ts";
-import { cancel, pause, steer } from "../../runs/index.ts";
+import { cancel, pause, steerAndRecord } from "../../runs/index.ts";
 import { brief } from "../../text/clip.ts";
 import { nextLines, placeFlags } from "../display/outcome.ts";
 import { withPlace } from "../flags.ts";
@@ -9,7 +9,7 @@ import { type Flags, loadSettings } from "../settings/load.ts";
 
 async function sendInstruction(words: string[], flags: Flags & { to?: string }): Promise<void> {
   const { place } = await loadSettings(flags, process.env);
-  const { live, answered } = steer(place, words.join(" "), flags.to);
+  const { live, answered } = await steerAndRecord(place, words.join(" "), flags.to);
   const what = answered ? `Your answer to ${answered.subtask} (${brief(answered.text, 80)})` : "Your instruction";
   print(live ? `${what} is sent.` : `${what} is saved. To go on: milepost resume${placeFlags(place)}`);
 }

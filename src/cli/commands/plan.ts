@@ -11,7 +11,7 @@ import { withEngineOptions } from "../engine-options.ts";
 import { EXIT_CODES } from "../exit-codes.ts";
 import { withSettings } from "../flags.ts";
 import { print, say } from "../print.ts";
-import { type RequestFlags, readRequest, withRequest } from "../request.ts";
+import { type RequestFlags, readRequest, settingsFor, withRequest } from "../request.ts";
 import { type Flags, loadSettings } from "../settings/load.ts";
 
 async function planFile(
@@ -30,7 +30,8 @@ export function addPlanCommand(program: Command): void {
   command
     .option("-o, --output <file>", "where to write it (default: standard output)")
     .option("--force", "replace that file");
-  withSettings(command).action(async (goal: string | undefined, flags: Flags & RequestFlags & { output?: string }) => {
+  withSettings(command, ["notify"]);
+  command.action(async (goal: string | undefined, flags: Flags & RequestFlags & { output?: string }) => {
     const { output } = flags;
     const request = await readRequest(goal, flags);
     if (output !== undefined) {
@@ -40,7 +41,9 @@ export function addPlanCommand(program: Command): void {
     }
     const loaded = await loadSettings(flags, process.env);
     request.checkCommands ??= loaded.checks;
-    const result = await withEngineOptions(loaded, false, (options) => planOnly(request, options));
+    const result = await withEngineOptions(settingsFor(request, loaded), false, (options) =>
+      planOnly(request, options),
+    );
     if (!("plan" in result)) {
       say(`milepost: ${oneLine(result.reason)}`);
       process.exitCode = EXIT_CODES[result.outcome];

@@ -85,7 +85,10 @@ export function addStatusCommands(program: Command): void {
   withPlace(program.command("status").description("show where the latest run stands"))
     .option("--json", "print it as JSON")
     .action(showStatus);
-  withSettings(program.command("verify").description("run its checks again on the files as they are now"), ["records"])
+  withSettings(program.command("verify").description("run its checks again on the files as they are now"), [
+    "records",
+    "notify",
+  ])
     .option("--json", "print the results as JSON")
     .action(showVerification);
 }

@@ -116,7 +116,7 @@ export function lineFor(entry: Entry, state: RunState): { text: string; routine?
       return lacking.length > 0 ? { text } : undefined;
     }
     case "conversation_opened":
-      return entry.role === "auditor" ? { text: "Auditing the work" } : undefined;
+      return entry.role === "auditor" && state.plan.subtasks.length > 0 ? { text: "Auditing the work" } : undefined;
     case "run_audited":
       return entry.replans ? { text: brief(verdictInWords(entry.audit), 600) } : undefined;
     case "request_refused": {

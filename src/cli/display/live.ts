@@ -1,15 +1,17 @@
 import { styleText } from "node:util";
 import cliTruncate from "cli-truncate";
 import { createLogUpdate } from "log-update";
+import { messageOf } from "../../errors.ts";
 import type { RunState } from "../../journal/state.ts";
 import type { OpenProgress } from "../../model/model.ts";
 import type { Status } from "../../plan/plan.ts";
 import { workClock } from "../../system/work-clock.ts";
 import { formatDuration } from "../../text/amounts.ts";
-import { oneLine } from "../../text/plain.ts";
+import { oneLine, plain } from "../../text/plain.ts";
 import { say } from "../print.ts";
 import { LOOKS, planRows, totals } from "./board.ts";
 import { type Display, describeFinalChecks, describeWork, isDone, megabytes, retryLine } from "./display.ts";
+import { Keyboard } from "./keyboard.ts";
 import { banner, describeCall, lineFor, startedCall } from "./lines.ts";
 
 const FRAME_MS = 200;
@@ -18,8 +20,20 @@ const QUICK_START_MS = 1500;
 const BAR_WIDTH = 24;
 const TAIL_CHARS = 48;
 
+/** Standard error, with the usual size where the terminal reports none, as a serial line or a new container does. */
+const screen = {
+  isTTY: true,
+  write: (text: string) => process.stderr.write(text),
+  get rows() {
+    return process.stderr.rows || 24;
+  },
+  get columns() {
+    return process.stderr.columns || 80;
+  },
+} as NodeJS.WriteStream;
+
 function paint(status: Status | undefined, text: string): string {
-  const fitted = cliTruncate(text, Math.max(10, (process.stderr.columns || 80) - 1));
+  const fitted = cliTruncate(text, Math.max(10, screen.columns - 1));
   if (!status || !process.stderr.hasColors()) return fitted;
   return styleText(LOOKS[status].colour, fitted, { validateStream: false });
 }
@@ -29,9 +43,17 @@ function bar(progress: Extract<OpenProgress, { type: "progress" }>): string {
   return `${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${megabytes(progress)}  ${oneLine(progress.label)}`;
 }
 
-/** The plan, redrawn in place, with what each worker is doing now. */
-export function liveDisplay(): Display {
-  const draw = createLogUpdate(process.stderr, { showCursor: true });
+function inputLine([before, after]: [string, string]): string {
+  if (before + after === "") return paint("pending", "› Type to steer the run, and press Enter");
+  const width = Math.max(10, screen.columns - 3);
+  const [under = " ", ...rest] = after;
+  const caret = styleText("inverse", under, { validateStream: false });
+  return `› ${cliTruncate(cliTruncate(plain(before), width - 2, { position: "start" }) + caret + plain(rest.join("")), width)}`;
+}
+
+/** The plan, redrawn in place, with what each worker is doing now. With `onTyped`, a line under it takes instructions. */
+export function liveDisplay(onTyped?: (text: string) => void): Display {
+  const draw = createLogUpdate(screen, { showCursor: true });
   /** By subtask, or else by conversation. */
   const doing = new Map<string, string>();
   const streamed = new Map<string, string>();
@@ -41,17 +63,28 @@ export function liveDisplay(): Display {
   let openingSince = workClock();
   let lastEntryAt = workClock();
   let asides = 0;
+  const keyboard = onTyped && new Keyboard({ onKey: () => draw(frame()), onText: send });
+
+  function send(text: string, wasWaiting: boolean): void {
+    try {
+      if (wasWaiting) above(`Not sent, since it was typed ahead: ${oneLine(text)}`);
+      else onTyped?.(text);
+    } catch (error) {
+      above(`Not sent (${messageOf(error)}): ${oneLine(text)}`);
+    }
+  }
 
   function frame(): string {
     const now = workClock();
     if (!state) return paint(undefined, loading || `Opening the model  ${formatDuration(now - openingSince)}`);
     const workedMs = state.workedMs + now - lastEntryAt;
-    const rows = planRows(state, workedMs, doing, Math.max(3, (process.stderr.rows || 24) - 6));
+    const rows = planRows(state, workedMs, doing, Math.max(3, screen.rows - 6));
     const planning = state.subtasks.size === 0 ? "Planning" : state.triggers.length > 0 ? "Replanning" : undefined;
     const head = planning ? [paint("running", `▶ ${planning}  ${doing.get("") ?? ""}`)] : [];
     if (finalChecks) head.push(paint("running", `▶ Final checks  ${finalChecks}`));
     const foot = paint("pending", totals(state, workedMs));
-    return ["", ...rows.map(({ status, text }) => paint(status, text)), ...head, foot].join("\n");
+    const input = keyboard?.draft ? [inputLine(keyboard.draft)] : [];
+    return ["", ...rows.map(({ status, text }) => paint(status, text)), ...head, foot, ...input].join("\n");
   }
   function above(text: string): void {
     draw.clear();
@@ -69,12 +102,14 @@ export function liveDisplay(): Display {
     onOpen(run) {
       state = run.state;
       above(banner(run).join("\n"));
+      keyboard?.listen();
     },
     onEntry(entry) {
       lastEntryAt = workClock();
       if (!state) return;
       if (entry.type === "run_checked") finalChecks = "";
       if (entry.type === "checks_deferred") doing.set(entry.subtask, `waiting for ${entry.siblings.join(", ")}`);
+      if (entry.type === "run_ended") keyboard?.release();
       if ("conversation" in entry) {
         const who = state.conversations.get(entry.conversation)?.subtask ?? "";
         const started = startedCall(state, entry);
@@ -105,10 +140,12 @@ export function liveDisplay(): Display {
     async aside(action) {
       asides++;
       draw.clear();
-      return action().finally(() => asides--);
+      keyboard?.release();
+      return action().finally(() => --asides === 0 && state && !state.ended && keyboard?.listen());
     },
     close() {
       clearInterval(timer);
+      keyboard?.release();
       draw.clear();
     },
   };

@@ -1,7 +1,10 @@
 import { relative } from "node:path";
+import { BUILTIN_CHECKS } from "../../checks/kinds.ts";
+import { describeCheck } from "../../checks/run.ts";
 import type { RunState } from "../../journal/state.ts";
 import { auditInWords } from "../../records/audit-record.ts";
 import { gistOf, leadingResults } from "../../records/gist.ts";
+import { outlineOf } from "../../records/outline.ts";
 import { branchInWords, type Standing, standingOf, stepInWords } from "../../records/standing.ts";
 import { questionInWords, unexplainedInWords, usageInWords } from "../../records/summary.ts";
 import type { Finished } from "../../runs/index.ts";
@@ -66,7 +69,9 @@ export function showOutcome(finished: Finished, flags: string, json: boolean): v
     return;
   }
   if (!json && outcome !== "misconfigured") {
-    const rows = planRows(state, state.workedMs, undefined, MAX_ROWS).map(({ text }) => text);
+    const rows = standing.questions.some(({ isApproval }) => isApproval)
+      ? [outlineOf(state.plan, (check) => describeCheck(check, BUILTIN_CHECKS))]
+      : planRows(state, state.workedMs, undefined, MAX_ROWS).map(({ text }) => text);
     print([...rows, ...closingLines(state, standing), `Report: ${shortPath(report)}`].join("\n"));
   } else if (auditInWords(state)) say(oneLine(auditInWords(state)));
   const lines = [

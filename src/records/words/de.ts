@@ -180,4 +180,5 @@ export const de = {
   Steps: "Schritte",
   "Earlier attempts": "Frühere Versuche",
   "Attempt {0}:": "Versuch {0}:",
+  Plan: "Plan",
 };

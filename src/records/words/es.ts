@@ -180,4 +180,5 @@ export const es = {
   Steps: "Pasos",
   "Earlier attempts": "Intentos anteriores",
   "Attempt {0}:": "Intento {0}:",
+  Plan: "Plan",
 };

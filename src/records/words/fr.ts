@@ -182,4 +182,5 @@ export const fr = {
   Steps: "Étapes",
   "Earlier attempts": "Tentatives précédentes",
   "Attempt {0}:": "Tentative {0} :",
+  Plan: "Plan",
 };

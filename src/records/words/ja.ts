@@ -180,4 +180,5 @@ export const ja = {
   Steps: "手順",
   "Earlier attempts": "以前の試行",
   "Attempt {0}:": "試行 {0}：",
+  Plan: "計画",
 };

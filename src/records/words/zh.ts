@@ -175,4 +175,5 @@ export const zh = {
   Steps: "步骤",
   "Earlier attempts": "先前的尝试",
   "Attempt {0}:": "第 {0} 次尝试：",
+  Plan: "计划",
 };
