@@ -100,7 +100,9 @@ export function confinedScratch(sandbox: Sandbox, confinement: Confinement): Scr
   const onCopy = (copy: string): SandboxSpec => ({
     ...lasting,
     cwd: isBubblewrap ? workspace.root : copy,
-    readable: [...lasting.readable, ...lasting.writable.filter((path) => !isBubblewrap || path !== workspace.root)],
+    readable: [...lasting.readable, ...lasting.writable].filter(
+      (path) => !isBubblewrap || realPath(path) !== workspace.root,
+    ),
     writable: [],
     aliases: [...(lasting.aliases ?? []), { source: copy, target: workspace.root, writable: true }],
   });
