@@ -3,13 +3,21 @@ import { KEY_VARIABLES } from "../model/providers/list.ts";
 const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PAT)$/i;
 /** No space, quote or path, so it is the same inside JSON, and is no ordinary setting. */
 const KEY_SHAPE = /^(?![/~.])[!#-[\]-~]{8,}$/;
+const ADDRESS_WITH_PASSWORD = /:\/\/[^/@]*:[^/@]+@/;
 
+const isMixed = (value: string) => /\d/.test(value) && /[a-z]/i.test(value);
 /** Local servers are often given a plain word for a key, and that word must stay readable elsewhere. */
+const isNoWord = (value: string) => isMixed(value) || value.length >= 12;
+
 function isKey(name: string, value: string): boolean {
   if (!KEY_SHAPE.test(value)) return false;
-  const isMixed = /\d/.test(value) && /[a-z]/i.test(value);
-  if (KEY_VARIABLES.includes(name)) return isMixed || value.length >= 12;
-  return SECRET_NAME.test(name) && isMixed && value.length >= 16;
+  if (KEY_VARIABLES.includes(name)) return isNoWord(value);
+  return SECRET_NAME.test(name) && isMixed(value) && value.length >= 16;
+}
+
+/** A command can write what it was passed to a file, which a tool then reads. */
+function isPassedKey(name: string, value: string): boolean {
+  return KEY_SHAPE.test(value) && (SECRET_NAME.test(name) ? isNoWord(value) : ADDRESS_WITH_PASSWORD.test(value));
 }
 
 /** Hiding a value such as `1` or `test` would garble all output. */
@@ -39,7 +47,9 @@ export class Secrets {
 
   constructor(env: Environment = {}, passed: Environment = {}) {
     const variables = [...Object.entries(env), ...Object.entries(passed)];
-    this.#keys = hiddenAmong(variables, isKey);
+    const isHidden = (name: string, value: string) =>
+      isKey(name, value) || (name in passed && isPassedKey(name, value));
+    this.#keys = hiddenAmong(variables, isHidden);
     this.#passed = hiddenAmong(Object.entries(passed), isWorthHiding);
   }
 
@@ -59,9 +69,9 @@ export class Secrets {
     return JSON.parse(json, (_, each) => (typeof each === "string" ? this.mask(each) : each));
   }
 
-  /** A model that writes back a file which it read has only the masks. The file keeps the keys that it `held`. */
+  /** A model that writes back a file which it read has only the masks. The file keeps the values that it `held`. */
   unmask(bytes: Uint8Array, held: Buffer): Uint8Array {
-    const kept = this.#keys.filter(({ key }) => held.includes(key));
+    const kept = [...this.#keys, ...this.#passed].filter(({ key }) => held.includes(key));
     if (kept.length === 0) return bytes;
     const written = Buffer.from(bytes).toString("latin1");
     return Buffer.from(
