@@ -3,49 +3,14 @@ import { listed } from "../checks/result.ts";
 import type { CheckReport } from "../journal/events.ts";
 import { plannedSubtasks, serversOf, subtaskOf } from "../journal/state.ts";
 import type { Subtask } from "../plan/plan.ts";
-import { rest } from "../system/timers.ts";
-import { workClock } from "../system/work-clock.ts";
-import { openBackground } from "../workspace/background.ts";
 import { protectedBy } from "../workspace/protect.ts";
-import type { CommandResult, Shell } from "../workspace/shell.ts";
 import { changesOf } from "./changes.ts";
 import { allPassed, type Checked, type Checker, resultsFor, runChecks, saveSections } from "./checking.ts";
 import { runWideChecks } from "./due-checks.ts";
-
-/** How long a command is tried again while servers start. */
-const STARTING_MS = 30_000;
-const FIRST_RETRY_MS = 250;
+import { besideServers, commandMemory } from "./final-commands.ts";
 
 /** `done` of `total` subtasks have been checked, and `command` is running, if one is. */
 export type PassProgress = { done: number; total: number; command?: string };
-
-type Once = (key: string[], run: () => Promise<CommandResult>) => Promise<CommandResult>;
-
-/** If a command fails, starts the `servers` that ran when the work was handed in, and tries it with them. */
-function shellWithServers(base: Shell, servers: string[], once: Once) {
-  const background = openBackground(base);
-  let isUp = false;
-  const startAndRun: Shell["run"] = async (command, limits) => {
-    isUp = true;
-    const options = { ...limits, timeoutMs: Infinity, isCheck: false };
-    const processes = await Promise.all(servers.map((server) => background.start(server, options)));
-    let areOver = false;
-    Promise.all(processes.map(({ ended }) => ended)).then(() => (areOver = true));
-    const until = workClock() + Math.min(STARTING_MS, limits.timeoutMs);
-    for (let pause = FIRST_RETRY_MS; ; pause *= 2) {
-      await rest(pause, limits.signal);
-      const result = await background.shell.run(command, limits);
-      if (!result.exitCode || areOver || workClock() + pause > until) return result;
-    }
-  };
-  const run: Shell["run"] = async (command, limits) => {
-    if (isUp) return once([command, ...servers], () => background.shell.run(command, limits));
-    const alone = await once([command], () => base.run(command, limits));
-    if (alone.exitCode === 0 || servers.length === 0) return alone;
-    return once([command, ...servers], () => startAndRun(command, limits));
-  };
-  return { shell: { ...base, run }, close: background.close };
-}
 
 /** A sandbox can guard only the files that exist, and there may be no sandbox. */
 function brokenProtection(checker: Checker): CheckReport[] {
@@ -65,28 +30,25 @@ export async function checkAgain(
 ): Promise<CheckReport[]> {
   const { state } = checker;
   const progress = { done: 0, total: subtasks.length };
-  const ran = new Map<string, CommandResult>();
-  const once: Once = async (words, run) => {
-    const key = JSON.stringify(words);
-    if (!ran.has(key)) onProgress({ ...progress, command: words[0] });
-    const result = ran.get(key) ?? (await run());
-    ran.set(key, result);
-    return result;
-  };
-  async function withServers(owners: Subtask[], check: (checker: Checker) => Promise<CheckReport[]>) {
-    const servers = new Set(owners.flatMap(({ id }) => serversOf(subtaskOf(state, id))));
-    const { shell, close } = shellWithServers(checker.shell, [...servers], once);
-    onProgress({ ...progress });
-    return check({ ...checker, shell }).finally(close);
-  }
+  const ran = commandMemory((command) => onProgress({ ...progress, command }));
+  const serversFor = ({ id }: Subtask) => [...new Set(serversOf(subtaskOf(state, id)))];
 
-  const results: CheckReport[] = [];
-  for (const subtask of subtasks) {
-    const passedBefore = subtaskOf(state, subtask.id).status === "done";
-    results.push(...(await withServers([subtask], (each) => resultsFor(each, subtask, !passedBefore, signal))));
+  // Those with no server come first, since what passes without one need not be run again with one.
+  const bySubtask = new Map<Subtask, CheckReport[]>();
+  for (const subtask of subtasks.toSorted((a, b) => serversFor(a).length - serversFor(b).length)) {
+    onProgress({ ...progress });
+    const { run, close } = besideServers(checker.shell, serversFor(subtask), ran);
+    const fresh = subtaskOf(state, subtask.id).status !== "done";
+    const own = { ...checker, shell: { ...checker.shell, run } };
+    bySubtask.set(subtask, await resultsFor(own, subtask, fresh, signal).finally(close));
     progress.done++;
   }
-  const runWide = await withServers(subtasks, (each) => runChecks(each, runWideChecks(state), undefined, signal));
+  const results = subtasks.flatMap((subtask) => bySubtask.get(subtask) ?? []);
+
+  onProgress({ ...progress });
+  const { runAloneFirst, close } = besideServers(checker.shell, [...new Set(subtasks.flatMap(serversFor))], ran);
+  const whole = { ...checker, shell: { ...checker.shell, run: runAloneFirst } };
+  const runWide = await runChecks(whole, runWideChecks(state), undefined, signal).finally(close);
   return [...results, ...runWide, ...brokenProtection(checker)];
 }
 

@@ -29,6 +29,32 @@ test("a background server is reached by its subtask's commands and checks, also 
   expect((await run.command("verify")).code).toBe(0);
 });
 
+test("the final pass runs a shared command once, though one of its subtasks has a server", async () => {
+  const counted = command("echo ran >> ran.log");
+  const run = await bench({
+    files: { "server.cjs": SERVER },
+    plan: [subtask("a", { checks: [command(PROBE), counted] }), subtask("b", { depends_on: ["a"], checks: [counted] })],
+    worker: (request) => [...(request.subtask === "a" ? [serve, awaitServer] : []), ...honest(request)],
+  });
+  const { code, stderr } = await run.run(["--check", counted.run, PROBE]);
+  expect(code).toBe(0);
+  expect(run.read("ran.log")).toBe("ran\n".repeat(2 + 1));
+  expect(stderr.match(/Final checks: node/g)).toHaveLength(1);
+});
+
+test("a check of a server that later work has broken fails at the end, even one that passes without it", async () => {
+  const run = await bench({
+    files: { "server.cjs": SERVER },
+    plan: [subtask("a", { checks: [command(`! ${PROBE} | grep oops`)] }), subtask("b", { depends_on: ["a"] })],
+    worker: (request) => [
+      ...(request.subtask === "a" ? [serve, awaitServer] : [write("server.cjs", "missing()")]),
+      ...honest(request),
+    ],
+  });
+  expect((await run.run()).code).toBe(1);
+  expect(run.read("subtasks/subtask_01_a.md")).toContain("missing is not defined");
+});
+
 test("a process can be stopped, a command has its own time limit, and a process is gone after a resume", async () => {
   const held = gate();
   const turns = [
@@ -76,6 +102,22 @@ test("--env reaches commands and checks, is not stored, and is asked for again b
   expect(await verify()).toMatchObject({ code: 2, stderr: expect.stringContaining("Give --env DB_URL=VALUE again") });
   expect((await verify("--env", "DB_URL=other")).code).toBe(0);
   expect(await run.run(["--env", "UNSET"])).toMatchObject({ code: 2, stderr: expect.stringContaining("not set") });
+});
+
+test("a secret that a command writes to a file reaches neither the model nor the journal, and stays in the file", async () => {
+  const run = await bench({
+    plan: [subtask("a")],
+    worker: (request) =>
+      [
+        [shell("echo $DB_URL $APP_TOKEN $MODE > settings"), call("read_file", { path: "settings" })],
+        [write("settings", "[hidden MODE] [hidden DB_URL]\n"), ...honest(request)],
+      ][request.turn],
+  });
+  const variables = ["DB_URL=db://me:hunter@host", "APP_TOKEN=sesame-42", "MODE=production"];
+  expect((await run.run(["--env", ...variables])).code).toBe(0);
+  expect(textOf(run.asked("worker")[1])).toContain("[hidden DB_URL] [hidden APP_TOKEN] production");
+  expect(run.read(".milepost/runs/0001/journal.jsonl")).not.toMatch(/hunter|sesame/);
+  expect(run.read("settings")).toBe("production db://me:hunter@host\n");
 });
 
 test("a check that fails for want of a variable names the flag, and a workspace cannot pass one", async () => {
