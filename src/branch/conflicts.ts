@@ -17,19 +17,28 @@ function textOf(workspace: Workspace, path: string): string {
   return absolute && isFile(absolute) ? readFileSync(absolute, "utf8") : "";
 }
 
-export function withMarks(workspace: Workspace, { paths }: Conflicts): string[] {
+export function withMarks(workspace: Workspace, paths: string[]): string[] {
   return paths.filter((path) => MARK.test(textOf(workspace, path)));
 }
 
-export function conflictReport(subtask: string, workspace: Workspace, { paths, messages }: Conflicts): CheckReport {
+export function conflictReport(
+  subtask: string,
+  workspace: Workspace,
+  { paths, messages, draft }: Conflicts,
+): CheckReport {
   const sides = paths.flatMap((path) => {
     const parts = textOf(workspace, path).match(CONFLICT) ?? [];
     return parts.length > 0 ? [`In ${path}:`, ...parts] : [];
   });
+  const unmarked = paths.filter((path) => withMarks(workspace, [path]).length === 0);
   const found = [
-    `It conflicts with other subtasks' work in ${paths.join(", ")}. Your files now hold both. Edit them so that both sides' aims are met, and remove the marks.`,
-    "After <<<<<<< comes the others' side, after ||||||| what both began with, and after ======= yours.",
+    `It conflicts with other subtasks' work in ${paths.join(", ")}. Edit them so that both sides' aims are met.`,
+    sides.length > 0 &&
+      "After <<<<<<< comes the others' side, after ||||||| what both began with, and after ======= yours. Remove the marks.",
+    unmarked.length > 0 &&
+      `There are no marks in ${unmarked.join(", ")}, so only one side may be there. If a side has the file, \`git show HEAD:./PATH\` gives the others' and \`git show ${draft}:./PATH\` yours.`,
     headAndTail([...messages, ...sides].join("\n"), MAX_SHOWN_CHARS),
-  ].join("\n");
-  return { subtask, kind: "merge", description: "the work merges with the branch", passed: false, found };
+  ];
+  const description = "the work merges with the branch";
+  return { subtask, kind: "merge", description, passed: false, found: found.filter(Boolean).join("\n") };
 }

@@ -1,13 +1,21 @@
 /** The user's variables, made to lead to a worktree where they led to the user's own files. */
 import { readdirSync, readFileSync } from "node:fs";
-import { basename, delimiter, dirname, join } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import { isFile, targetAt } from "../system/files.ts";
-import { isWithin } from "../workspace/paths.ts";
-import type { Environment } from "../workspace/process/run.ts";
+import { isWithin, realPath } from "../workspace/paths.ts";
+import { type Environment, runProcess } from "../workspace/process/run.ts";
 import { findProgram } from "../workspace/sandbox/sandbox.ts";
-import { type Lending, rehomed } from "./packages.ts";
+import { type Lending, rehomed } from "./copies.ts";
 
 const LEADS_TO_CODE = /^(\w*PATH|VIRTUAL_ENV|PWD)$/;
+const PYTHON_LIMIT_MS = 30_000;
+
+/** The user's own copy. `packages` are folders of installed packages, from `top`. */
+interface Project {
+  top: string;
+  root: string;
+  packages: string[];
+}
 
 const namesIn = (folder: string) => (targetAt(folder)?.isDirectory() ? readdirSync(folder) : []);
 
@@ -19,29 +27,46 @@ function importRoots(file: string): string[] {
   return [...mapping.matchAll(/: '([^']+)'/g)].map(([, path = ""]) => dirname(path));
 }
 
-/** The project's folders that a Python from outside it imports, such as Conda's or Poetry's with an editable install. */
-export function editableRoots(env: Environment, top: string): string[] {
+/** It is asked, because it may be a shim, such as pyenv's, that picks a Python by the folder. */
+async function pathOfPython(env: Environment, { top, root }: Project): Promise<string[]> {
   const python = findProgram("python3", env);
   if (!python || isWithin(top, python)) return [];
-  const libraries = [join(python, "../../lib"), ...(env.HOME ? [join(env.HOME, ".local/lib")] : [])];
-  const folders = libraries.flatMap((library) =>
-    namesIn(library)
-      .filter((name) => name.startsWith("python"))
-      .map((name) => join(library, name, "site-packages")),
+  const argv = [python, "-B", "-c", "import sys; print('', *sys.path, sep='\\n')"];
+  const { output } = await runProcess(argv, { cwd: root, env, timeoutMs: PYTHON_LIMIT_MS });
+  return output.split("\n").filter(isAbsolute);
+}
+
+/** A virtual environment that is only linked into the project has scripts that start it where it really is. */
+function linkedLibraries({ top, packages }: Project): string[] {
+  const libraries = packages.map((path) => realPath(join(top, path, "lib"))).filter((path) => !isWithin(top, path));
+  return libraries.flatMap((library) => namesIn(library).map((name) => join(library, name, "site-packages")));
+}
+
+/** The project's folders that a Python from outside it imports, such as Conda's or Poetry's with an editable install. */
+export async function editableRoots(env: Environment, project: Project): Promise<string[]> {
+  const folders = [...(await pathOfPython(env, project)), ...linkedLibraries(project)].filter((path) =>
+    path.endsWith("-packages"),
   );
   const files = folders.flatMap((folder) => namesIn(folder).map((name) => join(folder, name))).filter(isFile);
-  return [...new Set(files.flatMap(importRoots))].filter((path) => isWithin(top, path));
+  const roots = files
+    .flatMap(importRoots)
+    .filter(isAbsolute)
+    .map((path) => realPath(path));
+  return [...new Set(roots)].filter((path) => isWithin(project.top, path));
 }
 
+/** Of the user's environment. */
 export function rehomedVariables(env: Environment, lending: Lending): Environment {
-  const entries = Object.entries(env);
-  return Object.fromEntries(
-    entries.map(([name, value]) => [name, value && LEADS_TO_CODE.test(name) ? rehomed(value, lending) : value]),
-  );
+  const paths = Object.entries(env).filter(([name]) => LEADS_TO_CODE.test(name));
+  return { ...env, ...allRehomed(Object.fromEntries(paths), lending) };
 }
 
-/** The variables that commands are passed, with those folders first on Python's path. */
-export function withPythonPath(passed: Environment, roots: string[]): Environment {
-  if (roots.length === 0) return passed;
-  return { ...passed, PYTHONPATH: [...roots, ...(passed.PYTHONPATH ? [passed.PYTHONPATH] : [])].join(delimiter) };
+/** The variables that commands are passed, with `roots` first on Python's path. */
+export function passedIn(passed: Environment, roots: string[], lending: Lending): Environment {
+  const PYTHONPATH = [...roots, ...(passed.PYTHONPATH ? [passed.PYTHONPATH] : [])].join(delimiter);
+  return allRehomed({ ...passed, ...(PYTHONPATH && { PYTHONPATH }) }, lending);
+}
+
+function allRehomed(env: Environment, lending: Lending): Environment {
+  return Object.fromEntries(Object.entries(env).map(([name, value]) => [name, value && rehomed(value, lending)]));
 }

@@ -1,11 +1,10 @@
 /** What git does not hold and a build needs: installed packages are linked, and other ignored files are copied. */
 import fs from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { entryAt, mayAccess, targetAt } from "../system/files.ts";
+import { dirname, join } from "node:path";
+import { entryAt, targetAt } from "../system/files.ts";
 import { fieldsOf, type Git } from "../workspace/git/git.ts";
-import { NOISE } from "../workspace/list.ts";
-import { isWithin, realPath } from "../workspace/paths.ts";
-import { copyLink, type Lending, lendPackages, makeFolder, packagesKind } from "./packages.ts";
+import { copyAll, isCache, isNewer, type Lending, makeRoomFor } from "./copies.ts";
+import { lendPackages, packagesKind } from "./packages.ts";
 
 /** For all that is copied, since each subtask gets a copy. */
 const MAX_COPY = { bytes: 50e6, files: 2000 };
@@ -20,8 +19,6 @@ export interface Loans {
 }
 
 type Size = typeof MAX_COPY;
-
-const isCache = (path: string) => NOISE.includes(basename(path)) || entryAt(join(path, "CACHEDIR.TAG")) !== undefined;
 
 /** It stops counting at the limit. */
 function sizeOf(path: string, size: Size = { bytes: 0, files: 0 }): Size {
@@ -78,36 +75,14 @@ function readableSize(top: string, path: string): ({ path: string } & Size)[] {
   }
 }
 
-/** Copies a file or a folder. No link is followed, on either side. */
-export function copyAll(path: string, lending: Lending): void {
-  const [source, target] = [join(lending.from, path), join(lending.to, path)];
-  const entry = entryAt(source);
-  if (entry?.isSymbolicLink()) {
-    copyLink(source, target, lending);
-  } else if (entry?.isDirectory() && !isCache(source)) {
-    makeFolder(target);
-    for (const name of fs.readdirSync(source)) copyAll(join(path, name), lending);
-  } else if (entry?.isFile() && mayAccess(source, fs.constants.R_OK)) {
-    fs.rmSync(target, { recursive: true, force: true });
-    fs.copyFileSync(source, target, fs.constants.COPYFILE_FICLONE);
-    fs.utimesSync(target, entry.atime, entry.mtime);
-  }
-}
-
-/** Makes the folder that is to hold `path`. False if a link or a file is in the way. */
-export function makeRoomFor(path: string, top: string): boolean {
-  const folder = dirname(join(top, path));
-  if (realPath(folder) !== folder || !isWithin(top, folder) || entryAt(folder)?.isFile()) return false;
-  fs.mkdirSync(folder, { recursive: true });
-  return true;
-}
-
+/** The second copy keeps what it has, unless the first one's is newer. */
 export function lend({ packages, copied, linked }: Loans, lending: Lending): void {
-  const { from, to, moves } = lending;
-  const isDue = (path: string) => (moves || !entryAt(join(to, path))) && makeRoomFor(path, to);
-  for (const path of copied.filter(isDue)) copyAll(path, lending);
-  for (const path of linked.filter(isDue)) fs.symlinkSync(join(from, path), join(to, path));
-  for (const path of packages.filter((each) => makeRoomFor(each, to))) {
+  const { from, to } = lending;
+  const hasRoom = (path: string) => makeRoomFor(path, to);
+  for (const path of copied.filter(hasRoom)) copyAll(path, lending, isNewer);
+  for (const path of linked.filter(hasRoom))
+    if (!entryAt(join(to, path))) fs.symlinkSync(join(from, path), join(to, path));
+  for (const path of packages.filter(hasRoom)) {
     const kind = packagesKind(join(from, path));
     if (kind) lendPackages(path, kind, lending);
   }

@@ -4,9 +4,10 @@
  * lead to the copy.
  */
 import fs from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { basename, join } from "node:path";
 import { entryAt } from "../system/files.ts";
-import { isWithin } from "../workspace/paths.ts";
+import { copyLink, isNewer, type Lending, makeFolder, makeLink, rehomed } from "./copies.ts";
+import { dependentsIn } from "./dependents.ts";
 
 const MAX_REWRITTEN_BYTES = 256 * 1024;
 
@@ -18,66 +19,55 @@ const HOLDERS = {
 /** Tools write to these, so each copy has its own. */
 const CACHES = /^(\.cache|\.tmp|\.vite.*|__pycache__)$/;
 
-/** The tops of two copies. The second keeps what it has, unless packages are moved there: the first then gets the links. */
-export interface Lending {
-  from: string;
-  to: string;
-  moves?: boolean;
-}
-
 export function packagesKind(folder: string): keyof typeof HOLDERS | undefined {
   if (basename(folder) === "node_modules") return "node";
   return entryAt(join(folder, "pyvenv.cfg")) ? "python" : undefined;
 }
 
-/** The text with each path in one copy turned into the same path in the other. */
-export function rehomed(text: string, { from, to }: Lending): string {
-  return text.replace(new RegExp(`(?<![\\w.-])${from.replace(/[^\w/]/g, "\\$&")}(?![\\w.-])`, "g"), () => to);
-}
-
-export function copyLink(source: string, target: string, { from, to }: Lending): void {
-  const written = fs.readlinkSync(source);
-  const meant = resolve(dirname(source), written);
-  if (meant === target) return;
-  fs.rmSync(target, { recursive: true, force: true });
-  fs.symlinkSync(
-    !isWithin(from, meant) ? meant : isAbsolute(written) ? join(to, relative(from, meant)) : written,
-    target,
-  );
-}
-
-function copyFile(source: string, target: string, mode: number, { from, to }: Lending): void {
+function copyRehomed(source: string, target: string, { mode, atime, mtime }: fs.Stats, { from, to }: Lending): void {
   const bytes = fs.readFileSync(source);
   const raw = (text: string) => Buffer.from(text).toString("latin1");
   const text = bytes.includes(0) ? undefined : rehomed(bytes.toString("latin1"), { from: raw(from), to: raw(to) });
   fs.rmSync(target, { recursive: true, force: true });
   fs.writeFileSync(target, text === undefined ? bytes : Buffer.from(text, "latin1"), { mode });
+  fs.utimesSync(target, atime, mtime);
 }
 
-function link(source: string, target: string, { moves }: Lending): void {
+function link(source: string, target: string, entry: fs.Stats, { moves }: Lending): void {
+  if (!moves) return void makeLink(target, source, entry);
   fs.rmSync(target, { recursive: true, force: true });
-  if (!moves) return void fs.symlinkSync(source, target);
   fs.renameSync(source, target);
-  fs.symlinkSync(target, source);
-}
-
-export function makeFolder(path: string): void {
-  if (entryAt(path)?.isDirectory() === false) fs.rmSync(path);
-  fs.mkdirSync(path, { recursive: true });
+  makeLink(source, target, entry);
 }
 
 /** `folder` is relative to the tops. */
-export function lendPackages(folder: string, kind: keyof typeof HOLDERS, lending: Lending, below = ""): void {
-  makeFolder(join(lending.to, folder, below));
-  for (const name of fs.readdirSync(join(lending.from, folder, below))) {
-    const path = join(below, name);
-    const [source, target] = [join(lending.from, folder, path), join(lending.to, folder, path)];
-    const entry = entryAt(source);
-    if (!entry || CACHES.test(name)) continue;
-    if (entry.isDirectory() && HOLDERS[kind].test(path)) lendPackages(folder, kind, lending, path);
-    else if (entryAt(target) && !lending.moves) continue;
-    else if (entry.isSymbolicLink()) copyLink(source, target, lending);
-    else if (entry.isFile() && entry.size <= MAX_REWRITTEN_BYTES) copyFile(source, target, entry.mode, lending);
-    else link(source, target, lending);
+export function lendPackages(folder: string, kind: keyof typeof HOLDERS, lending: Lending): void {
+  const { from, to } = lending;
+  let dependents: Set<string> | undefined;
+  function isDependent(path: string): boolean {
+    dependents ??= kind === "node" ? dependentsIn(join(from, folder), from) : new Set();
+    return dependents.has(path);
   }
+  function lendBelow(below: string): void {
+    makeFolder(join(to, folder, below));
+    for (const name of fs.readdirSync(join(from, folder, below))) {
+      const path = join(below, name);
+      const [source, target] = [join(from, folder, path), join(to, folder, path)];
+      const entry = entryAt(source);
+      if (!entry || CACHES.test(name)) continue;
+      if (entry.isDirectory() && HOLDERS[kind].test(path)) lendBelow(path);
+      else if (!isNewer(entry, target)) continue;
+      else if (entry.isSymbolicLink()) copyLink(source, target, entry, lending);
+      else if (entry.isFile() && entry.size <= MAX_REWRITTEN_BYTES) copyRehomed(source, target, entry, lending);
+      else if (isDependent(path)) copyPackage(source, target, entry);
+      else link(source, target, entry, lending);
+    }
+  }
+  lendBelow("");
+}
+
+function copyPackage(source: string, target: string, { atime, mtime }: fs.Stats): void {
+  fs.rmSync(target, { recursive: true, force: true });
+  fs.cpSync(source, target, { recursive: true, verbatimSymlinks: true, mode: fs.constants.COPYFILE_FICLONE });
+  fs.utimesSync(target, atime, mtime);
 }

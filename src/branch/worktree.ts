@@ -8,7 +8,6 @@ import { isHeldName } from "../workspace/guarded.ts";
 import { NOISE } from "../workspace/list.ts";
 import { type Loans, lend, loansOf } from "./lending.ts";
 import type { MakeOwnGit } from "./own-git.ts";
-import type { Lending } from "./packages.ts";
 import { lineOf, type UsersRepository } from "./repository.ts";
 import { fillSubmodules } from "./submodules.ts";
 
@@ -86,10 +85,9 @@ export class Worktree {
     return loansOf(this);
   }
 
-  /** Takes over the packages that were installed in another worktree, and its ignored files. */
+  /** Takes over the packages that were installed in another worktree, and the ignored files written there. */
   async adopt(other: Worktree): Promise<void> {
-    const lending: Lending = { from: other.top, to: this.top, moves: true };
-    lend(await other.loans(), lending);
+    lend(await other.loans(), { from: other.top, to: this.top, moves: true });
   }
 
   get #exclusions(): string[] {

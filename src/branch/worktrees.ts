@@ -106,7 +106,7 @@ export async function openWorktrees(repository: UsersRepository, wanted: Wanted)
     async refill(worktree: Worktree, base: string): Promise<void> {
       await worktree.reset(base, { ...(await main.loans()), linked: loans.linked }, main.top);
     },
-    /** Gives a subtask's worktree the packages and ignored files that others have added since it was filled. */
+    /** Gives a subtask's worktree the packages and ignored files that others have written since it was filled. */
     async topUp(worktree: Worktree): Promise<void> {
       lend(await main.loans(), { from: main.top, to: worktree.top });
     },
@@ -114,7 +114,7 @@ export async function openWorktrees(repository: UsersRepository, wanted: Wanted)
     readable: [main.top, ...objectFolders(repository), ...loans.packages.map((path) => join(top, path))],
     /** Relative to the workspace. Changes in them could not be committed. */
     submodules: submodules.filter((path) => isWithin(root, path)).map((path) => relative(root, path)),
-    editableRoots: editableRoots(repository.env, top),
+    editableRoots: await editableRoots(repository.env, { top, root, packages: loans.packages }),
     tooLarge: loans.tooLarge,
     remove: () => removeFolder(folder),
   };

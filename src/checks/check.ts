@@ -25,6 +25,8 @@ export interface CheckContext {
 /** A site with the kinds of check that can run there. */
 export interface CheckSite extends Site {
   checkKinds: CheckKind[];
+  /** On a branch: the folder with the user's own files, which the work does not change. */
+  usersCopy?: string | undefined;
 }
 
 export interface CheckKind<Fields = unknown> {

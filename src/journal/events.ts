@@ -126,7 +126,8 @@ export interface Omission {
 export type BranchStart = { name: string; base: string; from?: string };
 
 /** `paths` are relative to the workspace. `messages` are git's. */
-export type Conflicts = { paths: string[]; messages: string[] };
+/** `draft` is a commit on no branch, with the subtask's side. */
+export type Conflicts = { paths: string[]; messages: string[]; draft?: string };
 
 export type Event =
   // The run
@@ -188,6 +189,8 @@ export type Event =
   | { type: "merge_started"; subtask: string; base: string; tree: string; conflicts?: Conflicts }
   | { type: "merge_finished"; subtask: string }
   | { type: "subtask_committed"; subtask: string; commit: string; changes: FileChange[] }
+  // Files that git ignores, so that the commit lacks them.
+  | { type: "ignored_written"; subtask: string; paths: string[] }
   // `unmerged` is a commit on no branch, with work that did not pass. The subtask's next try starts from it.
   | { type: "worktree_freed"; subtask: string; unmerged?: string }
   // The user has added commits to the branch.

@@ -3,8 +3,8 @@ import { noteCommitted } from "./fold-changes.ts";
 import { type BranchState, type RunState, subtaskOf } from "./state.ts";
 
 export function initialBranch(start: BranchStart): BranchState {
-  const bySubtask = { worktrees: new Map(), unmerged: new Map(), committed: new Map() };
-  return { ...start, tip: start.base, previous: start.base, commits: [], ...bySubtask };
+  const bySubtask = { worktrees: new Map(), unmerged: new Map(), conflicted: new Map(), committed: new Map() };
+  return { ...start, tip: start.base, previous: start.base, commits: [], ignored: new Set(), ...bySubtask };
 }
 
 function applyCommit(state: RunState, branch: BranchState, { subtask, commit, changes }: EntryOf<"subtask_committed">) {
@@ -30,6 +30,9 @@ export function applyToBranch(state: RunState, entry: Entry): void {
     case "merge_started":
       change({ base: entry.base, arriving: entry.tree, conflicts: entry.conflicts && { ...entry.conflicts } });
       branch.unmerged.delete(entry.subtask);
+      branch.conflicted.set(entry.subtask, [
+        ...new Set([...(branch.conflicted.get(entry.subtask) ?? []), ...(entry.conflicts?.paths ?? [])]),
+      ]);
       break;
     case "merge_finished":
       change({ arriving: undefined });
@@ -39,7 +42,11 @@ export function applyToBranch(state: RunState, entry: Entry): void {
       break;
     case "subtask_committed":
       change({ base: entry.commit, conflicts: undefined });
+      branch.conflicted.delete(entry.subtask);
       applyCommit(state, branch, entry);
+      break;
+    case "ignored_written":
+      for (const path of entry.paths) branch.ignored.add(path);
       break;
     case "worktree_freed":
       branch.worktrees.delete(entry.subtask);

@@ -140,9 +140,13 @@ export interface BranchState extends BranchStart {
   tip: string;
   previous: string;
   commits: { subtask: string; commit: string }[];
-  /** By subtask, as are the two below. */
+  /** What checked subtasks have written, and git ignores. */
+  ignored: Set<string>;
+  /** By subtask, as are those below. */
   worktrees: Map<string, HeldWorktree>;
   unmerged: Map<string, string>;
+  /** The files that may hold marks, from any merge since its last commit. */
+  conflicted: Map<string, string[]>;
   committed: Map<string, Map<string, Difference>>;
 }
 

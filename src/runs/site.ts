@@ -24,7 +24,7 @@ export function openSite(
   place: Located,
   settings: WantedSettings,
   options: VariableSources & Pick<EngineOptions, "approve" | "checkKinds" | "skillFolders">,
-  passed: Environment = passedVariables(settings, options),
+  { passed = passedVariables(settings, options), usersCopy }: { passed?: Environment; usersCopy?: string } = {},
 ): CheckSite {
   const { root, folder } = place;
   const { allowWrite, allowNet, allowHost = [], sandbox } = settings;
@@ -35,12 +35,14 @@ export function openSite(
   const reserved = [...RECORD_NAMES.map((name) => join(records, name)), folder.root];
   const workspace = openWorkspace({ root, reserved, stateDir: folder.root, allowRead, allowWrite });
   const hostRules = allowHost.length > 0 ? { hosts: allowHost, upstream: (url: URL) => proxyFor(url, env) } : undefined;
-  const shell = openShell({ workspace, homeDir: folder.home, env, passed, allowNet, hostRules, sandbox, approve });
+  const hidden = usersCopy === undefined || [...allowRead, ...allowWrite].includes(usersCopy) ? [] : [usersCopy];
+  const confinement = { workspace, homeDir: folder.home, env, passed, allowNet, hostRules, hidden };
+  const shell = openShell({ ...confinement, sandbox, approve });
   const checkKinds = [...BUILTIN_CHECKS, ...(options.checkKinds ?? [])];
   const names = checkKinds.map(({ kind }) => kind);
   refuseRepeats(names, "check kind");
   const site = { workspace, shell };
-  return { ...(settings.protect?.length ? protecting(site, settings.protect) : site), checkKinds };
+  return { ...(settings.protect?.length ? protecting(site, settings.protect) : site), checkKinds, usersCopy };
 }
 
 export function refuseMissingFolders({ allowRead, allowWrite }: WantedSettings): void {

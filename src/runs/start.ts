@@ -19,8 +19,9 @@ import { listProblems } from "../plan/schema.ts";
 import { newSettings } from "../settings/stored.ts";
 import type { RunSettings, WantedSettings } from "../settings/types.ts";
 import { formatCount } from "../text/amounts.ts";
-import { NO_SHELL, vetPlan } from "../verify/vetting.ts";
+import { NO_SHELL, vetPlan, wrongCopyProblem } from "../verify/vetting.ts";
 import { absentNames } from "../workspace/absent-names.ts";
+import { repositoryAt } from "../workspace/git/repository.ts";
 import { realPath } from "../workspace/paths.ts";
 import { protectedPaths } from "../workspace/protect.ts";
 import { archiveOfLastJob } from "./answered.ts";
@@ -39,9 +40,11 @@ const MAX_GOAL_CHARS = 1_000_000;
 const MAX_INPUTS_LISTED = 1000;
 const NOT_INPUTS = ["AGENTS.md", "CLAUDE.md", "milepost.yaml"];
 
-function userChecks({ checkCommands = [] }: RunRequest, { shell }: CheckSite): Check[] {
+function userChecks({ checkCommands = [] }: RunRequest, site: CheckSite): Check[] {
   if (checkCommands.some((run) => run.trim() === "")) throw new UsageError("A --check is empty. Give it a command.");
-  if (checkCommands.length > 0 && !shell.available) throw new UsageError(`--check was given, but ${NO_SHELL}.`);
+  if (checkCommands.length > 0 && !site.shell.available) throw new UsageError(`--check was given, but ${NO_SHELL}.`);
+  const [problem] = checkCommands.flatMap((run) => wrongCopyProblem(run, site) ?? []);
+  if (problem) throw new UsageError(`A --check cannot be used: ${problem}`);
   return checkCommands.map(checkByCommand);
 }
 
@@ -82,7 +85,8 @@ async function prepare(request: RunRequest, options: EngineOptions) {
   const { records, notice } = keepsOut ? { records: null } : chooseRecordFolder(place, asked);
   const wanted = inherited ? { ...inherited.settings, records } : newSettings(options.settings, records);
   refuseMissingFolders(wanted);
-  const site = openSite(place, wanted, options);
+  const usersCopy = request.branch === undefined ? undefined : repositoryAt(place.root)?.top;
+  const site = { ...openSite(place, wanted, options), usersCopy };
   return { place, notice, wanted, site, checks: userChecks(request, site), plan: userPlan(request, site) };
 }
 

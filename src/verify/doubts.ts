@@ -1,6 +1,6 @@
 /** A doubt is a sign, found by code, that the checks may pass for the wrong reason. Only an auditor can clear it. */
 import { posix } from "node:path";
-import { commandsOf } from "../checks/command.ts";
+import { checkByCommand, commandsOf } from "../checks/command.ts";
 import { listed } from "../checks/result.ts";
 import { describeCheck } from "../checks/run.ts";
 import { isUsersCheck, type RunState } from "../journal/state.ts";
@@ -16,6 +16,8 @@ import { isAmong, isRunnerSettings, isTestOrItsSettings, reachOf, shadowsModule 
 
 /** The run's inputs are listed only up to this many. */
 const MANY_INPUTS = 1000;
+/** Each takes a copy of the workspace, and a plan may have one for each of a thousand files. */
+const MAX_TRIED_WITHOUT_IGNORED = 20;
 
 /**
  * The changes to what a command stands on. New tests are none. What the user's own command runs always counts; any other
@@ -98,6 +100,24 @@ async function lossDoubts(checker: Checker, changes: Change[], signal: AbortSign
   return doubts;
 }
 
+/** On a branch, the checks have run beside files that a merge will not bring. */
+async function ignoredDoubts(checker: Checker, signal: AbortSignal): Promise<string[]> {
+  const { state } = checker;
+  const paths = [...(state.branch?.ignored ?? [])];
+  if (paths.length === 0) return [];
+  const without = new Map(paths.map((path) => [path, null]));
+  const commands = new Set(commandsOf([...state.userChecks.map(({ check }) => check), ...allChecks(state)]));
+  for (const check of [...commands].slice(0, MAX_TRIED_WITHOUT_IGNORED).map(checkByCommand)) {
+    const trial = await tryCheck(checker, check, signal, without);
+    // One that needs a server fails aside in any case.
+    if (trial?.passed === false && (await tryCheck(checker, check, signal))?.passed)
+      return [
+        `The check that ${trial.description} passes only with ${listed(paths)}, which git ignores and the branch lacks.`,
+      ];
+  }
+  return [];
+}
+
 function admissionDoubts({ admissions, changes }: RunState): string[] {
   const unanswered = admissions.filter(({ seq }) => [...changes.values()].every((record) => record.seq < seq));
   const items = [...new Set(unanswered.flatMap(({ items }) => items))];
@@ -110,5 +130,6 @@ export async function findDoubts(checker: Checker, signal: AbortSignal): Promise
   const doubts: string[] = [];
   for (const check of distinctChecks(allChecks(checker.state)))
     doubts.push(...(await yardstickDoubt(checker, check, changes, signal)));
-  return [...doubts, ...(await lossDoubts(checker, changes, signal)), ...admissionDoubts(checker.state)];
+  doubts.push(...(await lossDoubts(checker, changes, signal)), ...(await ignoredDoubts(checker, signal)));
+  return [...doubts, ...admissionDoubts(checker.state)];
 }

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { CheckSite } from "../checks/check.ts";
+import { commandsOf } from "../checks/command.ts";
 import { kindOf } from "../checks/kinds.ts";
 import { checkProblem } from "../checks/run.ts";
 import { messageOf } from "../errors.ts";
@@ -14,6 +15,15 @@ export const NO_SHELL =
 
 export function isRecord({ root, reserved }: Workspace, path: string): boolean {
   return reserved.some((record) => isWithin(record, resolve(root, path)));
+}
+
+/** Why a command would check the user's own files in place of the branch's, if it would. */
+export function wrongCopyProblem(command: string, { usersCopy, workspace }: CheckSite): string | undefined {
+  if (usersCopy === undefined) return undefined;
+  const named = new RegExp(`(?<=^|[\\s"'=:(<>])${usersCopy.replace(/\W/g, "\\$&")}(?![\\w.-])[^\\s"':;&|)]*`, "g");
+  const opened = [...workspace.allowRead, ...workspace.allowWrite].filter((folder) => !isWithin(folder, usersCopy));
+  const path = command.match(named)?.find((each) => !opened.some((folder) => isWithin(folder, each)));
+  return path && `it names ${path}, where the work on a branch does not show. Use a path relative to the workspace.`;
 }
 
 /** Holds a plan's paths and checks against this workspace. It makes the paths relative, and collects what is wrong. */
@@ -44,6 +54,8 @@ export class Vetter {
     const problem = checkProblem(check, this.#site.checkKinds);
     if (problem) this.problems.push(`${where}: ${problem}`);
     if (kindOf(check)?.needs === "shell" && !this.#site.shell.available) this.problems.push(`${where}: ${NO_SHELL}.`);
+    const wrongCopy = commandsOf([check]).flatMap((command) => wrongCopyProblem(command, this.#site) ?? []);
+    this.problems.push(...wrongCopy.map((text) => `${where}: ${text}`));
     return typeof check.path === "string" ? { ...check, path: this.path(check.path, where, "read") } : check;
   }
 

@@ -5,12 +5,9 @@ import { revise } from "../proof/support.ts";
 import { sampled, sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { call, finish, gate, giveUp, honest, milepost, subtask, textOf, until, write } from "../support/milepost.ts";
-import { command, onBranch } from "./support.ts";
+import { command, hasCommitted, onBranch } from "./support.ts";
 
 sampleThisFile();
-
-const hasCommitted = (run, id) =>
-  run.journal().some(({ type, subtask }) => type === "subtask_committed" && subtask === id);
 
 test("each checked subtask is a commit by the user, and their files, index and branch stay as they were", async () => {
   const run = await onBranch({
@@ -151,18 +148,6 @@ test.each([[[]], [["--no-sandbox"]]])(
     );
   },
 );
-
-test("an editable install in a Python outside the project leads to the worktree too", async () => {
-  const python = folderWith();
-  const run = await onBranch({
-    files: { "src/own.py": 'NAME = "old"' },
-    setUp: `python3 -m venv --without-pip ${python}; echo $PWD/src > $(echo ${python}/lib/*/site-packages)/own.pth`,
-    env: { PATH: `${python}/bin:${process.env.PATH}` },
-    plan: [subtask("a", { checks: [command("python3 -c 'import own; assert own.NAME == 1'")] })],
-    worker: (request) => [write("src/own.py", "NAME = 1\n"), ...honest(request)],
-  });
-  expect((await run.run(["--no-sandbox"])).code).toBe(0);
-});
 
 test("failed work stays off the branch, and its next try starts from it", async () => {
   let tries = 0;

@@ -6,6 +6,9 @@ import { bench, milepost, start } from "../support/milepost.ts";
 
 export const command = (run) => ({ kind: "command", run });
 
+export const hasCommitted = (run, id) =>
+  run.journal().some(({ type, subtask }) => type === "subtask_committed" && subtask === id);
+
 /** A {@link bench} whose workspace is a repository, with a home folder of its own. Its runs are on the branch `night`. */
 export async function onBranch({ setUp = "", folder = ".", env: more = {}, ...scripts }) {
   const run = await bench(scripts);

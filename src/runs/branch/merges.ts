@@ -2,11 +2,8 @@
  * How a subtask's work gets onto the branch. Each step is journaled before git or a file shows it, and can be taken
  * again, so a kill at any point loses nothing and commits nothing twice.
  */
-import { mkdirSync } from "node:fs";
-import { isAbsolute, join, posix, relative } from "node:path";
+import { posix, relative } from "node:path";
 import { changesBetween } from "../../branch/commits.ts";
-import { copyAll, makeRoomFor } from "../../branch/lending.ts";
-import { exitsWithOne } from "../../branch/repository.ts";
 import type { Worktree } from "../../branch/worktree.ts";
 import { MAX_KEPT_FILE } from "../../changes/keeping.ts";
 import { warnOnce } from "../../changes/warnings.ts";
@@ -14,9 +11,8 @@ import { messageOf, UsageError } from "../../errors.ts";
 import type { Journal } from "../../journal/journal.ts";
 import type { BranchState, HeldWorktree } from "../../journal/state.ts";
 import type { Subtask } from "../../plan/plan.ts";
-import { fieldsOf } from "../../workspace/git/git.ts";
-import { NOISE } from "../../workspace/list.ts";
 import type { Versions } from "../../workspace/versions.ts";
+import { keepIgnored } from "./ignored.ts";
 import type { OpenBranch } from "./open.ts";
 
 export interface Merging {
@@ -97,32 +93,10 @@ export async function mergeInto(merging: Merging, work: Work, draft: string | un
     messages: conflicts.messages.map((text) =>
       text.replaceAll(tip, "the others' work").replaceAll(draft ?? tip, "yours"),
     ),
+    draft,
   };
   journal.append({ type: "merge_started", subtask: work.id, base: tip, tree, conflicts: named });
   await finishMerge(merging, work);
-}
-
-/** Outputs, and what the file tools wrote. No commit holds them, and the worktrees are removed at the end. */
-async function keepIgnoredOutputs({ journal, open }: Merging, { worktree }: Work, { id, outputs }: Subtask) {
-  const folder = relative(worktree.top, worktree.root);
-  const written = [...(journal.state.changesBySubtask.get(id) ?? [])].flatMap(([path, { ignored, latest }]) =>
-    ignored || latest.hash === null ? [] : path,
-  );
-  const paths = [...new Set([...outputs, ...written])].filter(
-    (path) => !isAbsolute(path) && !path.split("/").some((name) => NOISE.includes(name)),
-  );
-  if (paths.length === 0) return;
-  const names = paths.map((path) => `./${join(folder, path)}\0`).join("");
-  const ignored = fieldsOf(await worktree.git(["check-ignore", "-z", "--stdin"], names, exitsWithOne));
-  for (const path of ignored.map((each) => posix.relative(`/${folder}`, `/${each}`))) {
-    mkdirSync(open.ignoredOutputs, { recursive: true });
-    for (const to of [open.ignoredOutputs, open.main.root])
-      if (makeRoomFor(path, to)) copyAll(path, { from: worktree.root, to });
-    warnOnce(
-      journal,
-      `The run wrote files that git ignores, so they are not on the branch. They are kept in ${open.ignoredOutputs}.`,
-    );
-  }
 }
 
 const UNSIGNED = "The commits could not be signed";
@@ -146,7 +120,7 @@ export async function commitWork(merging: Merging, work: Work, spec: Subtask, me
   const { repository, main } = open;
   const tree = await changedTree(merging, work);
   await main.adopt(work.worktree);
-  await keepIgnoredOutputs(merging, work, spec);
+  await keepIgnored(journal, open, work.worktree, spec);
   if (tree === undefined) return;
   await refuseIfCheckedOut(repository, branch.name);
   const commit = await signedIfWanted(merging, tree, journal.secrets.mask(message));

@@ -1,8 +1,8 @@
 /** A run on a branch works in worktrees. Its journal and records stay with the user's workspace. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { rehomedVariables, withPythonPath } from "../../branch/environment.ts";
-import { copyAll } from "../../branch/lending.ts";
+import { copyAll } from "../../branch/copies.ts";
+import { passedIn, rehomedVariables } from "../../branch/environment.ts";
 import type { UsersRepository } from "../../branch/repository.ts";
 import type { Worktree } from "../../branch/worktree.ts";
 import { openWorktrees, type Worktrees } from "../../branch/worktrees.ts";
@@ -54,10 +54,11 @@ export async function openBranch(
 
   function siteIn(worktree: Worktree): CheckSite {
     const lending = { from: repository.places.top, to: worktree.top };
-    const passed = rehomedVariables(withPythonPath(passedVariables(settings, options), editableRoots), lending);
+    const passed = passedIn(passedVariables(settings, options), editableRoots, lending);
     const own = { allowRead: [...allowRead, ...readable, worktree.top], protect: [...protect, ...submodules] };
     const env = rehomedVariables(options.env, lending);
-    return openSite({ root: worktree.root, folder }, { ...settings, ...own }, { ...options, env }, passed);
+    const inWorktree = { passed, usersCopy: repository.places.top };
+    return openSite({ root: worktree.root, folder }, { ...settings, ...own }, { ...options, env }, inWorktree);
   }
   return { ...worktrees, place: { root: main.root, folder }, site: siteIn(main), siteIn, ignoredOutputs };
 }

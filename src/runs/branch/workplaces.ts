@@ -126,9 +126,9 @@ export class BranchWorkplaces implements Workplaces {
   }
 
   #conflicts({ id, held: { conflicts } }: Work, { checker: { workspace } }: HandIn): Examined | undefined {
-    if (!conflicts) return undefined;
-    if (!conflicts.told) return { results: [conflictReport(id, workspace, conflicts)], files: {}, free: true };
-    const paths = withMarks(workspace, conflicts);
+    if (conflicts && !conflicts.told)
+      return { results: [conflictReport(id, workspace, conflicts)], files: {}, free: true };
+    const paths = withMarks(workspace, this.#merging.branch.conflicted.get(id) ?? []);
     return paths.length > 0
       ? { results: [conflictReport(id, workspace, { paths, messages: [] })], files: {} }
       : undefined;

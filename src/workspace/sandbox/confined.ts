@@ -33,6 +33,8 @@ export interface Confinement {
   env: Environment;
   /** Variables that commands get whatever their names. */
   passed?: Environment;
+  /** Folders that commands do not see, though one above them may be read. */
+  hidden?: string[];
   allowNet: boolean;
   /** If given, these hosts are all that commands can reach, whatever `allowNet` says. */
   hostRules?: HostRules;
@@ -175,6 +177,7 @@ export function lastingRules(sandbox: Sandbox, confinement: Confinement): Rules 
     hidden: [
       workspace.stateDir,
       ...git.hidden,
+      ...(confinement.hidden ?? []),
       ...(isGranted(userHome) ? [] : [userHome]),
       ...secrets.filter((path) => path.startsWith("/") && !granted.includes(path)),
     ],
