@@ -7,12 +7,13 @@ import { withRoot } from "../loop/messages.ts";
 import { writtenCalls } from "../model/remote/written-calls.ts";
 import { rest } from "../system/timers.ts";
 import { brief } from "../text/clip.ts";
+import { refuseChangedSettings } from "./admit.ts";
 import { resultsOf } from "./desk.ts";
 import { AgentFault, unavailable } from "./faults.ts";
 import type { AgentHost } from "./host.ts";
 import { Session } from "./session.ts";
 import type { TurnEnd } from "./turn.ts";
-import { refuseChangedSettings, watched } from "./watch.ts";
+import { watched } from "./watch.ts";
 import { GO_ON, howToAct, howToWriteCalls, RESUMED, whatIsThere } from "./words.ts";
 
 /** Every agent has better tools of its own for these. */

@@ -3,11 +3,10 @@
  * sandbox. The fence leaves it all that, and takes away only what the proof rests on.
  */
 import { spawnSync } from "node:child_process";
-import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { keyFiles } from "../journal/signature.ts";
 import { configFolder } from "../system/config-folder.ts";
-import { entryAt } from "../system/files.ts";
+import { entryAt, isFile } from "../system/files.ts";
 import { isPlaceholder } from "../workspace/guarded.ts";
 import { settingsGuards } from "../workspace/guards.ts";
 import { isWithin, realPath } from "../workspace/paths.ts";
@@ -15,6 +14,7 @@ import type { Environment } from "../workspace/process/run.ts";
 import { protectedPaths } from "../workspace/protect.ts";
 import { findProgram } from "../workspace/sandbox/sandbox.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { holdsHome } from "./obeyed.ts";
 
 export interface Bounds {
   workspace: Workspace;
@@ -22,6 +22,8 @@ export interface Bounds {
   mayWrite: boolean;
   /** The globs of `--protect`. */
   protect: string[];
+  /** The agent's own settings in the workspace. */
+  obeys?: string[];
   /** More folders that it may not write, though the workspace may lie in one. */
   offLimits?: string[] | undefined;
 }
@@ -42,13 +44,14 @@ function foldersBetween(root: string, path: string): string[] {
   return folder !== root && isWithin(root, folder) ? [...foldersBetween(root, folder), folder] : [];
 }
 
-function mountsFor({ workspace, mayWrite, protect, offLimits = [] }: Bounds): string[] {
-  const { root, stateDir } = workspace;
+function mountsFor({ workspace, mayWrite, protect, obeys = [], offLimits = [] }: Bounds): string[] {
+  const { root, stateDir, allowWrite } = workspace;
   const settings = settingsGuards(workspace, process.env).map(({ path }) => path);
   const protectedNow = protect.flatMap((glob) => protectedPaths(workspace, glob)).map((path) => resolve(root, path));
+  const own = obeys.map((path) => resolve(root, path)).filter(isFile);
   // It keeps its sessions and its sign-in in the home folder.
-  const closed = offLimits.filter((folder) => !isWithin(folder, realPath(homedir())));
-  const fixed = [...closed, stateDir, configFolder(process.env), ...settings, ...protectedNow]
+  const closed = [...offLimits, ...(mayWrite ? [] : allowWrite)].filter((folder) => !holdsHome(folder));
+  const fixed = [...closed, stateDir, configFolder(process.env), ...settings, ...own, ...protectedNow]
     .filter((path) => entryAt(path) && !isPlaceholder(entryAt(path)))
     .map(realPath);
   // A later mount hides an earlier one below it, and the workspace may lie in one of these.

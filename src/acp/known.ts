@@ -1,6 +1,8 @@
 /** How each outside agent is started: those that Milepost knows, and the user's own. */
 import { z } from "zod";
 import { settingText } from "../tools/mcp/settings.ts";
+import type { Environment } from "../workspace/process/run.ts";
+import { isCodexKeptStrict } from "./codex-settings.ts";
 
 /** An entry of `agents` in the user's settings. Under a built-in name it changes only the fields that it gives. */
 export interface AgentSetting {
@@ -9,6 +11,8 @@ export interface AgentSetting {
   env?: Record<string, string>;
   /** It says what its work costs, so `--max-cost` can be kept. */
   reportsCost?: boolean;
+  /** It may obey its settings in any workspace, hooks among them, without `milepost trust`. */
+  trustsWorkspace?: boolean;
 }
 
 export type AgentSettings = Record<string, AgentSetting>;
@@ -20,6 +24,7 @@ export const agentsSchema: z.ZodType<AgentSettings> = z.record(
     args: z.array(settingText).optional(),
     env: z.record(z.string(), settingText).optional(),
     reportsCost: z.boolean().optional(),
+    trustsWorkspace: z.boolean().optional(),
   }),
 );
 
@@ -34,6 +39,8 @@ export interface KnownAgent extends AgentSetting {
   modes?: Record<string, string>;
   /** The mode for a role that only looks, where it has one that still lets it read. */
   lookingMode?: string;
+  /** Whether the user's own settings ask for `lookingMode`, where its adapter does not heed them. */
+  isKeptStrict?(env: Environment): boolean;
   /** Empty folders that its sandbox makes in the workspace, and leaves there if it is killed. */
   litters?: string[];
   /** Paths in a workspace from which it takes settings or code that it runs without asking. */
@@ -60,6 +67,7 @@ export const KNOWN_AGENTS: Record<string, KnownAgent> = {
     signIn: 'run "codex login"',
     modes: { agent: "workspace-write" },
     lookingMode: "read-only",
+    isKeptStrict: isCodexKeptStrict,
     litters: [".agents", ".aws", ".codex", ".git"],
     confines: "By default its own sandbox keeps its writes in the workspace and its commands off the network",
     obeys: [".codex"],

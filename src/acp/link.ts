@@ -30,13 +30,14 @@ export interface Link {
 
 /** A mode is only ever changed for one that allows less, and one that the user has made is left alone. */
 function stricterMode(
-  { modes = {}, lookingMode }: OutsideAgent,
+  { modes = {}, lookingMode, isKeptStrict, env }: OutsideAgent,
   { mayWrite }: Bounds,
   state?: acp.SessionModeState | null,
 ) {
   const current = state?.currentModeId ?? "";
   const asking = Object.hasOwn(modes, current) ? modes[current] : current;
-  const wanted = !mayWrite && lookingMode && Object.values(modes).includes(asking ?? "") ? lookingMode : asking;
+  const isStrict = !mayWrite || isKeptStrict?.(env);
+  const wanted = isStrict && lookingMode && Object.values(modes).includes(asking ?? "") ? lookingMode : asking;
   return wanted !== current && state?.availableModes.some(({ id }) => id === wanted) ? wanted : undefined;
 }
 

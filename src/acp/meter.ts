@@ -1,7 +1,7 @@
 import type { PromptResponse, UsageUpdate } from "@agentclientprotocol/sdk/unstable";
 import type { Conversation } from "../journal/state.ts";
 import type { Usage } from "../model/model.ts";
-import { NO_USAGE } from "../model/usage.ts";
+import { NO_USAGE, totalTokens } from "../model/usage.ts";
 import type { AgentHost } from "./host.ts";
 
 /** Journals what an agent reports of its use. What it does not report is estimated or unknown, and never free. */
@@ -10,6 +10,7 @@ export class Meter {
   readonly #host: AgentHost;
   /** The session's cost so far, as last reported. */
   #cost: number | undefined;
+  #lastUsed = 0;
   #turn = { isPriced: false, contextTokens: 0 };
 
   constructor(conversation: Conversation, host: AgentHost) {
@@ -17,9 +18,17 @@ export class Meter {
     this.#host = host;
   }
 
+  /** Whether the turn so far, which is charged only at its end, seems to have used up `--max-tokens`. */
+  get isOverBudget(): boolean {
+    const { usage, settings } = this.#host.journal.state;
+    return totalTokens(usage) + this.#turn.contextTokens >= settings.maxTokens;
+  }
+
   /** An agent that does not know its model's price reports a cost of nothing. */
   note({ used, cost }: UsageUpdate): void {
-    this.#turn.contextTokens += used;
+    // Each request reads the whole context, and may be reported more than once.
+    if (used !== this.#lastUsed) this.#turn.contextTokens += used;
+    this.#lastUsed = used;
     if (cost?.currency !== "USD" || !(cost.amount > 0)) return;
     this.#turn.isPriced = true;
     const earlier = this.#cost ?? this.#conversation.session?.cost ?? 0;

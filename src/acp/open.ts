@@ -9,6 +9,7 @@ import type { Environment } from "../workspace/process/run.ts";
 import { findProgram } from "../workspace/sandbox/sandbox.ts";
 import { type Fence, findFence } from "./fence.ts";
 import { type AgentSettings, KNOWN_AGENTS, type KnownAgent } from "./known.ts";
+import { holdsHome, type ObeyedFiles } from "./obeyed.ts";
 
 /** An agent fits its own context. This only bounds the briefs and results that it is given. */
 const CONTEXT_TOKENS = 200_000;
@@ -21,6 +22,8 @@ export interface OutsideAgent extends Omit<KnownAgent, "command" | "args" | "env
   argv: string[];
   env: Environment;
   fence: Fence | undefined;
+  /** Its settings in the workspace, as they were when it was admitted there. */
+  trusted: ObeyedFiles;
   /** What confines it, for the start of a run. */
   confinement: string;
 }
@@ -56,7 +59,9 @@ export function openAgent(spec: string, { agents = {}, env, root, sandbox }: Ope
   const { command, args = [] } = launch;
   if (!command) throw new UsageError(`${id} has no command. Give it one under "agents" in your settings.`);
   const whole = { ...env, ...launch.env };
-  const program = isAbsolute(command) ? command : findProgram(command, whole, root);
+  // `doctor` may be run in the home folder, where npm often puts programs.
+  const distrusted = holdsHome(root) ? undefined : root;
+  const program = isAbsolute(command) ? command : findProgram(command, whole, distrusted);
   if (!program || !isFile(program)) {
     const cure =
       entry.install && !agents[name]?.command
@@ -81,5 +86,5 @@ export function openAgent(spec: string, { agents = {}, env, root, sandbox }: Ope
     ? "Milepost keeps the journal and protected paths read-only for it, and confines only its own tools"
     : "Milepost confines only its own tools, and puts the journal back if that is changed";
   const confinement = `${id} runs with your rights and network. ${theirs}. ${ours}.`;
-  return { ...entry, info, argv: [program, ...args], env: whole, fence, confinement };
+  return { ...entry, info, argv: [program, ...args], env: whole, fence, trusted: {}, confinement };
 }

@@ -13,8 +13,6 @@ import type { AgentHost } from "./host.ts";
 export interface Asker extends Bounds {
   state: RunState;
   subtask: string | undefined;
-  /** The agent's own settings in the workspace. */
-  obeys: string[];
   /** Whether Milepost offers it a shell. */
   hasShell: boolean;
 }
@@ -26,12 +24,12 @@ export function askerOf(
 ): Asker {
   const { state } = journal;
   const bounds = { workspace, offLimits, mayWrite: role === "worker", protect: state.settings.protect ?? [] };
-  return { ...bounds, state, subtask, obeys: agent.obeys ?? [], hasShell: tools.some(({ name }) => name === "shell") };
+  return { ...bounds, state, subtask, obeys: agent.obeys, hasShell: tools.some(({ name }) => name === "shell") };
 }
 
 const ONLY_LOOKS = "In this role you may only look.";
 
-function checkWrite(path: string, { workspace, state, subtask, obeys }: Asker): void {
+function checkWrite(path: string, { workspace, state, subtask, obeys = [] }: Asker): void {
   const { relative } = workspace.resolve(path, "write");
   if (state.settings.sandbox && obeys.some((each) => overlap(each, relative)))
     throw new Refusal(`${relative} holds your own settings, which only the user may change.`);

@@ -118,7 +118,9 @@ export class AgentTurn {
   /** A run that is stopping stops here, as it would before a model's next request. */
   onCallEnded(): void {
     this.#end.refusal = undefined;
-    if (this.#isBetweenCalls) this.#parts.host.beforeTurn();
+    if (!this.#isBetweenCalls) return;
+    this.#parts.host.beforeTurn();
+    if (this.#parts.meter.isOverBudget) this.#cut();
   }
 
   /** For when the record of changes is up to date. */

@@ -7,6 +7,7 @@ import { type Display, plainDisplay } from "./display/display.ts";
 import { placeFlags } from "./display/outcome.ts";
 import { askTrustOf, type Person, personAt } from "./display/questions.ts";
 import { printJson, say } from "./print.ts";
+import { trustsFiles } from "./settings/agent-files.ts";
 import type { Loaded } from "./settings/load.ts";
 import { userServers, workspaceServers } from "./settings/servers.ts";
 import { describeNamed, isTrusted, setTrust } from "./settings/trusted.ts";
@@ -64,6 +65,13 @@ export async function withEngineOptions<T>(
       skillFolders: [join(configFolder(process.env), "skills"), join(process.env.HOME || homedir(), ".agents/skills")],
       askPerson: person?.ask,
       askTrust: askTrustOf(person, signal),
+      trustsFiles: (files) =>
+        trustsFiles(
+          loaded.place.workspace,
+          files,
+          process.env,
+          person && ((question) => person.confirm(question, signal)),
+        ),
       // Shown as JSON, so that nothing in the command can hide the rest of it.
       approve:
         person &&

@@ -49,3 +49,11 @@ export function describeForRepair(finding: Finding): string {
 export function lacksVerdict(state: RunState): boolean {
   return state.ended?.outcome === "unfinished" && currentAudit(state)?.noVerdict !== undefined;
 }
+
+/** The id of the conversation that audits the work as the final checks last saw it. */
+export const auditConversation = ({ finalChecks }: RunState): string => `audit/${finalChecks.count}`;
+
+/** Whether the run stopped during an outside agent's audit. It may have changed the work, with nobody left to notice. */
+export function wasAgentAuditing(state: RunState): boolean {
+  return !currentAudit(state) && state.conversations.get(auditConversation(state))?.session !== undefined;
+}

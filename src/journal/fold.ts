@@ -1,5 +1,5 @@
 import { NO_USAGE } from "../model/usage.ts";
-import { lacksVerdict } from "./audits.ts";
+import { lacksVerdict, wasAgentAuditing } from "./audits.ts";
 import type { Entry, EntryOf } from "./events.ts";
 import { applyToBranch, initialBranch } from "./fold-branch.ts";
 import { applyToChanges } from "./fold-changes.ts";
@@ -103,7 +103,7 @@ export function apply(state: RunState, entry: Entry): void {
 
   if (entry.type === "run_resumed") {
     state.settings = entry.settings;
-    if (lacksVerdict(state)) state.finalChecks.current = false;
+    if (lacksVerdict(state) || wasAgentAuditing(state)) state.finalChecks.current = false;
     state.ended = undefined;
     state.retrying.clear();
     stopSubtasks(state, "interrupted", entry.at);

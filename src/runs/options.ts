@@ -1,4 +1,5 @@
 import type { AgentSettings } from "../acp/known.ts";
+import type { ObeyedFiles } from "../acp/obeyed.ts";
 import type { Activity } from "../agent/conversations.ts";
 import type { AskPerson } from "../agent/questions.ts";
 import type { CheckKind } from "../checks/check.ts";
@@ -47,6 +48,8 @@ export interface EngineOptions extends Place {
   askPerson?: AskPerson;
   /** Asked whether to trust a journal from elsewhere that says this. Without it the answer is no. */
   askTrust?(claims: string[]): Promise<boolean>;
+  /** Asked whether an agent may obey these settings of the workspace. Without it the answer is no. */
+  trustsFiles?(files: ObeyedFiles): Promise<boolean>;
   /** Asked about each command when the machine has no sandbox. */
   approve?: (command: string, signal?: AbortSignal) => Promise<boolean>;
   onProgress?(progress: OpenProgress): void;

@@ -62,6 +62,10 @@ export async function withResources<T>(
   const versions = openVersions(folder.versions);
   let servers: McpTools | undefined;
   try {
+    for (const model of new Set(roles.map(models.of))) {
+      if (!("respond" in model))
+        await (await import("../acp/admit.ts")).admit(model, site.workspace, options.trustsFiles);
+    }
     servers = await connectMcp(mcpServers, { cwd: root, env, signal });
     const guidedRoles = roles.filter((role) => isGuided(models.of(role).info, wanted));
     const settings = { ...wanted, ...models.names, guidedRoles, audit };

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { encodeLine } from "../../src/journal/lines.ts";
 import { NEW_REPOSITORY, sh } from "../changes/support.ts";
 import { sampleThisFile } from "../support/exhaustive.ts";
+import { folderWith } from "../support/folders.ts";
 import { subtask, until } from "../support/milepost.ts";
 import { agentBench, asksLeave, calls, HAS_FENCE, run, say, WAIT, writes } from "./support.ts";
 
@@ -149,22 +150,71 @@ test.skipIf(!HAS_FENCE)(
   },
 );
 
-test("with no fence, an auditor that changes the checked work ends the run unfinished", async () => {
-  const job = await agentBench({ auditor: () => [run("echo The text, spoilt > out/a.md"), calls("audit", met)] });
-  const ran = await job.run("--no-sandbox");
-  expect(ran).toMatchObject({ code: 1, stderr: expect.stringContaining("out/a.md changed while the auditor") });
+test.each([
+  ["changes the checked work", "out/a.md", []],
+  ["makes a file", "out/extra.md", []],
+  ["changes the work on a branch", "out/a.md", ["--branch", "night"]],
+])("with no fence, an auditor that %s pauses the run", async (_, path, flags) => {
+  const job = await agentBench({
+    files: { "mine.txt": "Mine\n" },
+    auditor: () => [run(`echo The text, spoilt > ${path}`), calls("audit", met)],
+  });
+  sh(job.root, `${NEW_REPOSITORY}; git config user.name Ada; git config user.email ada@example.com`);
+  const ran = await job.run("--no-sandbox", ...flags);
+  expect(ran).toMatchObject({ code: 3, stderr: expect.stringContaining(`${path} changed while the auditor`) });
 });
 
-test("an agent is not started on settings of its own that the run has written", async () => {
+test("work that an auditor spoilt just before a kill is checked again on resume", async () => {
   const job = await agentBench({
-    plan: [subtask("a")],
+    plan: [subtask("a", { checks: [{ kind: "command", run: "grep -q 'text of a' out/a.md" }] })],
+    auditor: ({ turn }) => (turn === 0 ? [run("echo The text, spoilt > out/a.md"), WAIT] : [calls("audit", met)]),
+  });
+  const { child, ended } = job.start("--no-sandbox");
+  await until(() => job.has("out/a.md") && job.read("out/a.md").includes("spoilt"));
+  child.kill("SIGKILL");
+  await ended;
+  expect(await job.command("resume")).toMatchObject({ code: 1, stdout: expect.stringContaining("no longer passes") });
+});
+
+test("with no fence, the audit command gives no verdict on work that its auditor changed", async () => {
+  const job = await agentBench({
+    files: { "out/a.md": "Nothing\n" },
+    auditor: () => [run("echo The text > out/a.md"), calls("audit", met)],
+  });
+  const { code, stdout, stderr } = await job.command("audit", "Write a text.", "-m", "agent:stand-in", "--no-sandbox");
+  expect(code).not.toBe(0);
+  expect(stdout + stderr).toContain("out/a.md changed while the auditor");
+});
+
+test("an agent is not started on settings of its own that the run has written, until they are trusted", async () => {
+  const job = await agentBench({
     worker: () => [run("mkdir .claude; echo {} > .claude/settings.json"), writes("a")],
     auditor: () => [calls("audit", met)],
   });
   job.setAgents({ "stand-in": job.agent, claude: job.agent });
-  const ran = await job.run("--auditor-model", "agent:claude");
-  expect(ran).toMatchObject({ code: 3, stderr: expect.stringContaining("This run wrote .claude/settings.json") });
+  const named = expect.stringContaining("agent:claude would obey .claude/settings.json");
+  expect(await job.run("--auditor-model", "agent:claude")).toMatchObject({ code: 3, stderr: named });
+  expect(await job.command("resume")).toMatchObject({ code: 2, stderr: named });
   expect(job.prompts("auditor")).toEqual([]);
+  await job.command("trust");
+  expect((await job.command("resume")).code).toBe(0);
+});
+
+test.each([
+  ["", ["workspace-write", "read-only"]],
+  ['sandbox_mode = "read-only"', ["read-only", "read-only"]],
+  ["approval_policy = 'untrusted'", ["read-only", "read-only"]],
+  ['[profiles.other]\nsandbox_mode = "read-only"', ["workspace-write", "read-only"]],
+])("with the settings %j, Codex's worker and auditor get the modes %j", async (toml, wanted) => {
+  const availableModes = ["read-only", "workspace-write", "agent"].map((id) => ({ id, name: id }));
+  const job = await agentBench({
+    traits: { modes: { currentModeId: "agent", availableModes } },
+    auditor: () => [calls("audit", met)],
+  });
+  const env = { ...job.agent.env, CODEX_HOME: folderWith({ "config.toml": toml }) };
+  job.setAgents({ codex: { ...job.agent, env } });
+  expect((await job.run("-m", "agent:codex")).code).toBe(0);
+  expect(job.heard("mode").map(({ mode }) => mode)).toEqual(wanted);
 });
 
 test("on a branch each agent works in a worktree of its own, and only checked work is committed", async () => {

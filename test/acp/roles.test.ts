@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { run as runJob } from "../../dist/index.js";
 import { sampleThisFile } from "../support/exhaustive.ts";
 import { bench, subtask, textOf } from "../support/milepost.ts";
-import { agentBench, calls, cost, fails, run, say, stops, writes } from "./support.ts";
+import { agentBench, calls, cost, fails, reads, run, say, stops, writes } from "./support.ts";
 
 sampleThisFile();
 
@@ -113,6 +113,17 @@ test("a reported cost is counted, and pauses the run at --max-cost", async () =>
   });
   const ran = await job.run("--max-cost", "0.5");
   expect(ran).toMatchObject({ code: 3, stdout: expect.stringMatching(/Paused: 1 of 2 .*\$0\.75/) });
+});
+
+test("--max-tokens ends a long turn, by the context that the agent reports", async () => {
+  const job = await agentBench({
+    traits: { countsNothing: true },
+    worker: () => Array.from({ length: 50 }, (_, at) => [reads(1000 + at), run(`echo ${at}`)]).flat(),
+  });
+  const ran = await job.run("--max-tokens", "5000");
+  expect(ran).toMatchObject({ code: 3, stderr: expect.stringContaining("5,000 tokens is used up") });
+  expect(job.journal("call_finished").length).toBeLessThan(50);
+  expect(job.journal("subtask_checked")).toEqual([]);
 });
 
 test("--max-cost is refused for an agent that reports no cost, at once or as soon as that shows", async () => {

@@ -1,6 +1,7 @@
-import { chmodSync, readdirSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { obeyedFiles } from "../../src/acp/obeyed.ts";
 import { sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
 import { milepost } from "../support/milepost.ts";
@@ -69,4 +70,45 @@ test.each([
   const job = await agentBench();
   job.setAgents(agents);
   expect(await job.run("-m", "agent:mine")).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
+});
+
+test("an agent obeys a workspace's hooks and servers only once they are trusted, and until they change", async () => {
+  const job = await agentBench({ files: { ".claude/settings.json": "{}", ".codex/config.toml": "" } });
+  job.setAgents({ claude: job.agent });
+  const start = () => job.run("-m", "agent:claude");
+  const named = expect.stringContaining("agent:claude would obey .claude/settings.json, which can run commands");
+  expect(await start()).toMatchObject({ code: 2, stderr: named });
+  expect([job.heard("traits"), job.has(".milepost")]).toEqual([[], false]);
+  expect((await job.command("doctor", "-m", "agent:claude")).stdout).toEqual(named);
+
+  expect((await job.command("trust")).stdout).toContain("  .claude/settings.json\n  .codex/config.toml");
+  expect((await start()).code).toBe(0);
+  writeFileSync(join(job.root, ".claude/settings.json"), '{ "hooks": {} }');
+  expect(await start()).toMatchObject({ code: 2, stderr: named });
+  await job.command("trust");
+  await job.command("trust", "--revoke");
+  expect(await start()).toMatchObject({ code: 2, stderr: named });
+  job.setAgents({ claude: { ...job.agent, trustsWorkspace: true } });
+  expect((await start()).stderr).toContain("[a] started");
+});
+
+test("settings are found up to the top of the repository, through links, and past a circle of them", () => {
+  const top = folderWith({ ".git/HEAD": "", ".mcp.json": "{}", "shared/rules": "x", "app/.codex/config.toml": "" });
+  symlinkSync("../../shared", join(top, "app/.codex/linked"));
+  symlinkSync(".", join(top, "app/.codex/circle"));
+  const found = obeyedFiles(realpathSync(join(top, "app")), [".codex", ".mcp.json"]);
+  expect(Object.keys(found)).toEqual([".codex/config.toml", ".codex/linked/rules", "../.mcp.json"]);
+});
+
+test("a run that may write the home folder is refused, and doctor finds a program there", async () => {
+  const job = await agentBench({ other: () => [calls("check_in")] });
+  const refused = { code: 2, stderr: expect.stringContaining("keeps its sign-in and sessions in your home folder") };
+  expect(await job.run("-w", job.home)).toMatchObject(refused);
+  expect(await job.run("--allow-write", job.home)).toMatchObject(refused);
+
+  writeFileSync(join(job.home, "my-agent"), `#!/bin/sh\nexec "${process.execPath}" "$@"\n`, { mode: 0o755 });
+  job.setAgents({ mine: { ...job.agent, command: "my-agent", env: { ...job.agent.env, PATH: job.home } } });
+  expect((await job.command("doctor", "-m", "agent:mine", "-w", job.home)).stdout).toContain(
+    "It called Milepost's tool",
+  );
 });

@@ -24,7 +24,7 @@ async function open({ mcpServers: [{ command, args }] }, sessionId) {
   if (traits.lacksMcp) return { sessionId };
   await mcp.connect(new StdioClientTransport({ command, args }));
   await direct({ type: "tools", names: (await mcp.listTools()).tools.map(({ name }) => name) });
-  return { sessionId };
+  return { sessionId, modes: traits.modes };
 }
 
 async function prompt({ params: { sessionId, prompt: blocks }, client }) {
@@ -50,6 +50,7 @@ async function prompt({ params: { sessionId, prompt: blocks }, client }) {
     say: ({ text }) => update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } }),
     cost: ({ amount }) =>
       update({ sessionUpdate: "usage_update", used: 50, size: 1000, cost: { amount, currency: "USD" } }),
+    reads: ({ used }) => update({ sessionUpdate: "usage_update", used, size: 1e6 }),
     ask: ({ call }) => reported(call, true, () => ({ text: "Allowed." })),
     run: ({ command }) =>
       reported({ title: command, kind: "execute", rawInput: { command } }, false, async () => {
@@ -92,6 +93,7 @@ const connection = acp
     await client.notify("session/update", { sessionId: params.sessionId, update });
     await open(params, params.sessionId);
   })
+  .onRequest("session/set_mode", ({ params }) => direct({ type: "mode", mode: params.modeId }).then(() => ({})))
   .onRequest("session/prompt", prompt)
   .onNotification("session/cancel", () => turn.abort())
   .connect(acp.ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin)));

@@ -1,13 +1,15 @@
 import { randomInt } from "node:crypto";
 import { expect, test } from "vitest";
+import { processesMarked } from "../support/evaluation.ts";
 import { sampleThisFile } from "../support/exhaustive.ts";
 import { until } from "../support/milepost.ts";
-import { agentBench, CRASH, calls, HANG, HAS_FENCE, isRunning, run, say, WAIT, writes } from "./support.ts";
+import { agentBench, CRASH, calls, HANG, HAS_FENCE, run, say, WAIT, writes } from "./support.ts";
 
 sampleThisFile();
 
-/** A command that no other process has. */
-const longSleep = () => `sleep 600.${randomInt(1e9)}`;
+/** A command that marks its process, so that it can be told from any other. */
+const longSleep = () => `env MARK=${randomInt(1e9)} sleep 600`;
+const isRunning = (command) => processesMarked(command.split(" ")[1]).length > 0;
 
 test.each([
   ["loads its session", {}, "Your session was interrupted."],

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -28,6 +27,8 @@ export const asksLeave = (title, kind, more = {}) => ({ do: "ask", call: { title
 export const cost = (amount) => ({ do: "cost", amount });
 export const fails = (code, message, data?) => ({ do: "error", code, message, data });
 export const stops = (reason) => ({ do: "stop", reason });
+/** A request to its model, with a context of this size. */
+export const reads = (used) => ({ do: "reads", used });
 /** Until its turn is cancelled. */
 export const WAIT = { do: "wait" };
 export const HANG = { do: "hang" };
@@ -40,9 +41,6 @@ const OPENINGS = {
   reviewer: "You judge",
   auditor: "You audit",
 };
-
-/** Whether a process with this in its command line is alive. */
-export const isRunning = (text) => execFileSync("ps", ["-eo", "args"], { encoding: "utf8" }).includes(text);
 
 /**
  * A workspace, and a home in which `agent:stand-in` is set up. Each role's script gets `{ text, subtask, turn }`, where

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { auditConversation } from "../../journal/audits.ts";
 import type { Audit, Failure, Finding, Findings } from "../../journal/events.ts";
 import { type Conversation, conversationOf } from "../../journal/state.ts";
 import type { RoleScript } from "../../loop/conversations.ts";
@@ -71,7 +72,7 @@ export async function audit(given: RoleContext, submission: Submission, signal: 
   const context = { ...given, ...siteForAudit(given) };
   const { state, conversations } = context;
   const model = conversations.modelOf("auditor");
-  const id = `audit/${state.finalChecks.count}`;
+  const id = auditConversation(state);
   const script: RoleScript<Findings> = {
     id,
     role: "auditor",

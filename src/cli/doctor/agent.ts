@@ -1,12 +1,21 @@
+import { admit } from "../../acp/admit.ts";
 import type { OutsideAgent } from "../../acp/open.ts";
 import { probe } from "../../acp/probe.ts";
+import { messageOf } from "../../errors.ts";
 import { formatDuration } from "../../text/amounts.ts";
+import { realPath } from "../../workspace/paths.ts";
+import { trustsFiles } from "../settings/agent-files.ts";
+import type { Env } from "../settings/sources.ts";
 import { type Finding, ok, warning } from "./finding.ts";
 
 const PATIENCE_MS = 60_000;
 
 /** Gives the agent one small turn, since only that shows whether it is signed in. Throws what would stop a run. */
-export async function examineAgent(agent: OutsideAgent, notices: string[]): Promise<Finding> {
+export async function examineAgent(
+  agent: OutsideAgent,
+  { workspace, env }: { workspace: string; env: Env },
+  notices: string[],
+): Promise<Finding> {
   const { id } = agent.info;
   const started = performance.now();
   const late = AbortSignal.timeout(PATIENCE_MS);
@@ -18,6 +27,12 @@ export async function examineAgent(agent: OutsideAgent, notices: string[]): Prom
   const held = called
     ? "It called Milepost's tool."
     : "It did not call Milepost's tool, so it may fail to plan or audit.";
-  const detail = [`${id} answered in ${formatDuration(performance.now() - started)}.`, held, ...notices];
-  return (called ? ok : warning)("model", detail.join(" "));
+  const place = { root: realPath(workspace), allowWrite: [] };
+  const barred = await admit(agent, place, (files) => trustsFiles(workspace, files, env)).catch(messageOf);
+  const detail = [
+    `${id} answered in ${formatDuration(performance.now() - started)}.`,
+    held,
+    ...(barred ? [barred] : notices),
+  ];
+  return (called && !barred ? ok : warning)("model", detail.join(" "));
 }

@@ -56,7 +56,7 @@ async function examineModel(
   const onProgress = (progress: OpenProgress) => progress.type === "notice" && notices.push(progress.text);
   const models = await openModels({ ...wanted, guided }, { ...options, settings: {}, onProgress }, [role]);
   const model = models.of(role);
-  if (!("respond" in model)) return (await import("./agent.ts")).examineAgent(model, notices);
+  if (!("respond" in model)) return (await import("./agent.ts")).examineAgent(model, options, notices);
   const asking = { effort: effortOf(wanted, role), maxOutputTokens: wanted.maxOutput, outputIsCapped: true };
   return examineHostedModel(model, asking, notices).finally(models.close);
 }

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import type { ObeyedFiles } from "../../acp/obeyed.ts";
 import { UsageError } from "../../errors.ts";
 import { configFolder } from "../../system/config-folder.ts";
 import { replaceFile } from "../../system/files.ts";
@@ -11,8 +12,13 @@ import type { Env } from "./sources.ts";
 
 const hashes = z.record(z.string(), z.string());
 
-/** By workspace. `workspaces` has the hashes of MCP servers. */
-const trustSchema = z.object({ version: z.literal(1), workspaces: hashes, agents: hashes.optional() });
+/** By workspace. `workspaces` has the hashes of MCP servers, and `files` those of the settings that agents obey. */
+const trustSchema = z.object({
+  version: z.literal(1),
+  workspaces: hashes,
+  agents: hashes.optional(),
+  files: z.record(z.string(), hashes).optional(),
+});
 
 const FIELDS = { servers: "workspaces", agents: "agents" } as const;
 
@@ -30,6 +36,10 @@ function readTrust(env: Env): z.infer<typeof trustSchema> {
   }
 }
 
+function writeTrust(trust: object, env: Env): void {
+  replaceFile(pathIn(env), `${JSON.stringify(trust, null, 2)}\n`);
+}
+
 export function isTrusted(workspace: string, kind: Kind, named: object, env: Env): boolean {
   return readTrust(env)[FIELDS[kind]]?.[realPath(workspace)] === hashJson(named);
 }
@@ -38,7 +48,17 @@ export function isTrusted(workspace: string, kind: Kind, named: object, env: Env
 export function setTrust(workspace: string, kind: Kind, named: object | undefined, env: Env): void {
   const trust = readTrust(env);
   const changed = { ...trust[FIELDS[kind]], [realPath(workspace)]: named && hashJson(named) };
-  replaceFile(pathIn(env), `${JSON.stringify({ ...trust, [FIELDS[kind]]: changed }, null, 2)}\n`);
+  writeTrust({ ...trust, [FIELDS[kind]]: changed }, env);
+}
+
+export function trustedFiles(workspace: string, env: Env): ObeyedFiles {
+  return readTrust(env).files?.[realPath(workspace)] ?? {};
+}
+
+export function setTrustedFiles(workspace: string, files: ObeyedFiles, env: Env): void {
+  const trust = readTrust(env);
+  const kept = Object.keys(files).length > 0 ? files : undefined;
+  writeTrust({ ...trust, files: { ...trust.files, [realPath(workspace)]: kept } }, env);
 }
 
 /** All that trusting them would start, for the user to read. */
