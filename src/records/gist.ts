@@ -3,18 +3,11 @@
 import { isDocumentName } from "../documents/extensions.ts";
 import { describeUnmet, standingAudit, statusOfAudit, unmetIn } from "../journal/audits.ts";
 import { howChanged } from "../journal/changes.ts";
-import {
-  evidenceOf,
-  isChecked,
-  isUndone,
-  plannedSubtasks,
-  type RunState,
-  type SubtaskState,
-} from "../journal/state.ts";
+import { isChecked, isUndone, plannedSubtasks, type RunState, type SubtaskState } from "../journal/state.ts";
 import { firstFew } from "../text/amounts.ts";
-import { brief } from "../text/clip.ts";
+import { distinctLabels } from "../text/labels.ts";
 import { withItemsFolded } from "./folding.ts";
-import { type Standing, statusNow } from "./standing.ts";
+import { noteNow, type Standing, statusNow } from "./standing.ts";
 import { unexplainedInWords } from "./summary.ts";
 import { ENGLISH, type Translate, translated } from "./words/words.ts";
 
@@ -31,9 +24,8 @@ export interface Gist {
   deliverables: string[];
 }
 
-function setbackOf({ status, note, notDone, results }: SubtaskState, t: Translate): string {
-  if (notDone.length > 0) return notDone.join("; ");
-  return translated(status === "done" ? `It no longer passes its checks:\n${evidenceOf(results)}` : note, t);
+function setbackOf(subtask: SubtaskState, t: Translate): string {
+  return subtask.notDone.length > 0 ? subtask.notDone.join("; ") : translated(noteNow(subtask), t);
 }
 
 function notDoneIn(state: RunState, standing: Standing, t: Translate): string[] {
@@ -41,7 +33,11 @@ function notDoneIn(state: RunState, standing: Standing, t: Translate): string[] 
   const failed = open.filter(({ status }) => status === "failed" || status === "done");
   const grouped = (["running", "blocked", "pending", "cancelled"] as const).flatMap((status) => {
     const group = open.filter((each) => statusNow(each, standing) === status);
-    const titles = group.map(({ spec }) => brief(spec.title, 60));
+    const labels = distinctLabels(
+      group.map(({ spec }) => spec),
+      60,
+    );
+    const titles = group.map(({ spec }) => labels.get(spec.id) ?? "");
     const named = t(
       "{0} ({1})",
       firstFew(titles, MAX_NAMED, (count) => t("and {0} more", count)),

@@ -20,7 +20,7 @@ export function linkTo(path: string, locate: Locate): string {
   return `[${label}](${asAddress(locate(path))})`;
 }
 
-function decoded(address: string): string {
+export function decoded(address: string): string {
   try {
     return decodeURIComponent(address);
   } catch {

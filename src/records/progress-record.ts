@@ -4,7 +4,7 @@ import { bullets, paragraphs } from "../text/markdown.ts";
 import { auditInBrief } from "./audit-record.ts";
 import { inline, quote, record, section, table, time } from "./markdown.ts";
 import type { ReportSource } from "./report-source.ts";
-import { branchInWords, type Standing, standingOf, statusNow, stepInWords } from "./standing.ts";
+import { branchInWords, noteNow, type Standing, standingOf, statusNow, stepInWords } from "./standing.ts";
 import { changesOf, type DescribeCheck, questionInWords } from "./summary.ts";
 import { type Translate, translated, wordsIn } from "./words/words.ts";
 
@@ -61,7 +61,7 @@ export function renderProgress({ state, seen, describe }: ReportSource): string 
     .map((subtask) => [
       ...timelineRow(subtask, standing, t),
       subtask.history.map(({ status }) => t(status)).join(" → "),
-      inline(clip(translated(subtask.note, t), 300)),
+      inline(clip(translated(noteNow(subtask), t), 300)),
     ]);
   const [start, end] = [state.startedAt, state.ended?.at].map(time);
   return record(

@@ -2,10 +2,20 @@
 
 import { lacksVerdict } from "../journal/audits.ts";
 import type { Outcome } from "../journal/events.ts";
-import { isUndone, openQuestions, type Question, type RunState, type SubtaskState } from "../journal/state.ts";
+import {
+  evidenceOf,
+  isChecked,
+  isUndone,
+  openQuestions,
+  plannedSubtasks,
+  type Question,
+  type RunState,
+  type SubtaskState,
+} from "../journal/state.ts";
 import { totalTokens } from "../model/usage.ts";
 import type { Status } from "../plan/plan.ts";
 import { DEFAULT_MAX_COST } from "../settings/table.ts";
+import { firstFew } from "../text/amounts.ts";
 import { brief } from "../text/clip.ts";
 import { quotedForShell } from "../text/plain.ts";
 import { isEndedByAudit } from "./audit-record.ts";
@@ -52,6 +62,8 @@ export const KILLED = { outcome: "interrupted", reason: "Its process ended witho
 export const APPROVAL = "Shall I go ahead with this plan?";
 export const NOT_CHECKED = "Not checked: this is the model's own answer, and no file was changed.";
 
+const MAX_NAMED = 3;
+
 const WORDS: Record<Phase, Phrase> = {
   running: "Running",
   done: "Done",
@@ -68,9 +80,28 @@ function phaseOf(state: RunState, live: boolean): Phase {
   return isUndone(state) ? "undone" : (state.ended?.outcome ?? (live ? "running" : KILLED.outcome));
 }
 
-/** What a kill left running is pending, as `resume` will find it. */
-export function statusNow({ status }: SubtaskState, { phase }: Pick<Standing, "phase">): Status {
+/** What a kill left running is pending, as `resume` will find it. What later work broke has failed. */
+export function statusNow(subtask: SubtaskState, { phase }: Pick<Standing, "phase">): Status {
+  const { status } = subtask;
+  if (status === "done" && !isChecked(subtask)) return "failed";
   return status === "running" && phase !== "running" ? "pending" : status;
+}
+
+/** The note that goes with {@link statusNow}. */
+export function noteNow(subtask: SubtaskState): string {
+  const isBroken = subtask.status === "done" && !isChecked(subtask);
+  return isBroken ? `It no longer passes its checks:\n${evidenceOf(subtask.results)}` : subtask.note;
+}
+
+/** The journal names failed subtasks by their ids, which say little to a reader. */
+function endingInWords(state: RunState, reason: string, t: Translate): string {
+  const failed = plannedSubtasks(state).filter(({ status }) => status === "failed");
+  if (!reason.startsWith(`Failed: ${failed[0]?.spec.id}`)) return translated(reason, t);
+  const names = failed.map(({ spec }) => t("{0} ({1})", brief(spec.title, 60), spec.id));
+  return t(
+    "Failed: {0}.",
+    firstFew(names, MAX_NAMED, (count) => t("and {0} more", count)),
+  );
 }
 
 function reasonOf(state: RunState, phase: Phase, t: Translate): string {
@@ -90,7 +121,7 @@ function reasonOf(state: RunState, phase: Phase, t: Translate): string {
   if (phase === "done" || isEndedByAudit(state) || isAsking) return "";
   const last = replans.at(-1);
   const isLastWord = phase === "unfinished" && last?.trigger.kind === "failure" && last.replaced.length === 0;
-  return [ended.reason, ...(isLastWord ? [last.reason] : [])].map((text) => translated(text, t)).join(" ");
+  return [endingInWords(state, ended.reason, t), ...(isLastWord ? [translated(last.reason, t)] : [])].join(" ");
 }
 
 /** A run that has used up its budget goes on only with a larger one. */

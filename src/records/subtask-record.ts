@@ -4,6 +4,7 @@ import { firstFew } from "../text/amounts.ts";
 import { clip } from "../text/clip.ts";
 import { bullets, paragraphs } from "../text/markdown.ts";
 import { inline, quote, record, section, table, time } from "./markdown.ts";
+import { noteNow, statusNow } from "./standing.ts";
 import { type DescribeCheck, verdictOf } from "./summary.ts";
 import { type Phrase, type Translate, translated } from "./words/words.ts";
 
@@ -29,6 +30,7 @@ function checksPart({ spec, results, earlierResults }: SubtaskState, describe: D
 
 export function renderSubtask(subtask: SubtaskState, describe: DescribeCheck, t: Translate): string {
   const { spec, attempts } = subtask;
+  const note = noteNow(subtask);
   const facts: [Phrase, string][] = [
     ["Id", spec.id],
     ["Depends on", firstFew(spec.depends_on, MAX_DEPENDENCIES_NAMED)],
@@ -38,7 +40,7 @@ export function renderSubtask(subtask: SubtaskState, describe: DescribeCheck, t:
   const part = (heading: Phrase, ...body: string[]) => section(`## ${t(heading)}`, ...body);
   return record(
     `# ${t("{0}: {1}", `${t("Subtask")} ${subtask.number}`, inline(spec.title))}`,
-    `## STATUS: ${subtask.status}`,
+    `## STATUS: ${statusNow(subtask, { phase: "running" })}`,
     bullets(facts.filter(([, value]) => value).map(([label, value]) => t("{0}: {1}", t(label), value))),
     part("Objective", inline(spec.objective)),
     part("Steps", spec.steps.map((step, index) => `${index + 1}. ${inline(step)}`).join("\n")),
@@ -50,6 +52,6 @@ export function renderSubtask(subtask: SubtaskState, describe: DescribeCheck, t:
         .slice(0, -1)
         .flatMap(({ results }, index) => [t("Attempt {0}:", index + 1), quote(evidenceOf(results))]),
     ),
-    part("Note", subtask.note && quote(translated(subtask.note, t))),
+    part("Note", note && quote(translated(note, t))),
   );
 }

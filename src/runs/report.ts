@@ -20,16 +20,20 @@ export interface RecordParts {
   secrets: Secrets;
 }
 
+/** What a command that is run in the workspace needs to find the run. */
+export function placeFlagsWithin({ root, folder }: Located): string {
+  const near = relative(root, folder.root);
+  const stateDir = near.startsWith("..") || isAbsolute(near) ? folder.root : near;
+  return folder.root === stateFolder(root).root ? "" : ` --state-dir ${quotedForShell(stateDir)}`;
+}
+
 /** For records in the folder `dir`. Their links are relative, and their commands are to be run in the workspace. */
 export function reportSource(parts: RecordParts, dir: string, seen: Circumstances): ReportSource {
   const { place, state, versions, checkKinds, secrets } = parts;
-  const { root, folder } = place;
-  const near = relative(root, folder.root);
-  const stateDir = near.startsWith("..") || isAbsolute(near) ? folder.root : near;
-  const flags = folder.root === stateFolder(root).root ? "" : ` --state-dir ${quotedForShell(stateDir)}`;
+  const { root } = place;
   return {
     state,
-    seen: { flags, ...seen },
+    seen: { flags: placeFlagsWithin(place), ...seen },
     load: (hash) => versions.load(hash),
     mask: (text) => secrets.mask(text),
     describe: (check) => describeCheck(check, checkKinds),

@@ -1,12 +1,14 @@
 import { BUILTIN_CHECKS, isModelJudged } from "../checks/kinds.ts";
 import { describeCheck } from "../checks/run.ts";
 import type { CheckReport, Entry } from "../journal/events.ts";
-import { type RunState, subtaskOf } from "../journal/state.ts";
+import { plannedSubtasks, type RunState, subtaskOf } from "../journal/state.ts";
 import { verdictInWords } from "../records/audit-record.ts";
 import { changesOf } from "../records/summary.ts";
-import { formatDuration, plural } from "../text/amounts.ts";
+import { firstFew, formatDuration, plural } from "../text/amounts.ts";
 import { clip } from "../text/clip.ts";
 import type { Milestone, Span } from "./documents.ts";
+
+const MAX_NAMED = 3;
 
 /** What the page shows of a run's past that the run itself has no more use for, and so `RunState` does not keep. */
 export type History = ReturnType<typeof emptyHistory>;
@@ -21,8 +23,8 @@ export function emptyHistory() {
     milestones: [] as Milestone[],
     /** By subtask, across replans. */
     attempts: new Map<string, CheckReport[][]>(),
-    /** By subtask: the hash at which it last left each file. */
-    written: new Map<string, Map<string, string | null>>(),
+    /** By subtask: the hash at which each file last passed its checks. */
+    checked: new Map<string, Map<string, string>>(),
     /** By path: the hash of the version that the run saw last. */
     latest: new Map<string, string | null>(),
     /** By conversation: the number of its latest entry. */
@@ -67,6 +69,24 @@ function notePlanning({ planning }: History, state: RunState, entry: Entry): voi
   }
 }
 
+/** The final checks pass over a subtask that is not done, so their count alone could look like success. */
+function finalChecksInWords(state: RunState, results: CheckReport[]): string[] {
+  const passed = results.filter((result) => result.passed);
+  const judged = passed.filter(isModelJudged).length;
+  const count = `${passed.length} of ${plural(results.length, "check")} passed${judged > 0 ? ` (${judged} model-judged)` : ""}`;
+  const checked = new Set(results.map(({ subtask }) => subtask));
+  const left = plannedSubtasks(state).filter(({ spec, status }) => status !== "done" && !checked.has(spec.id));
+  const failed = results.filter((result) => !result.passed).map(({ description }) => clip(description, 200));
+  const names = firstFew(
+    left.map(({ spec }) => clip(spec.title, 60)),
+    MAX_NAMED,
+  );
+  return [
+    left.length > 0 ? `Not done, and so not checked: ${names}. Of the rest, ${count}.` : `${count}.`,
+    ...(failed.length > 0 ? [`Failed: ${firstFew(failed, MAX_NAMED)}`] : []),
+  ];
+}
+
 function milestoneOf(
   state: RunState,
   entry: Entry,
@@ -89,38 +109,18 @@ function milestoneOf(
   }
   if (entry.type === "run_audited")
     return { kind: "final_checks", mark: "A", title: "Audit", lines: [verdictInWords(entry.audit)] };
-  if (entry.type === "run_checked") {
-    const passed = entry.results.filter((result) => result.passed).length;
-    const judged = entry.results.filter((result) => result.passed && isModelJudged(result)).length;
-    const lines = [
-      `${passed} of ${plural(entry.results.length, "check")} passed${judged > 0 ? ` (${judged} model-judged)` : ""}.`,
-    ];
-    return { kind: "final_checks", mark: "F", title: "Final checks", lines };
-  }
+  if (entry.type === "run_checked")
+    return { kind: "final_checks", mark: "F", title: "Final checks", lines: finalChecksInWords(state, entry.results) };
   return undefined;
 }
 
-function noteWritten(history: History, subtask: string | undefined, path: string, hash: string | null): void {
-  history.latest.set(path, hash);
-  if (subtask === undefined) return;
-  history.written.set(subtask, (history.written.get(subtask) ?? new Map()).set(path, hash));
-}
-
-function noteFiles(history: History, state: RunState, entry: Entry): void {
+function noteFiles({ latest, checked }: History, entry: Entry): void {
   if (entry.type === "file_written") {
-    noteWritten(history, state.conversations.get(entry.conversation)?.subtask, entry.change.path, entry.change.after);
-  } else if (entry.type === "subtask_checked" || entry.type === "run_checked") {
-    const subtask = "subtask" in entry ? entry.subtask : undefined;
-    for (const [path, hash] of Object.entries(entry.files)) noteWritten(history, subtask, path, hash);
-  } else if (entry.type === "files_changed") {
-    for (const { path, after, subtasks, ignored } of entry.changes) {
-      const isShown = subtasks.length === 1 && !ignored && !path.endsWith("/");
-      noteWritten(history, isShown ? subtasks[0] : undefined, path, after);
-    }
-  } else if (entry.type === "snapshot_taken") {
-    // A snapshot does not say whose command changed a file, so it counts only for a subtask that ran alone.
-    const [subtask] = history.working.size === 1 ? history.working.keys() : [];
-    for (const { path, after } of entry.changes) noteWritten(history, subtask, path, after);
+    latest.set(entry.change.path, entry.change.after);
+  } else if (entry.type === "files_changed" || entry.type === "snapshot_taken") {
+    for (const { path, after } of entry.changes) latest.set(path, after);
+  } else if (entry.type === "subtask_checked") {
+    checked.set(entry.subtask, new Map(Object.entries(entry.files)));
   }
 }
 
@@ -128,7 +128,7 @@ function noteFiles(history: History, state: RunState, entry: Entry): void {
 export function remember(history: History, state: RunState, entry: Entry, previousAt: string): void {
   noteWork(history, state, entry);
   notePlanning(history, state, entry);
-  noteFiles(history, state, entry);
+  noteFiles(history, entry);
   const milestone = milestoneOf(state, entry, previousAt);
   if (milestone) history.milestones.push({ ...milestone, at: entry.at, workedMs: state.workedMs });
   if (entry.type === "subtask_checked") addTo(history.attempts, entry.subtask, entry.results);

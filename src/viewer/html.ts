@@ -5,7 +5,8 @@ import { plain } from "../text/plain.ts";
 
 const ICON =
   "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E%3Cpath fill='%232f7d5b' d='M3 15V6a5 5 0 0 1 10 0v9z'/%3E%3C/svg%3E";
-const STYLE_SHEETS = ["base.css", "overview.css", "timeline.css", "reading.css"];
+const DOCUMENTS_TAG = '<script type="application/json" id="documents">';
+const STYLE_SHEETS = ["base.css", "standing.css", "overview.css", "timeline.css", "reading.css"];
 
 /** The built page lies in dist/page; package.json's `imports` finds it from the source and from the bundle alike. */
 function asset(name: string): string {
@@ -55,10 +56,15 @@ export function pageHtml(documents?: Record<string, unknown>): { html: string; p
 <body>
 <noscript>This page of a Milepost run needs JavaScript. The run's final_report.md does not.</noscript>
 <div id="page"></div>
-${documents ? `<script type="application/json" id="documents">${inertJson(documents)}</script>` : ""}
+${documents ? `${DOCUMENTS_TAG}${inertJson(documents)}</script>` : ""}
 <script type="module">${script}</script>
 </body>
 </html>
 `;
   return { html, policy };
+}
+
+/** Whether a file is a page that `view --export` wrote. */
+export function isExport(bytes: Buffer): boolean {
+  return bytes.subarray(0, 2000).includes("<title>Milepost</title>") && bytes.includes(DOCUMENTS_TAG);
 }

@@ -1,96 +1,121 @@
-import { basename } from "node:path";
+import { basename, posix } from "node:path";
 import { bytesOfVersion } from "../changes/earlier.ts";
 import { BUILTIN_CHECKS } from "../checks/kinds.ts";
-import { describeCheck } from "../checks/run.ts";
 import { messageOf } from "../errors.ts";
 import { lockOwner } from "../journal/lock.ts";
-import type { RunState } from "../journal/state.ts";
-import { listRuns, type StateFolder } from "../journal/state-folder.ts";
-import { RECORD_MARK } from "../records/markdown.ts";
-import { renderReport } from "../records/report-record.ts";
-import { openVersions, type Versions } from "../workspace/versions.ts";
-import type { Documents, Html, Kind, RunIndex, RunSummary } from "./documents.ts";
+import { Secrets } from "../journal/secrets.ts";
+import { latestRun, listRuns, type StateFolder } from "../journal/state-folder.ts";
+import type { Circumstances } from "../records/standing.ts";
+import { placeFlagsWithin, refuseUnsignedDone, reportSource, waitingInstructions } from "../runs/index.ts";
+import { openVersions } from "../workspace/versions.ts";
+import type { Documents, Kind, Pages, RunIndex, RunSummary } from "./documents.ts";
 import { followJournal, type Reading, stampOf } from "./follow.ts";
-import { renderMarkdown } from "./markdown.ts";
+import { fileContent, fileDiff, filePages } from "./views/contents.ts";
 import { conversationSteps } from "./views/conversation.ts";
-import { fileContent } from "./views/files.ts";
-import { runSummary, runView } from "./views/run.ts";
+import { runFiles } from "./views/files.ts";
+import { reportBlocks, surroundingsOf } from "./views/report.ts";
+import { runView } from "./views/run.ts";
 import { subtaskView } from "./views/subtask.ts";
+import { runSummary } from "./views/summary.ts";
 
 /** A folded run holds all of its conversations, so only the few that were last looked at stay in memory. */
 const RUNS_IN_MEMORY = 4;
+const DRAWINGS_IN_MEMORY = 8;
 
 export type Library = ReturnType<typeof openLibrary>;
 
-function reportBlocks(state: RunState, versions: Versions, live: boolean): Html[] {
-  const load = (hash: string) => {
-    try {
-      return versions.load(hash);
-    } catch (error) {
-      return Buffer.from(messageOf(error));
-    }
-  };
-  const describe = (check: Parameters<typeof describeCheck>[0]) => describeCheck(check, BUILTIN_CHECKS);
-  const report = renderReport({ state, seen: { live }, load, mask: (text) => text, describe, locate: (path) => path });
-  return renderMarkdown(report.slice(0, report.lastIndexOf(RECORD_MARK)));
+/** The value under `key`, made if need be. Only the `max` that were last asked for are kept. */
+function recent<Value>(kept: Map<string, Value>, max: number, key: string, make: () => Value): Value {
+  const value = kept.get(key) ?? make();
+  kept.delete(key);
+  kept.set(key, value);
+  for (const stale of [...kept.keys()].slice(0, -max)) kept.delete(stale);
+  return value;
 }
 
-/** The page's documents for the runs of one state folder. It writes nothing. */
+/** The page's documents for the runs of one state folder. It writes nothing there, nor in the workspace. */
 export function openLibrary(workspace: string, folder: StateFolder) {
+  const place = { root: workspace, folder };
   const versions = openVersions(folder.versions);
   const followers = new Map<string, () => Reading>();
-  const earlier = new Map<string, { stamp: string; summary: RunSummary }>();
+  const summaries = new Map<string, { stamp: string; summary: RunSummary }>();
+  const drawings = new Map<string, Promise<Pages>>();
+  let drawing: Promise<unknown> = Promise.resolve();
 
-  const source = { workspace: { root: workspace, stateDir: folder.root }, versions };
-  const loadVersion = (hash: string) => bytesOfVersion(source, hash);
+  const load = (hash: string) =>
+    bytesOfVersion({ workspace: { root: workspace, stateDir: folder.root }, versions }, hash);
+  const read = (run: string) => recent(followers, RUNS_IN_MEMORY, run, () => followJournal(folder.journalOf(run)))();
 
-  function read(run: string): Reading {
-    const follow = followers.get(run) ?? followJournal(folder.journalOf(run));
-    followers.delete(run);
-    followers.set(run, follow);
-    for (const stale of [...followers.keys()].slice(0, -RUNS_IN_MEMORY)) followers.delete(stale);
-    return follow();
+  /** Commands reach the last job. After a question that was only answered, they reach that too. */
+  function circumstancesOf(run: string, runs: string[], job: string): Circumstances {
+    const isLast = run === runs.at(-1);
+    const isPast = !isLast && run !== job;
+    // The journal is read after this look at the lock: a run that ended just before it was not killed.
+    const live = isLast && lockOwner(folder.lock) !== undefined;
+    return { live, isPast, waiting: isPast ? [] : waitingInstructions(folder, run), flags: placeFlagsWithin(place) };
   }
 
-  function latestSummary(run: string): RunSummary {
-    const live = !read(run).state?.ended && lockOwner(folder.lock) !== undefined;
-    // Read once more: a run that ended just before the look at its lock was not killed.
-    return runSummary(run, read(run), live);
+  function distrustOf(id: string, { state }: Reading): string | undefined {
+    try {
+      if (state) refuseUnsignedDone({ ...place, id, state });
+      return undefined;
+    } catch (error) {
+      return messageOf(error);
+    }
   }
 
-  function earlierSummary(run: string): RunSummary {
-    const stamp = stampOf(folder.journalOf(run));
-    const known = earlier.get(run);
-    const summary =
-      known?.stamp === stamp ? known.summary : runSummary(run, followJournal(folder.journalOf(run))(), false);
-    earlier.set(run, { stamp, summary });
+  function summaryOf(run: string, seen: Circumstances): RunSummary {
+    const stamp = JSON.stringify([stampOf(folder.journalOf(run)), seen]);
+    const known = summaries.get(run);
+    if (known?.stamp === stamp) return known.summary;
+    const reading = seen.isPast ? followJournal(folder.journalOf(run))() : read(run);
+    const summary = runSummary(run, reading, seen, distrustOf(run, reading));
+    summaries.set(run, { stamp, summary });
     return summary;
   }
 
   function index(): RunIndex {
-    const newestFirst = listRuns(folder).reverse();
-    const runs = newestFirst.map((run, place) => (place === 0 ? latestSummary(run) : earlierSummary(run)));
+    const ids = listRuns(folder);
+    const job = ids.length > 0 ? latestRun(folder) : "";
+    const runs = ids.toReversed().map((run) => summaryOf(run, circumstancesOf(run, ids, job)));
     return { workspace: basename(workspace), now: new Date().toISOString(), runs };
+  }
+
+  /** One at a time, since each may start LibreOffice. */
+  function pagesOf(hash: string, path: string): Promise<Pages> {
+    return recent(drawings, DRAWINGS_IN_MEMORY, hash, () => {
+      const pages = drawing.then(() => filePages(load, hash, path));
+      drawing = pages;
+      return pages;
+    });
   }
 
   /** Undefined if there is no such run, subtask or conversation. */
   async function get<K extends Kind>(kind: K, run: string, name = ""): Promise<Documents[K] | undefined> {
     const runs = listRuns(folder);
     if (!runs.includes(run)) return undefined;
-    const live = run === runs.at(-1) && latestSummary(run).phase === "running";
+    const seen = circumstancesOf(run, runs, latestRun(folder));
     const { state, history } = read(run);
     if (!state) return undefined;
+    const parts = { place, state, versions, checkKinds: BUILTIN_CHECKS, secrets: new Secrets() };
+    const source = reportSource(parts, workspace, seen);
+    const around = (dir: string) =>
+      surroundingsOf({ run, files: () => runFiles(source, history), load: source.load }, dir);
     const [subtask, conversation] = [state.subtasks.get(name), state.conversations.get(name)];
+    const [hash = "", ...rest] = name.split("/");
+    const path = rest.join("/");
     const makers: { [Each in Kind]: () => Documents[Each] | undefined | Promise<Documents[Each]> } = {
       index,
-      run: () => runView(state, history, live),
-      report: () => reportBlocks(state, versions, live),
-      subtask: () => subtask && subtaskView(state, history, subtask),
+      run: () => runView(source, history),
+      report: () => reportBlocks(source, around(".")),
+      subtask: () => subtask && subtaskView(source, history, subtask),
       conversation: () => conversation && conversationSteps(conversation, history),
-      file: () => fileContent(loadVersion, name),
+      file: () => fileContent(load, hash, path, around(posix.dirname(path))),
+      diff: () => fileDiff(load, [hash, rest[0] ?? ""], rest.slice(1).join("/")),
+      pages: () => pagesOf(hash, path),
     };
     return makers[kind]();
   }
 
-  return { index, get };
+  return { place, index, get };
 }

@@ -3,18 +3,23 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
 import { codeOf, messageOf, UsageError } from "../errors.ts";
 import { hashBytes } from "../system/hash.ts";
+import { obey, orderSchema } from "./control.ts";
+import type { RunIndex } from "./documents.ts";
 import { inertJson, pageHtml } from "./html.ts";
 import type { Library } from "./library.ts";
 
 /** Any other name is a web site's, pointed at this machine. The port is free, so that a forwarded one works. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
+const MAX_ORDER_BYTES = 1_000_000;
+
 const querySchema = z.object({
-  kind: z.enum(["index", "run", "report", "subtask", "conversation", "file"]),
+  kind: z.enum(["index", "run", "report", "subtask", "conversation", "file", "diff", "pages"]),
   run: z.string().default(""),
   name: z.string().default(""),
 });
@@ -23,7 +28,22 @@ function sameSecret(a: string, b: string): boolean {
   return timingSafeEqual(Buffer.from(hashBytes(a)), Buffer.from(hashBytes(b)));
 }
 
-function routes(library: Library, token: string): Hono {
+/** A browser names the page that a post comes from, so no other site's page can give an order, even with the token. */
+function addControl(app: Hono, library: Library): void {
+  // The rest of the body is never read, so the connection cannot be used again.
+  const onError = (context: Context) =>
+    context.text("That is over 1 MB. Put it in a file, and name the file.", 413, { Connection: "close" });
+  app.post("/order", bodyLimit({ maxSize: MAX_ORDER_BYTES, onError }), async (context) => {
+    if (context.req.header("origin") !== `http://${context.req.header("host")}`)
+      return context.text("Orders are taken only from this page itself.", 403);
+    const order = orderSchema.safeParse(await context.req.json().catch(() => undefined)).data;
+    if (!order) return context.text("That is no order to steer, pause or cancel a run.", 400);
+    await obey(library, order);
+    return context.body(null, 204);
+  });
+}
+
+function routes(library: Library, token: string, control: boolean): Hono {
   const { html, policy } = pageHtml();
   const app = new Hono();
   app.use(async (context, next) => {
@@ -44,18 +64,26 @@ function routes(library: Library, token: string): Hono {
   app.get("/document", async (context) => {
     const query = querySchema.safeParse(context.req.query()).data;
     if (!query) return context.notFound();
-    const document = query.kind === "index" ? library.index() : await library.get(query.kind, query.run, query.name);
+    const index = (): RunIndex => ({ ...library.index(), folder: library.place.root, control });
+    const document = query.kind === "index" ? index() : await library.get(query.kind, query.run, query.name);
     if (document === undefined) return context.notFound();
     return context.body(inertJson(document), 200, { "Content-Type": "application/json" });
   });
-  app.onError((error, context) => context.text(messageOf(error), 500));
+  if (control) addControl(app, library);
+  app.onError((error, context) => context.text(messageOf(error), error instanceof UsageError ? 409 : 500));
   return app;
 }
 
-/** Serves the page on loopback, at a `url` that holds the token. Port 0 is any free one. */
-export async function serveViewer(library: Library, port = 0): Promise<{ url: string; close(): Promise<void> }> {
+/** Serves the page on loopback, at a `url` that holds the token. Port 0 is any free one. Without `control` it only reads. */
+export async function serveViewer(
+  library: Library,
+  port = 0,
+  control = false,
+): Promise<{ url: string; close(): Promise<void> }> {
   const token = randomBytes(16).toString("hex");
-  const server = createServer(getRequestListener(routes(library, token).fetch, { overrideGlobalObjects: false }));
+  const server = createServer(
+    getRequestListener(routes(library, token, control).fetch, { overrideGlobalObjects: false }),
+  );
   try {
     await once(server.listen(port, "127.0.0.1"), "listening");
   } catch (error) {

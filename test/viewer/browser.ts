@@ -2,6 +2,8 @@ import type { Browser } from "playwright-core";
 import { afterAll, beforeEach, expect, onTestFinished } from "vitest";
 import { findChromium, launchChromium, NO_CHROMIUM } from "../../scripts/chromium.mjs";
 
+export const PHONE = { viewport: { width: 360, height: 700 } };
+
 /** Gives a file's tests one browser. With none on the machine they are skipped, except in CI, where they fail. */
 export function useBrowser() {
   const missing = !findChromium() && !process.env.CI;

@@ -1,5 +1,4 @@
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -7,33 +6,18 @@ import { describe, expect, test } from "vitest";
 import { fileName } from "../../src/viewer/documents.ts";
 import { sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
-import {
-  bench,
-  call,
-  finish,
-  gate,
-  giveUp,
-  honest,
-  milepost,
-  start,
-  subtask,
-  until,
-  write,
-} from "../support/milepost.ts";
+import { bench, call, finish, gate, giveUp, honest, milepost, subtask, until, write } from "../support/milepost.ts";
 import { useBrowser } from "./browser.ts";
-import { libraryOf } from "./runs.ts";
+import { addressOf, libraryOf } from "./runs.ts";
 
 sampleThisFile();
-
-async function addressOf(workspace, ...flags) {
-  const [line] = await once(start(["view", "-w", workspace, ...flags]).child.stdout, "data");
-  return line.trim();
-}
 
 test.each([
   [["--export"], "There is no run"],
   [["--port", "http"], "A port is a whole number"],
   [["--port", "8000", "--export"], "cannot be used with"],
+  [["--control", "--export"], "cannot be used with"],
+  [["-w", "mistyped"], "There is no folder"],
 ])("view %j exits 2 and says why", async (flags, reason) => {
   expect(await milepost(["view", ...flags])).toMatchObject({
     code: 2,
@@ -54,6 +38,16 @@ test("an export goes to milepost.html unless a file is named, and a folder is re
     code: 2,
     stderr: expect.stringContaining("a folder"),
   });
+});
+
+test("an export replaces an earlier one, and any other file only with --force", async () => {
+  const job = await bench({ plan: [subtask("a")], files: { "index.html": "Mine" } });
+  await job.run();
+  const exporting = (...flags) => job.command("view", "--export", "index.html", ...flags);
+  expect(await exporting()).toMatchObject({ code: 2, stderr: expect.stringContaining("--force") });
+  expect(job.read("index.html")).toBe("Mine");
+  expect((await exporting("--force")).code).toBe(0);
+  expect(await exporting()).toMatchObject({ code: 0, stderr: expect.stringContaining("It replaces") });
 });
 
 test("in a repository, a file that a command changed is shown before and after", async () => {

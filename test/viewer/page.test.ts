@@ -5,13 +5,12 @@ import { expect, test } from "vitest";
 import { exportPage } from "../../src/viewer/export.ts";
 import { sampled, sampleThisFile } from "../support/exhaustive.ts";
 import { folderWith } from "../support/folders.ts";
-import { useBrowser } from "./browser.ts";
+import { PHONE, useBrowser } from "./browser.ts";
 import { chain, fan, libraryOf, reply, serve, startRun, subtask } from "./runs.ts";
 
 sampleThisFile();
 
 const open = useBrowser();
-const PHONE = { viewport: { width: 360, height: 700 } };
 
 const node = (page, id) => page.locator(`.node[href$="subtask=${id}"]`);
 const focused = (page) => page.evaluate(() => document.activeElement.title || document.activeElement.ariaLabel);
@@ -26,7 +25,7 @@ test("the page follows a run from before its start, through a question and a kil
   run.begin("s0");
   await node(page, "s0").getByText("running").waitFor();
   run.append("user_asked", { subtask: "s0", call: "c", question: "Which city?" });
-  await page.locator(".notice", { hasText: "Which city?" }).getByText("steer --to s0").waitFor();
+  await page.locator(".notice", { hasText: "Which city?" }).getByText("milepost steer").waitFor();
   expect(await node(page, "s0").textContent()).toContain("blocked");
   run.kill();
   await page.getByRole("status").getByText("Interrupted").waitFor();
@@ -100,7 +99,7 @@ test.each(
   const spills = (elements) => elements.filter((each) => each.scrollWidth > each.clientWidth).length;
   expect(await page.locator("html, .graph, .timeline").evaluateAll(spills)).toBe(0);
 
-  await page.getByRole("link", { name: "Runs" }).focus();
+  await page.getByLabel("Find a subtask").focus();
   for (const key of ["Tab", "End"]) await page.keyboard.press(key);
   expect(await focused(page)).toBe("Write s199: pending");
   await page.keyboard.press("ArrowUp");

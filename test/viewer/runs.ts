@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { onTestFinished } from "vitest";
 import { createJournal } from "../../src/journal/journal.ts";
 import { takeLock } from "../../src/journal/lock.ts";
@@ -5,6 +6,7 @@ import { nextRun, stateFolder } from "../../src/journal/state-folder.ts";
 import { openLibrary } from "../../src/viewer/library.ts";
 import { serveViewer } from "../../src/viewer/server.ts";
 import { openVersions } from "../../src/workspace/versions.ts";
+import { start } from "../support/milepost.ts";
 
 const SETTINGS = {
   model: "scripted:script",
@@ -62,8 +64,8 @@ export async function startRun(workspace, subtasks, goal = "Write the notes") {
   const folder = stateFolder(workspace);
   const lock = await takeLock(folder.lock);
   const path = folder.journalOf(nextRun(folder));
-  const start = { type: "run_started", format: 1, goal, settings: SETTINGS, checks: [], rounds: [], inputs: [] };
-  const journal = createJournal(path, start);
+  const opening = { type: "run_started", format: 1, goal, settings: SETTINGS, checks: [], rounds: [], inputs: [] };
+  const journal = createJournal(path, opening);
   onTestFinished(() => journal.close());
   const append = (type, fields = {}) => journal.append({ type, ...fields });
   append("plan_set", { plan: { requirements: [], subtasks, report: [] } });
@@ -102,8 +104,14 @@ export function libraryOf(workspace) {
   return openLibrary(workspace, stateFolder(workspace));
 }
 
-export async function serve(workspace) {
-  const viewer = await serveViewer(libraryOf(workspace));
+export async function serve(workspace, control = false) {
+  const viewer = await serveViewer(libraryOf(workspace), 0, control);
   onTestFinished(viewer.close);
   return viewer;
+}
+
+/** Starts the built command's page. */
+export async function addressOf(workspace, ...flags) {
+  const [line] = await once(start(["view", "-w", workspace, ...flags]).child.stdout, "data");
+  return line.trim();
 }

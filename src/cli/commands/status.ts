@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { stopSubtasks } from "../../journal/fold-plan.ts";
 import { endOf, openQuestions, plannedSubtasks, startOf } from "../../journal/state.ts";
 import { proofOf } from "../../records/audit-record.ts";
-import { KILLED, type Standing, standingOf } from "../../records/standing.ts";
+import { KILLED, noteNow, type Standing, standingOf, statusNow } from "../../records/standing.ts";
 import { branchOf, verdictOf } from "../../records/summary.ts";
 import { type LatestRun, readLatestRun, refuseUnsignedDone, verify } from "../../runs/index.ts";
 import { plural } from "../../text/amounts.ts";
@@ -30,7 +30,8 @@ function statusOf({ id, state, live, records, waiting }: LatestRun, standing: St
     workedMs: state.workedMs,
     usage: state.usage,
     subtasks: plannedSubtasks(state).map((subtask) => {
-      const { spec, status, note, results } = subtask;
+      const { spec, results } = subtask;
+      const [status, note] = [statusNow(subtask, standing), noteNow(subtask)];
       const times = { start: startOf(subtask) ?? null, end: endOf(subtask) ?? null };
       return { id: spec.id, title: spec.title, status, ...times, note, outputs: spec.outputs, checks: results };
     }),

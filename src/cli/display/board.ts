@@ -1,9 +1,12 @@
 import { endOf, plannedSubtasks, type RunState, type SubtaskState } from "../../journal/state.ts";
 import type { Status } from "../../plan/plan.ts";
 import { withItemsFolded } from "../../records/folding.ts";
+import { noteNow, statusNow } from "../../records/standing.ts";
 import { tally, usageInWords } from "../../records/summary.ts";
 import { formatDuration } from "../../text/amounts.ts";
 import { brief } from "../../text/clip.ts";
+import { distinctLabels } from "../../text/labels.ts";
+import { oneLine } from "../../text/plain.ts";
 
 export const LOOKS = {
   pending: { mark: "·", colour: "dim" },
@@ -38,18 +41,25 @@ export function planRows(
   maxRows = Infinity,
 ): Row[] {
   const all = withItemsFolded(state, plannedSubtasks(state));
-  const urgent = all.toSorted((a, b) => URGENCY.indexOf(a.status) - URGENCY.indexOf(b.status));
+  const statusOf = (subtask: SubtaskState) => statusNow(subtask, { phase: state.ended?.outcome ?? "running" });
+  const urgent = all.toSorted((a, b) => URGENCY.indexOf(statusOf(a)) - URGENCY.indexOf(statusOf(b)));
   const kept = new Set(all.length > maxRows ? urgent.slice(0, maxRows - 1) : all);
   const shown = all.filter((subtask) => kept.has(subtask));
-  const width = Math.max(0, ...shown.map(({ spec }) => brief(spec.title, TITLE_WIDTH).length));
+  const labels = distinctLabels(
+    all.map(({ spec }) => spec),
+    TITLE_WIDTH,
+  );
+  const labelOf = ({ spec }: SubtaskState) => oneLine(labels.get(spec.id) ?? "");
+  const width = Math.max(0, ...shown.map((subtask) => labelOf(subtask).length));
   const rows = shown.map((subtask): Row => {
-    const { status, spec, note } = subtask;
+    const { spec } = subtask;
+    const [status, note] = [statusOf(subtask), noteNow(subtask)];
     const own = status === "running" ? (doing.get(spec.id) ?? "") : status === "done" ? spec.outputs.join(", ") : note;
     const detail = subtask.items ? note : own;
     const cells = [
       LOOKS[status].mark,
       status.padEnd(9),
-      brief(spec.title, TITLE_WIDTH).padEnd(width),
+      labelOf(subtask).padEnd(width),
       elapsed(subtask, workedMs).padStart(7),
     ];
     return { status, text: `${cells.join(" ")}  ${brief(detail)}`.trimEnd() };

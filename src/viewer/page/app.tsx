@@ -1,9 +1,11 @@
 import { useEffect } from "preact/hooks";
-import type { RunIndex, RunSummary } from "../documents.ts";
+import { linkTo, type Place, type RunIndex, type RunSummary } from "../documents.ts";
+import { ConnectionNote, ConnectionTrouble } from "./connection.tsx";
+import { Within } from "./memory.ts";
 import { Badge, LOOK_OF_PHASE, Quiet, Time } from "./parts.tsx";
-import { linkTo, type Place, usePlace } from "./place.ts";
+import { usePlace } from "./place.ts";
 import { RunPage } from "./run-page.tsx";
-import { type Connection, useIndex } from "./source.ts";
+import { useIndex } from "./source.ts";
 
 const VIEWS = [
   { label: "Overview", view: undefined },
@@ -12,15 +14,6 @@ const VIEWS = [
   { label: "Conversations", view: "conversations" },
   { label: "Runs", view: "runs" },
 ];
-
-function ConnectionNote({ connection, now }: { connection: Connection; now?: string }) {
-  if (connection === "export") return <span class="connection">Exported {now && <Time at={now} />}</span>;
-  return (
-    <span class={`connection ${connection}`} role="status">
-      {connection === "live" ? "Connected" : "Disconnected: start “milepost view” again"}
-    </span>
-  );
-}
 
 function Runs({ runs }: { runs: RunSummary[] }) {
   return (
@@ -35,7 +28,8 @@ function Runs({ runs }: { runs: RunSummary[] }) {
             <Badge status={LOOK_OF_PHASE[phase]} word={phaseWord} />
             <span>Run {Number(id)}</span>
             {facts && <Time at={facts.startedAt} />}
-            {facts && [facts.tally, facts.model, facts.usage].map((fact) => <span key={fact}>{fact}</span>)}
+            {facts &&
+              [facts.tally, facts.model, facts.usage].filter(Boolean).map((fact) => <span key={fact}>{fact}</span>)}
           </span>
         </a>
       ))}
@@ -49,7 +43,7 @@ function Main({ index, summary, place }: { index: RunIndex; summary?: RunSummary
       <section class="empty">
         <h1>No run yet</h1>
         <Quiet>
-          Start one in {index.workspace} with <code>milepost run "your goal"</code>. It will appear here.
+          Start one in <code>{index.folder}</code> with <code>milepost run "your goal"</code>. It will appear here.
         </Quiet>
       </section>
     );
@@ -58,22 +52,24 @@ function Main({ index, summary, place }: { index: RunIndex; summary?: RunSummary
   const latest = summary === index.runs[0];
   const key = `${summary.id} ${summary.facts?.startedAt}`;
   return (
-    <>
+    <Within.Provider value={key}>
       {!latest && (
         <p class="notice pending">
           This is an earlier run. <a href={linkTo({})}>Go to the latest</a>
         </p>
       )}
-      <RunPage key={key} summary={summary} place={place} now={index.now} latest={latest} />
-    </>
+      <RunPage key={key} summary={summary} place={place} index={index} />
+    </Within.Provider>
   );
 }
 
 export function App() {
-  const { index, connection } = useIndex();
+  const { index, connection, problem } = useIndex();
   const place = usePlace();
   const summary = index?.runs.find(({ id }) => id === place.run) ?? index?.runs[0];
-  const title = [summary?.phaseWord, index?.workspace, "Milepost"].filter(Boolean).join(" · ");
+  const isBehind = connection !== "live" && connection !== "export";
+  const word = summary?.standing?.questions.length ? "Question" : summary?.phaseWord;
+  const title = [isBehind ? "Disconnected" : word, index?.workspace, "Milepost"].filter(Boolean).join(" · ");
   useEffect(() => {
     document.title = title;
   }, [title]);
@@ -101,7 +97,10 @@ export function App() {
         )}
         <ConnectionNote connection={connection} now={index?.now} />
       </header>
-      <main class={place.view ? "narrow" : ""}>{index && <Main index={index} summary={summary} place={place} />}</main>
+      <main class={place.view ? "narrow" : ""}>
+        <ConnectionTrouble connection={connection} now={index?.now} problem={problem} />
+        {index && <Main index={index} summary={summary} place={place} />}
+      </main>
     </>
   );
 }

@@ -1,8 +1,10 @@
 import type { CallView, ConversationBrief, Step } from "../documents.ts";
+import { useFirst, useSearch } from "./long-lists.tsx";
 import { Detail, Fold, Markdown, Quiet } from "./parts.tsx";
 import { useDocument } from "./source.ts";
 
 const GIST_CHARS = 200;
+const FIRST_CONVERSATIONS = 100;
 
 function Field({ name, value }: { name: string; value: string }) {
   return (
@@ -13,7 +15,7 @@ function Field({ name, value }: { name: string; value: string }) {
   );
 }
 
-function Call({ call: { name, gist, fields, composed, result } }: { call: CallView }) {
+function Call({ call: { key, name, gist, fields, composed, result } }: { call: CallView & Step }) {
   const summary = (
     <>
       <code>{name}</code>
@@ -25,7 +27,7 @@ function Call({ call: { name, gist, fields, composed, result } }: { call: CallVi
     </>
   );
   return (
-    <Fold class="step" summary={summary}>
+    <Fold class="step" name={key} summary={summary}>
       {composed && <Quiet>The model did not make this call. Milepost put it together from what it said above.</Quiet>}
       {fields.map(([field, value]) => (
         <Field key={field} name={field} value={value} />
@@ -45,13 +47,13 @@ function StepView({ step }: { step: Step }) {
       return <p class="step-failure">The request failed: {step.text}</p>;
     case "note":
       return (
-        <Detail label={step.label} gist={step.text.slice(0, GIST_CHARS)}>
+        <Detail name={step.key} label={step.label} gist={step.text.slice(0, GIST_CHARS)}>
           <pre dir="auto">{step.text}</pre>
         </Detail>
       );
     case "answer":
       return (
-        <Detail label="Model's answer" gist={step.text.slice(0, GIST_CHARS)}>
+        <Detail name={step.key} label="Model's answer" gist={step.text.slice(0, GIST_CHARS)}>
           <Field name="Milepost asked" value={step.question} />
           <Field name="the model answered" value={step.text} />
         </Detail>
@@ -74,12 +76,16 @@ function Steps({ run, brief }: { run: string; brief: ConversationBrief }) {
 /** `ofSubtask`: the list stands under its subtask's title, and a worker's conversation starts open. */
 export function Conversations(props: { run: string; briefs: ConversationBrief[]; ofSubtask?: boolean }) {
   const { run, briefs, ofSubtask } = props;
+  const { found, field } = useSearch("conversation", briefs, ({ role, title }) => `${role} ${title}`);
+  const [first, more] = useFirst("conversations", found, FIRST_CONVERSATIONS);
   if (briefs.length === 0) return <Quiet>No model has been asked yet.</Quiet>;
   return (
     <div class="rows">
-      {briefs.map((brief) => (
+      {field}
+      {first.map((brief) => (
         <Fold
           key={brief.id}
+          name={brief.id}
           open={ofSubtask && brief.role === "worker"}
           summary={
             <>
@@ -92,6 +98,7 @@ export function Conversations(props: { run: string; briefs: ConversationBrief[];
           <Steps run={run} brief={brief} />
         </Fold>
       ))}
+      {more}
     </div>
   );
 }

@@ -97,7 +97,7 @@ function withArrows(blocks: Block[]): Layout {
   return layout;
 }
 
-function inStages(nodes: PlanNode[], sizes: Sizes): Layout {
+export function inStages(nodes: PlanNode[], sizes: Sizes): Layout {
   const stages = stagesOf(nodes, sizes);
   const width = Math.max(...stages.map((stage) => stage.width));
   const layout: Layout = { width: width + 2 * MARGIN, height: MARGIN, places: new Map(), frames: [], arrows: [] };

@@ -29,7 +29,7 @@ export function Meters({ view, workedMs }: { view: RunView; workedMs: number }) 
   const count = (status: Status) => planned.filter((subtask) => subtask.status === status).length;
   return (
     <dl class="meters">
-      <Meter label="Subtasks checked" value={String(count("done"))} of={`of ${planned.length}`}>
+      <Meter label="Subtasks checked" value={formatCount(count("done"))} of={`of ${formatCount(planned.length)}`}>
         {BAR_ORDER.map((status) => (
           <Fill key={status} share={count(status) / planned.length} look={status} />
         ))}

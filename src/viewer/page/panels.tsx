@@ -1,10 +1,10 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { RunView, SubtaskBrief, SubtaskView } from "../documents.ts";
+import { linkTo, type RunView, type SubtaskBrief, type SubtaskView } from "../documents.ts";
 import { Checks } from "./checks.tsx";
 import { Conversations } from "./conversations.tsx";
 import { Files } from "./files.tsx";
+import { useFirst } from "./long-lists.tsx";
 import { Badge, Detail, Icon, Part, Quiet } from "./parts.tsx";
-import { linkTo } from "./place.ts";
 import { useDocument } from "./source.ts";
 
 const MOST_CHIPS = 8;
@@ -19,14 +19,19 @@ export function Chips({ run, view, ids }: OfRun & { ids: string[] }) {
   const wanted = new Set(ids);
   const chips = view.subtasks
     .filter(({ id }) => wanted.has(id))
-    .map(({ id, status, title }) => (
-      <a key={id} class="chip" href={linkTo({ run, subtask: id })} title={`${title}: ${status}`}>
+    .map(({ id, status, word, title }) => (
+      <a key={id} class="chip" href={linkTo({ run, subtask: id })} title={`${title}: ${word}`}>
         <Icon status={status} />
         {id}
       </a>
     ));
-  const list = <div class="chips">{chips}</div>;
-  return chips.length <= MOST_CHIPS ? list : <Detail label={`${chips.length} subtasks`}>{list}</Detail>;
+  const [first, more] = useFirst(`${ids.length} from ${ids[0]}`, chips, MOST_CHIPS);
+  return (
+    <div class="chips">
+      {first}
+      {more}
+    </div>
+  );
 }
 
 /** A part that is absent must be `false`: an empty string is a node, and the parts after it would be made anew. */
@@ -44,13 +49,22 @@ function SubtaskBody({ run, view, brief, subtask }: OfRun & { brief: SubtaskBrie
         </ol>
       )}
       {subtask.note !== "" && (
-        <Part title={brief.status === "done" ? "The worker's summary" : "Note"}>
+        <Part title={["done", "undone"].includes(brief.word) ? "The worker's summary" : "Note"}>
           <p class="prose" dir="auto">
             {subtask.note}
           </p>
         </Part>
       )}
+      {subtask.assumptions.length > 0 && (
+        <Part title="Assumed">
+          <p class="prose" dir="auto">
+            {subtask.assumptions.join("\n")}
+          </p>
+        </Part>
+      )}
       <Part title="Checks">
+        {subtask.areChecksOld && <Quiet>As they were last run, before the subtask was started again:</Quiet>}
+        {brief.word === "undone" && <Quiet>As they were before the undo:</Quiet>}
         <Checks checks={subtask.checks} />
         {subtask.earlierAttempts.map((failed, index) => (
           <Detail
@@ -106,7 +120,7 @@ export function SubtaskPanel({ run, view, brief, version }: OfRun & { brief: Sub
   return (
     <aside class="card panel subtask" ref={panel} tabIndex={-1} aria-label={brief.title}>
       <header>
-        <Badge status={brief.status} word={brief.superseded ? "dropped by a replan" : brief.status} />
+        <Badge status={brief.status} word={brief.superseded ? "dropped by a replan" : brief.word} />
         <span class="gist">
           Subtask {brief.number} · {brief.id}
         </span>

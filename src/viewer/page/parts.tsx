@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useContext } from "preact/hooks";
 import type { Status } from "../../plan/plan.ts";
 import type { Html, Phase } from "../documents.ts";
+import { useRemembered, Within } from "./memory.ts";
 
 /** Each status has a shape of its own, so that colour is never the only sign. */
 const GLYPHS: Record<Status, string> = {
@@ -50,11 +51,17 @@ export function Time({ at }: { at: string }) {
   );
 }
 
+function goToNote({ target, currentTarget }: MouseEvent & { currentTarget: HTMLElement }): void {
+  const number = target instanceof HTMLElement && target.dataset.toNote;
+  if (number) currentTarget.querySelector<HTMLElement>(`[data-note="${number}"]`)?.focus();
+}
+
 /** A block is keyed by its content, so an update keeps the elements, and any selection, of those that are the same. */
 export function Markdown({ blocks }: { blocks: Html[] }) {
   const seen = new Map<Html, number>();
   return (
-    <div class="markdown">
+    // biome-ignore lint/a11y: the clicks come from the footnotes' buttons, which take keys too.
+    <div class="markdown" onClick={goToNote}>
       {blocks.map((html) => {
         seen.set(html, (seen.get(html) ?? 0) + 1);
         return <div key={`${seen.get(html)}${html}`} dir="auto" dangerouslySetInnerHTML={{ __html: html }} />;
@@ -63,24 +70,37 @@ export function Markdown({ blocks }: { blocks: Html[] }) {
   );
 }
 
-/** A disclosure whose body is made, and its documents loaded, only while it is open. */
+/** A disclosure whose body is made, and its documents loaded, only while it is open. `name` tells it from its siblings. */
 export function Fold(props: {
+  name: string;
   summary: ComponentChildren;
   children: ComponentChildren;
   class?: string;
   open?: boolean;
 }) {
-  const [open, setOpen] = useState(props.open ?? false);
+  const [open, setOpen] = useRemembered(props.name, props.open ?? false);
+  const within = `${useContext(Within)}/${props.name}`;
   return (
     <details class={`fold ${props.class ?? ""}`} open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{props.summary}</summary>
-      {open && <div class="fold-body">{props.children}</div>}
+      {open && (
+        <div class="fold-body">
+          <Within.Provider value={within}>{props.children}</Within.Provider>
+        </div>
+      )}
     </details>
   );
 }
 
 /** A fold of one step or detail, headed by a label and perhaps the gist of what it holds. */
-export function Detail({ label, gist, children }: { label: string; gist?: string; children: ComponentChildren }) {
+export function Detail(props: {
+  label: string;
+  name?: string;
+  gist?: string;
+  open?: boolean;
+  children: ComponentChildren;
+}) {
+  const { label, name = label, gist, open, children } = props;
   const summary = (
     <>
       <span class="label">{label}</span>
@@ -88,7 +108,7 @@ export function Detail({ label, gist, children }: { label: string; gist?: string
     </>
   );
   return (
-    <Fold class="step" summary={summary}>
+    <Fold class="step" name={name} summary={summary} open={open}>
       {children}
     </Fold>
   );

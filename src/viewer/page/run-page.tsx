@@ -1,17 +1,37 @@
-import type { RunSummary, RunView } from "../documents.ts";
+import { useContext } from "preact/hooks";
+import { linkTo, type Place, type RunIndex, type RunSummary, type RunView } from "../documents.ts";
 import { Conversations } from "./conversations.tsx";
-import { Files } from "./files.tsx";
+import { FileBody, FileFacts, Files } from "./files.tsx";
+import { Within } from "./memory.ts";
 import { Overview } from "./overview.tsx";
 import { Badge, Detail, LOOK_OF_PHASE, Markdown, Quiet, Time } from "./parts.tsx";
-import { linkTo, type Place } from "./place.ts";
 import { useDocument } from "./source.ts";
+import { Standing } from "./standing.tsx";
 
-function Report({ summary }: { summary: RunSummary }) {
+function Report({ summary, language }: { summary: RunSummary; language?: string }) {
   const blocks = useDocument("report", summary.id, "", summary.version);
-  return <article class="card report">{blocks ? <Markdown blocks={blocks} /> : <Quiet>Loading…</Quiet>}</article>;
+  return (
+    <article class="card report" lang={language}>
+      {blocks ? <Markdown blocks={blocks} /> : <Quiet>Loading…</Quiet>}
+    </article>
+  );
 }
 
-function RunFiles({ run, view }: { run: string; view: RunView }) {
+function RunFiles({ run, view, path }: { run: string; view: RunView; path?: string }) {
+  const file = view.files.find((each) => each.path === path);
+  if (file) {
+    return (
+      <section class="card one-file">
+        <header>
+          <h2>
+            <a href={linkTo({ run, view: "files" })}>Files</a> / {file.path}
+          </h2>
+          <FileFacts file={file} />
+        </header>
+        <FileBody key={file.path} run={run} file={file} />
+      </section>
+    );
+  }
   return (
     <section class="card list">
       <h2>Files</h2>
@@ -25,42 +45,18 @@ function RunFiles({ run, view }: { run: string; view: RunView }) {
   );
 }
 
-function Questions({ run, view, latest }: { run: string; view: RunView; latest: boolean }) {
-  return (
-    <div aria-live="polite">
-      {view.questions.map(({ subtask, text }) => (
-        <div key={subtask} class="notice blocked">
-          <p>
-            <strong>
-              A question from <a href={linkTo({ run, subtask })}>{subtask}</a>:
-            </strong>{" "}
-            <bdi>{text}</bdi>
-          </p>
-          {latest && (
-            <Quiet>
-              Answer it with <code>milepost steer --to {subtask} "your answer"</code>
-            </Quiet>
-          )}
-        </div>
-      ))}
-    </div>
-  );
-}
-
 interface Props {
   summary: RunSummary;
   place: Place;
-  now: string;
-  /** Only the latest run can be steered. */
-  latest: boolean;
+  index: RunIndex;
 }
 
-function Body({ summary, view, place, now }: Props & { view: RunView }) {
+function Body({ summary, view, place, index }: Props & { view: RunView }) {
   switch (place.view) {
     case "report":
-      return <Report summary={summary} />;
+      return <Report summary={summary} language={view.language} />;
     case "files":
-      return <RunFiles run={summary.id} view={view} />;
+      return <RunFiles run={summary.id} view={view} path={place.file} />;
     case "conversations":
       return (
         <section class="card list">
@@ -69,24 +65,25 @@ function Body({ summary, view, place, now }: Props & { view: RunView }) {
         </section>
       );
     default:
-      return <Overview summary={summary} view={view} now={now} selected={place.subtask} />;
+      return <Overview summary={summary} view={view} now={index.now} selected={place.subtask} />;
   }
 }
 
 function Loaded(props: Props) {
   const { id, version } = props.summary;
   const view = useDocument("run", id, "", version);
+  const within = [useContext(Within), props.place.view, props.place.file].join("/");
   if (!view) return <Quiet>Loading…</Quiet>;
   return (
-    <>
-      <Questions run={id} view={view} latest={props.latest} />
+    <Within.Provider value={within}>
       <Body {...props} view={view} />
-    </>
+    </Within.Provider>
   );
 }
 
 export function RunPage(props: Props) {
-  const { id, phase, phaseWord, reason, facts } = props.summary;
+  const { id, phase, phaseWord, standing, facts } = props.summary;
+  const isToldByReport = props.place.view === "report" && standing?.questions.length === 0;
   return (
     <>
       <header class="heading">
@@ -100,7 +97,7 @@ export function RunPage(props: Props) {
         </p>
         <h1 dir="auto">{facts?.title ?? "This run cannot be read"}</h1>
       </header>
-      {reason && <p class={`notice prose ${LOOK_OF_PHASE[phase]}`}>{reason}</p>}
+      {!isToldByReport && <Standing summary={props.summary} index={props.index} />}
       {facts && <Loaded {...props} />}
     </>
   );

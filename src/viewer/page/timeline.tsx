@@ -1,12 +1,15 @@
 import { useState } from "preact/hooks";
 import { formatDuration } from "../../text/amounts.ts";
-import type { Lane, Milestone, RunView } from "../documents.ts";
+import { distinctLabels } from "../../text/labels.ts";
+import { type Lane, linkTo, type Milestone, type RunView } from "../documents.ts";
 import { moveFocus } from "./arrow-keys.ts";
+import { useFirst } from "./long-lists.tsx";
 import { Icon } from "./parts.tsx";
-import { linkTo } from "./place.ts";
+import { CHARACTER_WIDTH, useWidth } from "./width.ts";
 
 const TICK_SECONDS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200];
 const MOST_TICKS = 7;
+const FIRST_LANES = 200;
 
 function ticksUpTo(totalMs: number): number[] {
   const seconds = TICK_SECONDS.find((each) => each * 1000 * MOST_TICKS >= totalMs);
@@ -79,14 +82,17 @@ function Milestones({ milestones }: { milestones: Milestone[] }) {
 }
 
 /** One lane for each subtask that has started. Bars that lie above one another ran at the same time. */
-export function Timeline(props: { run: string; view: RunView; workedMs: number; selected?: string }) {
+export function Timeline(props: { run: string; view: RunView; lanes: Lane[]; workedMs: number; selected?: string }) {
   const { run, view, workedMs: totalMs, selected } = props;
-  const { lanes, milestones } = view;
+  const { milestones } = view;
+  const [lanes, more] = useFirst("lanes", props.lanes, FIRST_LANES);
+  const { box, width } = useWidth<HTMLElement>();
+  const labels = distinctLabels(view.subtasks, Math.max(12, Math.floor((0.3 * width - 26) / CHARACTER_WIDTH)));
   const subtasks = new Map(view.subtasks.map((subtask) => [subtask.id, subtask]));
   const [tabStop, setTabStop] = useState(0);
   return (
     <>
-      <nav class="timeline" aria-label="Timeline" onKeyDown={moveFocus}>
+      <nav class="timeline" aria-label="Timeline" ref={box} onKeyDown={moveFocus}>
         <Axis milestones={milestones} totalMs={totalMs} />
         {lanes.map((lane, index) => {
           const subtask = subtasks.get(lane.subtask ?? "");
@@ -94,7 +100,7 @@ export function Timeline(props: { run: string; view: RunView; workedMs: number; 
           return (
             <a
               key={lane.subtask ?? ""}
-              class={subtask ? "lane" : "lane planning"}
+              class={subtask ? `lane ${subtask.word === "undone" ? "undone" : ""}` : "lane planning"}
               href={linkTo(subtask ? { run, subtask: subtask.id } : { run, view: "conversations" })}
               tabIndex={index === tabStop ? 0 : -1}
               aria-current={subtask && subtask.id === selected ? "true" : undefined}
@@ -102,13 +108,16 @@ export function Timeline(props: { run: string; view: RunView; workedMs: number; 
             >
               <span class="lane-name">
                 <Icon status={status} />
-                <bdi class={subtask?.superseded ? "dropped" : ""}>{subtask?.title ?? "Planning"}</bdi>
-                <span class="unseen">{status}</span>
+                <bdi class={subtask?.superseded ? "dropped" : ""} title={subtask?.title}>
+                  {labels.get(lane.subtask ?? "") ?? "Planning"}
+                </bdi>
+                <span class="unseen">{subtask?.word ?? status}</span>
               </span>
               <Track lane={lane} milestones={milestones} totalMs={totalMs} />
             </a>
           );
         })}
+        {more}
       </nav>
       {milestones.length > 0 && <Milestones milestones={milestones} />}
     </>

@@ -1,35 +1,16 @@
-import { openQuestions, plannedSubtasks, type RunState, type SubtaskState } from "../../journal/state.ts";
+import { plannedSubtasks, type RunState, type SubtaskState } from "../../journal/state.ts";
 import { totalTokens } from "../../model/usage.ts";
-import { auditInWords } from "../../records/audit-record.ts";
-import { unreadInputs } from "../../records/file-lists.ts";
-import { standingOf } from "../../records/standing.ts";
-import { guidanceInWords, tally, titleOf, usageInWords } from "../../records/summary.ts";
+import { changedFiles, unreadInputs } from "../../records/file-lists.ts";
+import type { ReportSource } from "../../records/report-source.ts";
+import { type Standing, standingOf, statusNow } from "../../records/standing.ts";
+import { guidanceInWords } from "../../records/summary.ts";
 import { formatCount } from "../../text/amounts.ts";
-import type { RunSummary, RunView, Span, Spending, SubtaskBrief } from "../documents.ts";
-import type { Reading } from "../follow.ts";
+import type { RunView, Span, Spending, SubtaskBrief } from "../documents.ts";
 import type { History } from "../history.ts";
 import { checkView, waitingCheck } from "./checks.ts";
 import { conversationBriefs } from "./conversation.ts";
 import { runFiles } from "./files.ts";
-
-function standing({ state, damage }: Reading, live: boolean): Pick<RunSummary, "phase" | "phaseWord" | "reason"> {
-  if (!state || damage) return { phase: "damaged", phaseWord: "Damaged", reason: damage };
-  const { phase, word, reason } = standingOf(state, { live });
-  return { phase, phaseWord: word, reason: reason || auditInWords(state) };
-}
-
-export function runSummary(id: string, reading: Reading, live: boolean): RunSummary {
-  const { state } = reading;
-  const stands = standing(reading, live);
-  const facts = state && {
-    title: titleOf(state.goal),
-    startedAt: state.startedAt,
-    tally: tally(state),
-    model: state.settings.model,
-    usage: usageInWords(state.usage),
-  };
-  return { id, version: `${state?.startedAt} ${state?.seq} ${stands.phase}`, ...stands, facts };
-}
+import { auditView, gistView } from "./outcome.ts";
 
 function spending({ settings, usage, workedMs, requests, knownCost }: RunState): Spending {
   const { maxTime, maxTokens, maxCost } = settings;
@@ -44,6 +25,7 @@ function setup(state: RunState): RunView["setup"] {
     ["Model", `${settings.model} (${guidanceInWords(state)})`],
     ...Object.entries(settings.models).map(([role, model]): [string, string] => [`Model of the ${role}`, model]),
     ["Session", session ?? ""],
+    ["Branch", state.branch?.name ?? ""],
     [
       "Commands",
       settings.sandbox
@@ -64,24 +46,42 @@ function runChecks({ finalChecks, userChecks }: RunState): RunView["checks"] {
   return userChecks.filter(({ subtask }) => subtask === undefined).map(({ check }) => waitingCheck(check));
 }
 
-/** Unless the run is live, what the journal leaves running is shown as `resume` would find it: pending. */
-export function runView(state: RunState, history: History, live: boolean): RunView {
-  const brief = ({ spec, number, status, superseded }: SubtaskState): SubtaskBrief => {
-    const shown = status === "running" && !live ? "pending" : status;
-    return { id: spec.id, number, title: spec.title, status: shown, dependsOn: spec.depends_on, superseded };
+/** The finished subtasks whose work an undo has taken back, in whole or in part. */
+function undoneSubtasks(state: RunState, { phase }: Standing): Set<string> {
+  if (phase !== "undone") return new Set();
+  const restored = new Set(state.restored);
+  const isAllGone = changedFiles(state).length === 0;
+  const hasLost = (id: string) =>
+    [...(state.changesBySubtask.get(id)?.keys() ?? [])].some((path) => restored.has(path));
+  const done = plannedSubtasks(state).filter(({ status }) => status === "done");
+  return new Set(done.map(({ spec }) => spec.id).filter((id) => isAllGone || hasLost(id)));
+}
+
+export function runView(source: ReportSource, history: History): RunView {
+  const { state, seen } = source;
+  const standing = standingOf(state, seen);
+  const live = standing.phase === "running";
+  const undone = undoneSubtasks(state, standing);
+  const brief = (subtask: SubtaskState): SubtaskBrief => {
+    const { spec, number, superseded } = subtask;
+    const status = statusNow(subtask, standing);
+    const look = undone.has(spec.id) ? ({ status: "cancelled", word: "undone" } as const) : { status, word: status };
+    return { id: spec.id, number, title: spec.title, ...look, dependsOn: spec.depends_on, superseded };
   };
   const settled = (span: Span): Span =>
     live || span.to !== undefined ? span : { ...span, to: state.workedMs, status: "pending" };
   const dropped = [...state.subtasks.values()].filter(({ superseded, items }) => superseded && !items);
   const lanes = [{ spans: history.planning }, ...[...history.work].map(([subtask, spans]) => ({ subtask, spans }))];
   return {
+    language: state.language,
+    gist: gistView(state, standing),
+    audit: auditView(state, standing),
     goal: state.goal,
     updatedAt: state.updatedAt,
     spending: spending(state),
     subtasks: [...plannedSubtasks(state), ...dropped].map(brief),
     lanes: lanes.filter(({ spans }) => spans.length > 0).map((lane) => ({ ...lane, spans: lane.spans.map(settled) })),
     milestones: history.milestones,
-    questions: openQuestions(state).map(({ subtask, text }) => ({ subtask, text })),
     requirements: state.plan.requirements.map(({ id, text }) => ({
       text,
       coveredBy: state.plan.subtasks.filter(({ covers }) => covers.includes(id)).map((subtask) => subtask.id),
@@ -89,7 +89,7 @@ export function runView(state: RunState, history: History, live: boolean): RunVi
     checks: runChecks(state),
     setup: setup(state),
     conversations: conversationBriefs(state, history),
-    files: runFiles(state, history),
-    unread: state.ended ? unreadInputs(state) : [],
+    files: runFiles(source, history),
+    unread: state.ended && state.plan.subtasks.length > 0 ? unreadInputs(state) : [],
   };
 }
