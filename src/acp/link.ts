@@ -12,7 +12,7 @@ import type { OutsideAgent } from "./open.ts";
 /** How long a process whose output has ended is given to say why. */
 const LAST_WORDS_MS = 500;
 
-export interface Listener {
+interface Listener {
   onUpdate(update: acp.SessionUpdate): void;
   onPermission(request: acp.RequestPermissionRequest): acp.RequestPermissionOutcome;
 }

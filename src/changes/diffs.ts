@@ -27,7 +27,7 @@ export interface FileDiff {
   isCut: boolean;
 }
 
-export interface DiffOptions {
+interface DiffOptions {
   /** Only what this subtask did, from how it found each file to how it left it. */
   subtask?: string | undefined;
   /** Limits on the patches: 100 kB for one, and 1 MB in all. */

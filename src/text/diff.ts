@@ -9,7 +9,7 @@ const NO_LINE_END = "\\ No newline at end of file";
 type Hunk = Diff.StructuredPatchHunk;
 
 /** The part of a unified diff below its header, and how many lines it adds and removes. */
-export interface Hunks {
+interface Hunks {
   text: string;
   added: number;
   removed: number;

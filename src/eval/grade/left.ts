@@ -21,7 +21,7 @@ export const leftSchema = z.object({
   more: z.number(),
 });
 
-export type LeftFile = z.infer<typeof leftFileSchema>;
+type LeftFile = z.infer<typeof leftFileSchema>;
 export type Left = z.infer<typeof leftSchema>;
 
 /** By path, something that changes when the file does. */

@@ -17,7 +17,7 @@ import type { Task } from "./task.ts";
 
 const stateSchema = z.record(z.string(), z.unknown());
 
-export type Attempted<T> = { ok: true; value: T } | { ok: false; reason: string };
+type Attempted<T> = { ok: true; value: T } | { ok: false; reason: string };
 
 export type TrialPaths = Record<"sandbox" | "workspace" | "groundTruth", string>;
 

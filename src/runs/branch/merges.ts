@@ -63,7 +63,7 @@ export async function updateMain({ branch: { tip }, open: { main } }: Merging): 
 }
 
 /** The tree of the subtask's files, unless they are as at its base. */
-export async function changedTree({ journal, open }: Merging, { id, held, worktree }: Work) {
+async function changedTree({ journal, open }: Merging, { id, held, worktree }: Work) {
   const { tree, repositories } = await worktree.snapshot();
   for (const path of repositories)
     warnOnce(journal, `Subtask "${id}" made the git repository ${path}, which a commit cannot hold. It is left out.`);

@@ -12,7 +12,7 @@ const PERSONAL =
 const STRUCTURAL =
   /^(core\.(repositoryformatversion|filemode|bare|worktree|logallrefupdates|ignorecase|precomposeunicode|symlinks|sparsecheckout(cone)?)|extensions\.\w+|remote\..+\.(fetch|promisor)|branch\..+\.merge|submodule\..+\.active)$/;
 
-export interface GitSetting {
+interface GitSetting {
   scope?: string;
   key: string;
   value: string;
