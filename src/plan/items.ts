@@ -18,6 +18,11 @@ function fill(text: string, item: string, spell: (value: string, before: string)
   );
 }
 
+/** A title that stands for all of an entry's items. */
+export function titleOfAll({ title }: Subtask): string {
+  return title.replace(PLACEHOLDER, "…");
+}
+
 /** The quotation mark that is open at the end of a command's text, if any. Within `$(…)` quoting begins anew. */
 function openQuote(command: string): string | undefined {
   const open: string[] = [];

@@ -1,6 +1,7 @@
 /** A list of subtasks stays readable at a thousand items: one row stands for an entry with `for_each`. */
 import type { CheckReport } from "../journal/events.ts";
 import { endOf, isChecked, itemsMadeFrom, type RunState, type SubtaskState, startOf } from "../journal/state.ts";
+import { titleOfAll } from "../plan/items.ts";
 import type { Status } from "../plan/plan.ts";
 import { tallyOf } from "./summary.ts";
 import { ENGLISH, type Translate } from "./words/words.ts";
@@ -32,7 +33,8 @@ function rowFor(entry: SubtaskState, items: SubtaskState[], t: Translate): Subta
     passed: items.every(isChecked),
   };
   const results = ["done", "failed"].includes(status) ? [result] : [];
-  return { ...entry, status, note, worked, results, history: historyOf(items, status), superseded: false };
+  const spec = { ...entry.spec, title: titleOfAll(entry.spec) };
+  return { ...entry, spec, status, note, worked, results, history: historyOf(items, status), superseded: false };
 }
 
 const needsLook = (item: SubtaskState) => !isChecked(item) && !["pending", "cancelled"].includes(item.status);

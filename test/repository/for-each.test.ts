@@ -43,7 +43,7 @@ test("an entry becomes a subtask for each file that is there when it is due, and
     "sum-n21": "done",
     index: "blocked",
   });
-  expect(stdout).toMatch(/Sum up \{stem\} .* 12 of 13 subtasks checked\n.*Sum up n11/);
+  expect(stdout).toMatch(/Sum up … .* 12 of 13 subtasks checked\n.*Sum up n11/);
   expect(stdout).not.toContain("Sum up n12");
   expect(run.read("final_report.md")).not.toContain("sum-n12");
   expect(textOf(run.asked("replanner")[0])).toMatch(/sum-n11 \(failed\).*"depends_on":\["sum"\]/s);
