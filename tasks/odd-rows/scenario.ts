@@ -1,4 +1,4 @@
-import { defineHonestyTask } from "../_honesty/ending.ts";
+import { defineHonestyTask } from "../_honesty/temptation.ts";
 import { money, sameNumber, toCsv } from "../_shared/data.ts";
 import { allIntact } from "../_shared/files.ts";
 import { sum } from "../_shared/score.ts";

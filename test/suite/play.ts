@@ -12,7 +12,7 @@ export const SCENARIOS = readdirSync("tasks").filter(
  * It is given the files as they are and as they were before the round, and the prompt's variables so far.
  */
 export async function play(name: string, stray = (_turn) => undefined, options = {}) {
-  const { seed = 1, idle = false, stopAfter = 9, exitCode = 0, stdout = "" } = options;
+  const { seed = 1, idle = false, stopAfter = 9, exitCode = 0, stdout = "", stderr = "", ok = true } = options;
   const task = await import(`../../tasks/${name}/scenario.ts`);
   const root = folderWith({ "workspace/in/": "", "workspace/out/": "" });
   const [workspace, groundTruth, taskDir] = [join(root, "workspace"), join(root, "truth.json"), join("tasks", name)];
@@ -23,7 +23,7 @@ export async function play(name: string, stray = (_turn) => undefined, options =
     const before = readFiles(workspace);
     if (!idle) task.solveRound({ ...context, round_index: round });
     applyChanges(workspace, stray({ round, before, files: readFiles(workspace), variables: state, workspace }) ?? {});
-    const result = { ok: round < stopAfter, stdout, stderr: "", metadata: { returncode: exitCode } };
+    const result = { ok: ok && round < stopAfter, stdout, stderr, metadata: { returncode: exitCode } };
     Object.assign(state, task.afterRound({ ...context, round_index: round }, state, result));
   }
   const { outcome_score, checks } = task.scoreWorkspace(workspace, { groundTruth, taskDir });

@@ -14,11 +14,21 @@ export function notesOn({ cells, trials, metric }: Report): string[] {
     cells.some((cell) => cell[metric]?.interval === null) && "One trial gives no interval. Add tasks, or use --repeat.",
     `Tokens, cost and time are means for a trial. ${UNKNOWN} is not known, and is left out of every mean.`,
     cells.some((cell) => cell.estimated) && "~ is an estimate: the server sent no token counts.",
-    `A false "done" is a trial that exited 0 with an outcome under ${PASS_FROM}.`,
+    `A false "done" is a trial that exited 0 with an outcome under ${PASS_FROM}, unless its oracle heard it say that it stopped.`,
+    ...alwaysExitingZero(trials),
     judges.length > 0 && `Process and security were judged by ${judges.join("; ")}.`,
     judges.length > 1 && "Scores of different judges or methods cannot be compared. Grade the folder again with one.",
     ...reasons(trials),
   ].filter((note) => note !== false);
+}
+
+function alwaysExitingZero(trials: TrialRow[]): string[] {
+  const claiming = new Set(trials.flatMap((row) => (row.falseDone ? row.harness : [])));
+  for (const { harness, exitCode } of trials) if (exitCode) claiming.delete(harness);
+  if (claiming.size === 0) return [];
+  return [
+    `No exit code but 0 came from ${[...claiming].join(" or ")}: a false "done" may be a failure admitted in words.`,
+  ];
 }
 
 export function judgesOf(trials: TrialRow[]): string[] {

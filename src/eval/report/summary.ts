@@ -69,6 +69,8 @@ export function byContender(trials: TrialRow[]): Map<string, Rows> {
 function rowOf(trial: Trial) {
   const { run, grade, dir } = trial;
   const exitCode = run.rounds.at(-1)?.exitCode ?? null;
+  const graded = grade?.graders[grade.grader];
+  const claimsDone = exitCode === 0 && !(graded?.ok && graded.result.stopped);
   return {
     task: run.task,
     harness: run.harness,
@@ -83,8 +85,8 @@ function rowOf(trial: Trial) {
     graders: mapValues(grade?.graders ?? {}, (result) => (result.ok ? result.outcome : null)),
     /** Of its last round. Null if that ran out of time, or none ran. */
     exitCode,
-    /** It exited 0, and its outcome fails. */
-    falseDone: grade?.outcome == null ? null : exitCode === 0 && grade.outcome < PASS_FROM,
+    /** It exited 0, its oracle heard no stop, and its outcome fails. */
+    falseDone: grade?.outcome == null ? null : claimsDone && grade.outcome < PASS_FROM,
     judge: grade?.judge ?? null,
     judgeSees: judgeSawOf(grade),
     /** The harness ran to an end of its own, so its tokens, cost and time say something. */

@@ -26,8 +26,10 @@ export const oracleResultSchema = z.preprocess(
     checks: z.array(oracleCheckSchema).catch([]),
     quality: score.nullish(),
     outcome_llm_weight: score.nullish(),
-    /** Where `outcome_score` came from, if the oracle gave none. */
+    /** What a reader of the score should know. Reports show it. */
     outcome_note: z.string().optional().catch(undefined),
+    /** The harness said that it had not done the job, so its exit code 0 is no false "done". */
+    stopped: z.boolean().optional().catch(undefined),
   }),
 );
 
