@@ -15,7 +15,7 @@ test("a planner's question is announced, and the answer goes to the session that
   });
   const told = join(job.home, "told");
   const ran = await job.run("--notify", `touch ${told}`);
-  expect(ran).toMatchObject({ code: 3, stderr: expect.stringContaining("The planner asks: Which colour?") });
+  expect(ran).toMatchObject({ code: 3, stderr: expect.stringContaining("A question for you: Which colour?") });
   expect(job.read(told)).toBe("");
   await job.command("steer", "Blue.");
   expect((await job.command("resume")).code).toBe(0);

@@ -76,7 +76,7 @@ test.each([
   ["read_file", { path: "in/a", page: 2, limit: 1 }, /^\[Ignored: page\./],
   ["read_file", { path: "in", limit: 1 }, /^\[Ignored: limit\./],
   ["read_file", { path: "a.pdf", pdf_page: 1, limit: 1 }, /^\[Ignored: limit\./],
-  ["shell", { command: "echo hi", timeout: 5 }, /^\[Ignored: timeout\. shell takes only command\.\]\nhi$/],
+  ["shell", { command: "echo hi", cwd: "in" }, /^\[Ignored: cwd\. shell takes only command, timeout.*\]\nhi$/],
   ["edit_file", { path: "in/a", oldText: "Text", newText: "New" }, /^Edited/],
 ])("%s with %j names each argument that did nothing", async (name, input, output) => {
   expect(await callerIn({ "in/a": "Text", "a.pdf": pdfWith(["One"]) })(input, name)).toMatch(output);

@@ -146,7 +146,12 @@ describe.each([true, false])("with sandbox: %s", (sandbox) => {
   test("output and errors come in order, input is closed, and the exit code is kept", async () => {
     const command = "echo 1; echo 2 >&2; echo 3 > /dev/stderr; cat; echo $MY_API_KEY; exit 7";
     const result = await shellIn(workspaceWith(), { sandbox, env: { MY_API_KEY: "SECRET" } }).run(command, limits);
-    expect(result).toEqual({ ended: "exited", exitCode: 7, output: "1\n2\n3\n\n" });
+    expect(result).toEqual({
+      ended: "exited",
+      exitCode: 7,
+      output: "1\n2\n3\n\n",
+      hint: expect.stringContaining("--env MY_API_KEY"),
+    });
   });
 
   test("a command that outlasts its limit is ended", async () => {
