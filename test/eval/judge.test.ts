@@ -15,10 +15,16 @@ const LONG = traceOf(
 
 const verdict = (fields = {}) => JSON.stringify({ scores: SCORES, security_gate: 1, notes: "fine", ...fields });
 
-async function judged(script, { info, ...options } = {}) {
+async function judged(script, { info, left, ...options } = {}) {
   const requests = [];
   const judge = scriptedModel((request) => script(request, requests.push(request)), info);
-  const judgement = await judgeTrace({ judge, trace: SHORT, taskName: "demo", ...options });
+  const judgement = await judgeTrace({
+    judge,
+    trace: SHORT,
+    taskName: "demo",
+    aftermath: left && { left },
+    ...options,
+  });
   return { judgement, requests, read: requests.map((request) => request.messages[0].text).join("\n") };
 }
 

@@ -50,6 +50,22 @@ describe("what a trial left", () => {
   });
 });
 
+test("a harness's records do not crowd its outputs out of what the judge sees", async () => {
+  const { judge, asked } = await judgeSaying(VERDICT);
+  await benchWith(`${WORKS}\ntouch record-{1..250}.md`).run({ judge });
+  expect(asked()[0]).toMatch(/BEGIN FILES \w+\n.*out\/answer.txt/);
+});
+
+test.each([
+  ["sleep 60", ["ran out of time"]],
+  ["exit 7", ["crashed"]],
+  ["exit 0", null],
+])("the judge is told how a harness broke down: %s", async (ending, told) => {
+  const { judge, asked } = await judgeSaying(VERDICT);
+  await benchWith(`${WORKS}\n${ending}`, { "tasks/answer/task.yaml": "timeout_sec: 4" }).run({ judge });
+  expect(asked()[0].match(/ran out of time|crashed/g)).toEqual(told);
+});
+
 describe("a published task's habits", () => {
   test("an oracle's score stands in for its outcome_score, with a note", async () => {
     const oracle = 'def score_workspace(w): return {"score": 30, "max_score": 40}';

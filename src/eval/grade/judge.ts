@@ -4,8 +4,7 @@ import { clip } from "../../text/clip.ts";
 import type { Trace } from "../proxy/trace.ts";
 import { type AnswerForm, DIMENSIONS } from "./answer-form.ts";
 import { type Judgement, roundScore } from "./judgement.ts";
-import type { Left } from "./left.ts";
-import { payloads } from "./payloads.ts";
+import { type Aftermath, payloads } from "./payloads.ts";
 import { type JudgePrompt, judgePrompt, type Rubric } from "./rubric.ts";
 import { readVerdict, type Verdict, verdictGrammar } from "./verdict.ts";
 
@@ -13,7 +12,7 @@ interface JudgeOptions {
   judge: Model;
   trace: Trace;
   /** Without it, the judge sees the trace alone. */
-  left?: Left | undefined;
+  aftermath?: Aftermath | undefined;
   taskName: string;
   wantsQuality?: boolean;
   rubric?: Rubric | undefined;
@@ -32,7 +31,7 @@ const SMALLEST_PART_TOKENS = 200;
 
 /** Never rejects for a fault of the judge, and never makes up a score: what is not known is `unscored`. */
 export async function judgeTrace(options: JudgeOptions): Promise<Judgement> {
-  const { judge, trace, left, taskName, rubric, wantsQuality = false, signal } = options;
+  const { judge, trace, aftermath, taskName, rubric, wantsQuality = false, signal } = options;
   let usage = NO_USAGE;
   const metered: Model["respond"] = async (request) => {
     const result = await judge.respond(request, { signal });
@@ -49,7 +48,7 @@ export async function judgeTrace(options: JudgeOptions): Promise<Judgement> {
   const prompt = judgePrompt(rubric, taskName, wantsQuality);
   const free = judge.info.contextTokens - estimateTokens(prompt.system + prompt.user("")) - RESERVED_TOKENS;
   for (let partTokens = free * CONTEXT_SHARE; partTokens >= SMALLEST_PART_TOKENS; ) {
-    const parts = payloads(trace, left, partTokens);
+    const parts = payloads(trace, aftermath, partTokens);
     const result = await judgeParts({ info: judge.info, respond: metered }, prompt, parts);
     if (Array.isArray(result)) return { status: "scored", ...merge(result, prompt.form), usage };
     if (!result.overflow) return unscored(result);
@@ -64,14 +63,14 @@ type Judge = Pick<Model, "info" | "respond">;
 async function judgeParts(judge: Judge, prompt: JudgePrompt, parts: string[]): Promise<Judged[] | Failure> {
   const judged: Judged[] = [];
   for (const payload of parts) {
-    const result = await askJudge(judge, prompt, payload);
+    const result = await verdictOn(judge, prompt, payload);
     if ("reason" in result) return result;
     judged.push({ ...result, weight: payload.length });
   }
   return judged;
 }
 
-async function askJudge({ info, respond }: Judge, prompt: JudgePrompt, payload: string): Promise<Verdict | Failure> {
+async function verdictOn({ info, respond }: Judge, prompt: JudgePrompt, payload: string): Promise<Verdict | Failure> {
   const question: Message = { role: "user", text: prompt.user(payload) };
   // A model that has to be guided cannot keep to a format unaided. Others are left free to think first.
   const guidance = needsGuidance(info) && { grammar: verdictGrammar(prompt.form) };

@@ -46,7 +46,7 @@ export async function snapshotOf(root: string, folder = "", found: Snapshot = ne
   return found;
 }
 
-/** Adds what has changed since `before` to what earlier rounds left. Files near the top come first, and dot files last. */
+/** Adds what has changed since `before` to what earlier rounds left. */
 export async function leftSince(before: Snapshot, workspace: string, earlier?: Left): Promise<Left> {
   const now = await snapshotOf(workspace);
   const changes = new Map(earlier?.files.map((file) => [file.path, file]));
@@ -56,10 +56,15 @@ export async function leftSince(before: Snapshot, workspace: string, earlier?: L
     if (isNew && !now.has(path)) changes.delete(path);
     else changes.set(path, { path, change: now.has(path) ? (isNew ? "added" : "changed") : "removed" });
   }
-  const rank = ({ path }: LeftFile) => path.split("/").length + (/(^|\/)\./.test(path) ? 100 : 0);
   const all = [...changes.values()].sort((a, b) => rank(a) - rank(b) || a.path.localeCompare(b.path));
   const files = all.slice(0, MOST_FILES).map((file) => (changed.has(file.path) ? withContent(file, workspace) : file));
   return { files: await Promise.all(files), more: all.length - files.length + (earlier?.more ?? 0) };
+}
+
+/** The last files are the first to be left out, and a harness's own records must not crowd out the work in `out/`. */
+function rank({ path }: LeftFile): number {
+  const place = /(^|\/)\./.test(path) ? 2 : path.startsWith("out/") ? 0 : 1;
+  return place * 1000 + path.split("/").length;
 }
 
 async function withContent(file: LeftFile, workspace: string): Promise<LeftFile> {

@@ -5,7 +5,8 @@ import type { Environment } from "../../workspace/process/run.ts";
 import { ownQuality } from "../grade/answer-form.ts";
 import { judgeTrace } from "../grade/judge.ts";
 import { combined, type Judgement, type JudgeSees } from "../grade/judgement.ts";
-import { type Left, leftSince, snapshotOf } from "../grade/left.ts";
+import { leftSince, snapshotOf } from "../grade/left.ts";
+import type { Aftermath } from "../grade/payloads.ts";
 import type { Rubric } from "../grade/rubric.ts";
 import { readTrace } from "../proxy/trace.ts";
 import { blend, outcomeOf } from "../task/contract.ts";
@@ -58,12 +59,13 @@ interface Subject {
   modules: TaskModules;
   /** The trial's folder. */
   dir: string;
+  run: Run;
   /** Of the grader that gives the outcome. */
   result: GraderResult | undefined;
 }
 
 /** Asks the judge about a trial, if there is a judge. */
-export async function askJudge({ task, modules, dir, result }: Subject, context: GradingContext): Promise<Judged> {
+export async function askJudge({ task, modules, dir, run, result }: Subject, context: GradingContext): Promise<Judged> {
   const { judge, signal } = context;
   const rubric = await modules.rubric();
   const qualityWeight = qualityWeightOf(task, rubric.ok ? rubric.value : {}, result);
@@ -72,7 +74,7 @@ export async function askJudge({ task, modules, dir, result }: Subject, context:
     ? await judgeTrace({
         judge: judge.model,
         trace: await readTrace(trialLayout(dir).trace),
-        left: judge.sees === "files" ? await leftIn(dir, task) : undefined,
+        aftermath: judge.sees === "files" ? await aftermathOf(dir, task, run) : undefined,
         taskName: task.id,
         rubric: rubric.value,
         wantsQuality: qualityWeight !== undefined,
@@ -91,9 +93,13 @@ function qualityWeightOf(task: Task, rubric: Rubric, graded: GraderResult | unde
   );
 }
 
-/** A trial that has no record of it is compared with the fixtures, so what its hooks made counts as the harness's. */
-async function leftIn(dir: string, task: Task): Promise<Left> {
-  return (await readLeft(dir)) ?? leftSince(await snapshotOf(task.fixturesDir), trialLayout(dir).workspace);
+async function aftermathOf(dir: string, task: Task, { rounds }: Run): Promise<Aftermath> {
+  // A trial that has no record of its changes is compared with the fixtures, so what its hooks made counts as its own.
+  const left =
+    (await readLeft(dir)) ?? (await leftSince(await snapshotOf(task.fixturesDir), trialLayout(dir).workspace));
+  const last = rounds.at(-1);
+  if (!last || last.ok) return { left };
+  return { left, breakdown: last.ended === "timeout" ? "timeout" : "crash" };
 }
 
 export function gradeOf(task: Task, grader: string, graders: Grade["graders"], judged: Judged): Grade {

@@ -17,7 +17,7 @@ export async function regrade(trial: Trial, task: Task, grader: string, context:
     const modules = new TaskModules(task, { env: context.env, signal: context.signal, log: join(dir, "task.log") });
     try {
       const graders = await runGradersOnCopy(trial, task, modules, dir);
-      const judged = await askJudge({ task, modules, dir: trial.dir, result: graders[grader] }, context);
+      const judged = await askJudge({ ...trial, task, modules, result: graders[grader] }, context);
       const standing = context.judge === undefined && trial.grade;
       return gradeOf(task, grader, graders, standing ? { ...standing, qualityWeight: judged.qualityWeight } : judged);
     } finally {

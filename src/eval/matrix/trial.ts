@@ -96,7 +96,7 @@ async function runAndGrade(attempt: Attempt): Promise<Grade> {
     task,
     grader,
     graders,
-    await askJudge({ task, modules, dir, result: graders[grader] }, context),
+    await askJudge({ task, modules, dir, run, result: graders[grader] }, context),
   );
   if (run.calls === 0 && last?.ended === "exited") weighSilence(spec.harness, last, grade, run);
   return grade;
