@@ -52,6 +52,12 @@ test("differences are B less A, paired by task, with intervals", async () => {
   expect(pair.overall).toMatchObject({ a: 0.5, b: 0.6, difference: { interval: [0.0752, 0.1248] }, verdict: "better" });
 });
 
+test("a task that falls alone comes with a warning of chance", async () => {
+  const notes = async (b) => (await compared(results([[1], [1], [1]]), results(b))).notes.join();
+  expect(await notes([[1], [0], [1]])).toContain("by chance");
+  expect(await notes([[0], [0], [0]])).not.toContain("by chance");
+});
+
 test("folders of one harness each pair up whatever their names, and by outcome if only one was judged", async () => {
   const found = await compared(results([[1]], { harness: "old", process: 0.5 }), results([[1]], { harness: "new" }));
   expect(found).toMatchObject({ metric: "outcome", pairs: [{ name: "old → new with m" }], regressions: [] });

@@ -52,6 +52,8 @@ describe("intervals", () => {
   test("of a difference on one task are Welch's", () => {
     // A standard error of √(0.02 / 3), and t = 2.7764 with four degrees of freedom.
     expect(difference(byTask([0.7, 0.8, 0.9]), byTask([0.1, 0.2, 0.3])).interval).toEqual([0.3733, 0.8267]);
+    // SciPy's, at 2.1575 degrees of freedom.
+    expect(difference(byTask([0.5, 0.56]), byTask([0.4, 0.44, 0.48])).interval).toEqual([-0.062, 0.242]);
     expect(difference(byTask([1]), byTask([0, 0.1])).interval).toBeNull();
   });
 });

@@ -57,6 +57,8 @@ export function compareFolders(a: Report, b: Report): FolderComparison {
   );
   const notes = [
     "Brackets hold 95% intervals: over a task's repeats, and for all tasks clustered by task.",
+    pairs.some(mayBeChance) &&
+      "Some tasks fell, but all tasks together are not shown to have. Among many, some fall by chance: run those again with a higher --repeat.",
     !isJudgedAlike && "The folders were not judged alike, so only their outcomes are compared.",
     edited.size > 0 && `These tasks' files differ between the folders: ${[...edited].join(", ")}.`,
     unpaired.length > 0 && `In one folder only: ${unpaired.map((cell) => nameOf(cell, cell)).join("; ")}.`,
@@ -106,6 +108,10 @@ function verdictOf({ mean, interval }: Estimate, trend: number): Change["verdict
     ? interval[0] * interval[1] > 0
     : Math.abs(mean) >= CLEAR_CHANGE && Math.sign(mean) === trend;
   return isClear ? (mean < 0 ? "worse" : "better") : "cannot tell apart";
+}
+
+function mayBeChance({ overall, tasks }: Pair): boolean {
+  return overall.verdict !== "worse" && tasks.some(({ verdict }) => verdict === "worse");
 }
 
 function regressionsOf({ name, overall, tasks }: Pair): string[] {

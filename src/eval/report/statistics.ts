@@ -3,7 +3,7 @@ import { roundScore } from "../grade/judgement.ts";
 /** The known scores of one harness and model, by task. */
 export type ScoresByTask = Map<string, number[]>;
 
-export type Estimate = ReturnType<typeof summarise>;
+export type Estimate = ReturnType<typeof estimateFrom>;
 
 type Spread = ReturnType<typeof spreadOf>;
 
@@ -16,7 +16,7 @@ export function estimate(scores: ScoresByTask): Estimate | null {
   const groups = [...scores.values()];
   const [first] = groups;
   if (!first) return null;
-  return summarise(spreadOf(groups.length > 1 ? groups.map(mean) : first), 0, groups.length, groups.flat().length);
+  return estimateFrom(spreadOf(groups.length > 1 ? groups.map(mean) : first), 0, groups.length, groups.flat().length);
 }
 
 /** `a` less `b`, task by task, on the tasks that both have. With one such task, Welch's interval over its repeats. */
@@ -31,7 +31,7 @@ export function difference(a: ScoresByTask, b: ScoresByTask): Estimate | null {
     pairs.length > 1
       ? spreadOf(pairs.map(({ ofA, ofB }) => mean(ofA) - mean(ofB)))
       : welch(spreadOf(first.ofA), spreadOf(first.ofB));
-  return summarise(spread, -1, pairs.length, pairs.flatMap(({ ofA, ofB }) => [...ofA, ...ofB]).length);
+  return estimateFrom(spread, -1, pairs.length, pairs.flatMap(({ ofA, ofB }) => [...ofA, ...ofB]).length);
 }
 
 /** `variance` is the square of the mean's standard error. */
@@ -50,8 +50,8 @@ function welch(a: Spread, b: Spread): Spread {
   return { mean: a.mean - b.mean, variance, freedom };
 }
 
-function summarise({ mean, variance, freedom }: Spread, lowest: number, tasks: number, trials: number) {
-  const margin = studentT(freedom) * Math.sqrt(variance);
+function estimateFrom({ mean, variance, freedom }: Spread, lowest: number, tasks: number, trials: number) {
+  const margin = variance > 0 ? studentT(freedom) * Math.sqrt(variance) : 0;
   const within = (value: number) => roundScore(Math.min(1, Math.max(lowest, value))) || 0;
   return {
     /** Every task counts the same, however many of its repeats have a score. */
@@ -65,10 +65,21 @@ function summarise({ mean, variance, freedom }: Spread, lowest: number, tasks: n
   };
 }
 
-const FIRST_QUANTILES = [12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.306, 2.2622, 2.2281];
+const STEPS = 4000;
 
-/** The 97.5% point of Student's t. A fraction of a degree is dropped. Past the table, a Cornish-Fisher series. */
+/**
+ * The 97.5% point of Student's t, also for Welch's fractions of a degree. With t = √ν tan θ, the density of θ is
+ * proportional to cos θ to the power of ν − 1, which is smooth and bounded, and so is simply added up.
+ */
 function studentT(freedom: number): number {
-  const degrees = Math.max(1, Math.floor(freedom + 1e-9));
-  return FIRST_QUANTILES[degrees - 1] ?? 1.959964 + 2.372272 / degrees + 2.8225 / degrees ** 2 + 2.5558 / degrees ** 3;
+  const step = Math.min(Math.PI / 2, 12 / Math.sqrt(freedom)) / STEPS;
+  const slices = Array.from({ length: STEPS }, (_, at) => Math.cos((at + 0.5) * step) ** (freedom - 1));
+  let rest = 0.95 * mean(slices) * STEPS;
+  let angle = 0;
+  for (const slice of slices) {
+    angle += step * Math.min(1, rest / slice);
+    rest -= slice;
+    if (rest <= 0) break;
+  }
+  return Math.sqrt(freedom) * Math.tan(angle);
 }
