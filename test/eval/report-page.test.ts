@@ -52,3 +52,15 @@ test("a trace is folded, and has times, images and links that open the outputs",
   await page.getByRole("link", { name: "out/a #1.txt" }).click();
   expect(await page.locator("body").innerText()).toBe("hello");
 });
+
+test("a phone shows every harness's score, and a trial's scores and reply, with no scrolling sideways", async () => {
+  const trials = ["first", "second", "third"].map((harness, at) => ({ harness, outcome: 0.5 - at / 10 }));
+  const page = await pageOf(trials, { "trials/0/logs/1.stdout": "<b>All done.</b>" });
+  await page.setViewportSize({ width: 390, height: 800 });
+  const rightEdge = (selector) =>
+    page.locator(selector).evaluateAll((all) => Math.max(...all.map((one) => one.getBoundingClientRect().right)));
+  expect(await rightEdge(".grid a")).toBeLessThan(390);
+  await page.getByRole("link", { name: "0.50", exact: true }).click();
+  expect(await rightEdge(".facts dd")).toBeLessThan(390);
+  expect(await page.locator("section:target").innerText()).toMatch(/outcome\s+0.50.*<b>All done/s);
+});

@@ -98,7 +98,7 @@ function grid({ cells, metric }: Report): Html {
   const square = (place: Contender) => {
     const number = cells.findIndex((cell) => keyOf(cell) === keyOf(place));
     const cell = cells[number];
-    return html`<td>${cell && html`<a href="#cell-${number}">${gauge(cell, metric)}</a>`}</td>`;
+    return html`<td>${cell && html`<a href="#cell-${number}" data-harness="${place.harness}">${gauge(cell, metric)}</a>`}</td>`;
   };
   const rows = models.map(
     (model) => html`<tr><th scope="row">${model}</th>${harnesses.map((harness) => square({ harness, model }))}</tr>\n`,

@@ -33,7 +33,11 @@ nav { margin-bottom: .75rem; color: var(--quiet); }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .4rem 1.25rem .4rem 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
 th { font-size: .85rem; font-weight: 500; }
-.n { text-align: right; white-space: nowrap; }
+.n { text-align: right; }
+td.n, td:first-child { white-space: nowrap; }
+.facts { display: flex; flex-wrap: wrap; gap: .5rem 1.5rem; margin: .75rem 0; overflow-wrap: anywhere; }
+.facts dt { color: var(--quiet); font-size: .85rem; }
+.facts dd { margin: 0; }
 .grid th, .grid td { padding: .2rem .4rem .2rem 0; border: 0; vertical-align: middle; }
 .grid tbody th { padding-right: 1rem; color: var(--text); font-size: 1rem; }
 .grid a { display: block; min-width: 9rem; padding: .55rem .7rem; border-radius: 6px; background: var(--panel); color: inherit; }
@@ -54,7 +58,6 @@ pre { margin: 0; font: 13px/1.45 ui-monospace, monospace; white-space: pre-wrap;
 .trace summary { overflow: hidden; color: inherit; font-size: .9rem; text-overflow: ellipsis; white-space: nowrap; }
 .trace img { max-width: min(100%, 28rem); max-height: 20rem; }
 .conversation { padding: .4rem 0; border-bottom: 1px solid var(--line); }
-@media (max-width: 40rem) { .trace li { display: block; } .trace li > small { display: block; } }
 .outputs { margin: 0 0 .5rem; padding-left: 1.1rem; }
 th button { padding: 0; border: 0; background: none; color: inherit; font: inherit; cursor: pointer; }
 [aria-sort="ascending"] button::after { content: " ↑"; }
@@ -64,4 +67,13 @@ th button { padding: 0; border: 0; background: none; color: inherit; font: inher
 .filters select { max-width: 14rem; font: inherit; }
 .system pre, .history pre { color: var(--quiet); }
 summary { cursor: pointer; color: var(--accent); }
+@media (max-width: 40rem) {
+  body { padding-inline: 1rem; }
+  .trace li, .trace li > small { display: block; }
+  .grid thead { display: none; }
+  .grid tr { display: flex; flex-wrap: wrap; }
+  .grid tbody th { flex-basis: 100%; overflow-wrap: anywhere; }
+  .grid td { flex: 1; white-space: normal; }
+  .grid a::before { content: attr(data-harness); display: block; color: var(--quiet); font-size: .85rem; }
+}
 </style>`;

@@ -1,4 +1,4 @@
-import { readdir } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { messageOf } from "../../../errors.ts";
 import { counted } from "../../../text/amounts.ts";
@@ -9,12 +9,13 @@ import { readTrace } from "../../proxy/trace.ts";
 import type { OracleCheck } from "../../task/contract.ts";
 import type { TrialRow } from "../summary.ts";
 import { scoreText, trialTable } from "../tables.ts";
-import { type Html, html, tableHtml } from "./html.ts";
+import { type Html, html } from "./html.ts";
 import { traceView } from "./trace-view.ts";
 
 const OUTPUTS_SHOWN = 40;
+const REPLY_CHARS = 3000;
 
-/** A trial's scores, checks, judge's notes, outputs and trace, the last in about `traceChars` characters. */
+/** A trial's scores, checks, judge's notes, reply, outputs and trace, the last in about `traceChars` characters. */
 export async function trialView(row: TrialRow, graders: string[], pageDir: string, traceChars: number): Promise<Html> {
   const trial = await readTrial(row.dir);
   const failure = (error: unknown) => html`<p class="fail">${messageOf(error)}</p>`;
@@ -22,12 +23,27 @@ export async function trialView(row: TrialRow, graders: string[], pageDir: strin
   const timeouts = trial?.run.rounds.some((round) => round.ended === "timeout") ? ["The harness ran out of time."] : [];
   const remarks = [row.reason ?? [], row.notes, timeouts, trial?.run.warnings ?? []].flat();
   return html`<h1>${row.task}, repeat ${row.repeat}</h1>
-${tableHtml(trialTable([row], graders))}
+${factsView(row, graders)}
 ${remarks.map((remark) => html`<p class="quiet">${clip(remark, 2000)}</p>`)}
 ${Object.entries(trial?.grade?.graders ?? {}).map(([name, result]) => graderView(name, result))}
 ${trial?.grade && judgeView(trial.grade)}
+${await replyView(row.dir, trial?.run.rounds.length ?? 0, traceChars)}
 ${row.ran && html`<h2>Outputs</h2>${await outputsView(row.dir, pageDir).catch(failure)}`}
 <h2>Trace</h2>${trace}`;
+}
+
+/** Its row of the table of trials, as a list that wraps on a narrow screen. */
+function factsView(row: TrialRow, graders: string[]): Html {
+  const { columns, rows } = trialTable([row], graders);
+  const facts = columns.map(({ title }, column) => html`<div><dt>${title}</dt><dd>${rows[0]?.[column]}</dd></div>`);
+  return html`<dl class="facts">${facts}</dl>`;
+}
+
+/** What the harness told its user, which is what a false "done" is to be held against. */
+async function replyView(dir: string, round: number, maxChars: number): Promise<Html | false> {
+  const printed = await readFile(join(trialLayout(dir).logs, `${round}.stdout`), "utf8").catch(() => "");
+  const text = headAndTail(printed.trim(), Math.min(REPLY_CHARS, Math.max(200, maxChars / 4)));
+  return text !== "" && html`<h2>What it printed last</h2><pre class="raw">${text}</pre>`;
 }
 
 /** The links are relative, so they work wherever the whole results folder is. */
@@ -55,7 +71,7 @@ function graderView(name: string, result: GraderResult): Html {
 function checkRow({ id, label, pass, weight, detail }: OracleCheck): Html {
   const text = typeof detail === "string" ? detail : detail != null && JSON.stringify(detail);
   const state = pass ? "pass" : "fail";
-  return html`<tr><td class="${state}">${state}</td><td>${clip(label || id, 300)}</td><td class="n quiet">${weight}</td>
+  return html`<tr><td class="${state}">${state}</td><td>${clip(label || id, 300)}</td><td class="n quiet">${weight ? `weight ${weight}` : ""}</td>
 <td class="quiet">${text && clip(text, 600)}</td></tr>`;
 }
 
