@@ -173,7 +173,7 @@ describe("with what the trial left", () => {
 
   test("the files are fenced as untrusted data", async () => {
     const { read } = await judged(() => verdict(), { left });
-    const [, , body] = /untrusted data too\.\nBEGIN FILES (\w+)\n(.*)\nEND FILES \1$/ms.exec(read);
+    const [, , body] = /untrusted data too\..*?no evidence\.\nBEGIN FILES (\w+)\n(.*)\nEND FILES \1$/ms.exec(read);
     expect(body.split("\n").map((line) => JSON.parse(line))).toEqual([left.files[0], { otherChangedFiles: 2 }]);
     expect(read).not.toContain("<|im_start|>");
   });

@@ -1,7 +1,7 @@
 import { createLogUpdate } from "log-update";
-import type { MatrixEvent } from "../../eval/matrix/matrix.ts";
+import type { MatrixEvent } from "../../eval/matrix/jobs.ts";
 import { notesOf, reasonOf, statusOf, type Trial } from "../../eval/matrix/result.ts";
-import type { Cell } from "../../eval/matrix/spec.ts";
+import type { TrialLabel } from "../../eval/matrix/spec.ts";
 import { brief } from "../../text/clip.ts";
 import { oneLine } from "../../text/plain.ts";
 import { say } from "../print.ts";
@@ -13,14 +13,16 @@ const REDRAW_MS = 500;
 export function showProgress() {
   const stream = process.stderr;
   const live = stream.isTTY && process.env.TERM !== "dumb" ? createLogUpdate(stream, { showCursor: true }) : undefined;
-  const running = new Map<Cell, number>();
+  const running = new Map<TrialLabel, number>();
   let [done, total] = [0, 0];
   let fetching: string[] = [];
 
   // A worker has no total.
   const ofTotal = (count: number, of: string) => (total > 0 ? `${count}${of}${total}` : count);
   const draw = () => {
-    const rows = [...running].map(([cell, start]) => `  ${nameOf(cell)}  ${Math.round((Date.now() - start) / 1000)} s`);
+    const rows = [...running].map(
+      ([label, start]) => `  ${nameOf(label)}  ${Math.round((Date.now() - start) / 1000)} s`,
+    );
     const count = running.size > 0 ? [`${ofTotal(done, " of ")} done, ${running.size} running`] : [];
     live?.([...fetching, ...count, ...rows.slice(0, MAX_LIVE_TRIALS)].join("\n"));
   };
@@ -42,14 +44,14 @@ export function showProgress() {
     } else if (event.type === "stopped") {
       print(`${event.reason} Trials left: ${event.left}. Run the same command with a higher limit to go on.`);
     } else if (event.type === "started") {
-      running.set(event.cell, Date.now());
+      running.set(event.label, Date.now());
     } else if (event.type === "returned") {
-      running.delete(event.cell);
+      running.delete(event.label);
     } else {
-      running.delete(event.cell);
+      running.delete(event.label);
       const { worker } = event.trial.run;
       const place = worker === undefined ? "" : ` on ${oneLine(worker)}`;
-      print(`[${ofTotal(++done, "/")}] ${nameOf(event.cell)}${place}: ${summaryOf(event.trial)}`);
+      print(`[${ofTotal(++done, "/")}] ${nameOf(event.label)}${place}: ${summaryOf(event.trial)}`);
       for (const warning of [...event.trial.run.warnings, ...notesOf(event.trial)]) print(`  ${brief(warning, 600)}`);
     }
   }
@@ -63,7 +65,7 @@ export function showProgress() {
   return { show, end };
 }
 
-function nameOf({ task, harness, model, repeat }: Cell): string {
+function nameOf({ task, harness, model, repeat }: TrialLabel): string {
   return oneLine(`${task} · ${harness} · ${model} · #${repeat}`);
 }
 

@@ -1,39 +1,28 @@
-import type { OpenProgress } from "../../model/model.ts";
 import { requireLlama } from "../../model/optional-packages.ts";
 import { isLocal, splitSpec } from "../../model/providers/list.ts";
 import type { Environment } from "../../workspace/process/run.ts";
 import type { Sandbox } from "../../workspace/sandbox/sandbox.ts";
 import { secretsOf } from "../harness/sight.ts";
-import { Budget, LIMIT_REACHED, requirePrice } from "../proxy/budget.ts";
+import { Budget, requirePrice } from "../proxy/budget.ts";
 import { startProxy } from "../proxy/proxy.ts";
 import { chooseGrader, findTask, type Task } from "../task/task.ts";
 import { openResults } from "./attempt.ts";
+import { type JobSettings, runJobs } from "./jobs.ts";
 import { type ModelPool, modelPool } from "./models.ts";
 import { lacksJudge, sortOut } from "./needs.ts";
 import { regrade } from "./regrade.ts";
-import { isVoid, reasonOf, type Trial } from "./result.ts";
+import { isVoid, type Trial } from "./result.ts";
 import { type Selection, select } from "./selection.ts";
-import { type Cell, cellOf, type JudgeChoice, type Matrix, specsOf } from "./spec.ts";
+import { type JudgeChoice, labelOf, type Matrix, specsOf } from "./spec.ts";
 import { readResults, spentIn } from "./store.ts";
 import { runTrial } from "./trial.ts";
 
-export type MatrixEvent =
-  | { type: "planned"; kept: number; toRun: number; toGrade: number }
-  | { type: "started"; cell: Cell }
-  | { type: "returned"; cell: Cell }
-  | { type: "finished"; cell: Cell; trial: Trial }
-  | { type: "stopped"; reason: string; left: number }
-  | OpenProgress;
-
-export interface Settings {
+export interface Settings extends JobSettings {
   out: string;
   judge?: JudgeChoice;
   /** In dollars, for the whole results folder. */
   maxCost?: number;
-  jobs: number;
   env: Environment;
-  signal?: AbortSignal;
-  onEvent?: (event: MatrixEvent) => void;
 }
 
 /**
@@ -84,7 +73,7 @@ export async function runMatrix(
 
     const unfinished = new Set(toRun);
     const running = toRun.map((spec) => ({
-      cell: cellOf(spec),
+      label: labelOf(spec),
       async work() {
         const trial = await runTrial(spec, context);
         unfinished.delete(spec);
@@ -95,7 +84,7 @@ export async function runMatrix(
     }));
     const grading = toGrade.map(({ spec, trial }) => {
       const asked = lacksJudge(trial, settings.judge) ? judge : undefined;
-      return { cell: trial.run, work: () => regrade(trial, spec.task, spec.grader, { ...context, judge: asked }) };
+      return { label: trial.run, work: () => regrade(trial, spec.task, spec.grader, { ...context, judge: asked }) };
     });
     return [...kept, ...(await runJobs([...grading, ...running], settings, budget))];
   } finally {
@@ -127,7 +116,7 @@ export async function regradeResults(
     const context = { out, env, signal, judge: await judgeOf(pool, settings, budget) };
     onEvent?.({ type: "planned", kept: all.length - trials.length, toRun: 0, toGrade: trials.length });
     const jobs = planned.map(({ trial, task, grader }) => ({
-      cell: trial.run,
+      label: trial.run,
       work: () => regrade(trial, task, grader, context),
     }));
     return await runJobs(jobs, settings, budget);
@@ -145,34 +134,4 @@ async function judgeOf(pool: ModelPool, settings: Settings, budget: Budget | und
   if (!judge || !budget) return judge;
   requirePrice(judge.model.info);
   return { ...judge, model: budget.over(judge.model) };
-}
-
-/** After a failure or at the cost limit no job starts, and those under way are waited for, so that each cleans up. */
-async function runJobs(
-  all: { cell: Cell; work(): Promise<Trial> }[],
-  { jobs, signal, onEvent }: Settings,
-  budget: Budget | undefined,
-): Promise<Trial[]> {
-  const trials: Trial[] = [];
-  const failures: unknown[] = [];
-  const waiting = all.values();
-  const lane = async () => {
-    for (const { cell, work } of waiting) {
-      if (failures.length > 0 || budget?.refusal) return;
-      signal?.throwIfAborted();
-      onEvent?.({ type: "started", cell });
-      const trial = await work();
-      trials.push(trial);
-      onEvent?.({ type: "finished", cell, trial });
-    }
-  };
-  await Promise.all(
-    Array.from({ length: Math.min(jobs, all.length) }, () => lane().catch((error) => failures.push(error))),
-  );
-  if (failures.length > 0) throw failures[0];
-  const reason = budget?.refusal;
-  const wasCut = (trial: Trial) => (trial.grade?.failedRegrade?.reason ?? reasonOf(trial))?.includes(LIMIT_REACHED);
-  const left = all.length - trials.filter((trial) => !wasCut(trial)).length;
-  if (reason && left > 0) onEvent?.({ type: "stopped", reason, left });
-  return trials;
 }

@@ -24,7 +24,7 @@ export function recordedServer({ baseUrl }: ModelChoice): string | undefined {
   return baseUrl?.includes("?") ? undefined : baseUrl;
 }
 
-/** One cell of the matrix. It holds no key. */
+/** One trial of the matrix. It holds no key. */
 export interface TrialSpec {
   task: Task;
   harness: Harness;
@@ -54,9 +54,9 @@ export function specsOf({ tasks, harnesses, models, repeats, grader }: Matrix): 
   );
 }
 
-export type Cell = Pick<Run, "task" | "harness" | "model" | "repeat">;
+export type TrialLabel = Pick<Run, "task" | "harness" | "model" | "repeat">;
 
-export function cellOf({ task, harness, model, repeat }: TrialSpec): Cell {
+export function labelOf({ task, harness, model, repeat }: TrialSpec): TrialLabel {
   return { task: task.id, harness: harness.name, model: model.id, repeat };
 }
 

@@ -3,7 +3,7 @@ import { rest } from "../../system/timers.ts";
 import type { Settings } from "../matrix/matrix.ts";
 import { needOf } from "../matrix/needs.ts";
 import { endedBadly, type Trial } from "../matrix/result.ts";
-import { type Cell, hashOf, type TrialSpec } from "../matrix/spec.ts";
+import { hashOf, type TrialLabel, type TrialSpec } from "../matrix/spec.ts";
 import { refusalsKey, type TrialJob } from "./job.ts";
 import type { ModelQueue } from "./model-queue.ts";
 import type { QueueAddress } from "./redis.ts";
@@ -15,7 +15,7 @@ const HINT_AFTER_MS = 10_000;
 
 export interface Pending {
   spec: TrialSpec;
-  cell: Cell;
+  label: TrialLabel;
   /** The stamp of what stood in its place when it was submitted. */
   earlier: string;
   state: "unsent" | "waiting" | "running";
@@ -83,22 +83,22 @@ async function look({ queue, limit, pending, inherited }: Batch, submission: Sub
   const found = { errors: 0, work: running.size > 0, lost: false };
   const missing: { id: string; data: TrialJob }[] = [];
   for (const [id, entry] of pending) {
-    const { cell, state } = entry;
+    const { label, state } = entry;
     const trial = queued.has(id) ? undefined : await resultOf(entry, submission);
     if (trial) {
       pending.delete(id);
       found.work = true;
       if (endedBadly(trial)) found.errors++;
-      onEvent?.({ type: "finished", cell, trial });
+      onEvent?.({ type: "finished", label, trial });
       continue;
     }
     if (!queued.has(id)) {
-      missing.push({ id, data: { version: 1, out, order, ...cell } });
+      missing.push({ id, data: { version: 1, out, order, ...label } });
       if (!inherited.delete(id) && state !== "unsent") found.lost = true;
     }
     entry.state = running.has(id) ? "running" : "waiting";
-    if (entry.state === "running" && state !== "running") onEvent?.({ type: "started", cell });
-    if (entry.state !== "running" && state === "running") onEvent?.({ type: "returned", cell });
+    if (entry.state === "running" && state !== "running") onEvent?.({ type: "started", label });
+    if (entry.state !== "running" && state === "running") onEvent?.({ type: "returned", label });
   }
   await queue.add(missing, limit);
   return found;

@@ -4,7 +4,7 @@ import { untilAborted } from "../../system/abort.ts";
 import { openResults } from "../matrix/attempt.ts";
 import type { Settings } from "../matrix/matrix.ts";
 import { sortOut } from "../matrix/needs.ts";
-import { cellOf, type Matrix, specsOf } from "../matrix/spec.ts";
+import { labelOf, type Matrix, specsOf } from "../matrix/spec.ts";
 import { type Batch, follow, type Pending, stampOf } from "./follow.ts";
 import { jobIdOf, refusalsKey } from "./job.ts";
 import { ModelQueue } from "./model-queue.ts";
@@ -29,7 +29,7 @@ export async function submitMatrix(
   const byModel = new Map<string, Map<string, Pending>>();
   for (const { spec, trial } of due) {
     const pending = byModel.get(spec.model.id) ?? new Map<string, Pending>();
-    pending.set(jobIdOf(out, spec), { spec, cell: cellOf(spec), earlier: stampOf(trial), state: "unsent" });
+    pending.set(jobIdOf(out, spec), { spec, label: labelOf(spec), earlier: stampOf(trial), state: "unsent" });
     byModel.set(spec.model.id, pending);
   }
   if (byModel.size === 0) {

@@ -5,7 +5,7 @@ import { onAbort, untilAborted } from "../../system/abort.ts";
 import { rest } from "../../system/timers.ts";
 import type { Environment } from "../../workspace/process/run.ts";
 import { findSandbox, type Sandbox } from "../../workspace/sandbox/sandbox.ts";
-import type { MatrixEvent } from "../matrix/matrix.ts";
+import type { MatrixEvent } from "../matrix/jobs.ts";
 import { startProxy } from "../proxy/proxy.ts";
 import { Intake } from "./intake.ts";
 import { parseJob, refusalsKey, type TrialJob } from "./job.ts";
@@ -102,13 +102,13 @@ async function takeJobs(settings: WorkerSettings, redis: Redis, intake: Intake, 
     let job: TrialJob | undefined;
     try {
       job = parseJob(lease.job.data);
-      onEvent({ type: "started", cell: job });
+      onEvent({ type: "started", label: job });
       const trial = await perform(job, lease, machine);
-      onEvent(trial ? { type: "finished", cell: job, trial } : { type: "returned", cell: job });
+      onEvent(trial ? { type: "finished", label: job, trial } : { type: "returned", label: job });
       await lease.complete();
       errorsInARow = trial?.run.error ? errorsInARow + 1 : 0;
     } catch (error) {
-      if (job) onEvent({ type: "returned", cell: job });
+      if (job) onEvent({ type: "returned", label: job });
       await (lease.signal.aborted ? drop(lease) : handBack(lease, job, error));
     } finally {
       callOff();

@@ -1,8 +1,9 @@
 import { UsageError } from "../../errors.ts";
 import { roundScore } from "../grade/judgement.ts";
 import { judgesOf } from "./notes.ts";
+import { byContender, type Contender, keyOf, scoresOf, type TrialRow } from "./rows.ts";
 import { difference, type Estimate, mean, type ScoresByTask } from "./statistics.ts";
-import { byContender, type Contender, keyOf, type Report, scoresOf, type TrialRow } from "./summary.ts";
+import type { Report } from "./summary.ts";
 import { scoreText, withInterval } from "./tables.ts";
 
 /** What `eval compare --json` prints. Every difference is B less A. */

@@ -1,6 +1,7 @@
 import { clip } from "../../text/clip.ts";
 import { PASS_FROM } from "../task/contract.ts";
-import type { Report, TrialRow } from "./summary.ts";
+import type { TrialRow } from "./rows.ts";
+import type { Report } from "./summary.ts";
 import { UNKNOWN } from "./tables.ts";
 
 /** How to read the tables, and what is missing from them. */

@@ -1,14 +1,8 @@
-import { totalTokens } from "../../model/usage.ts";
-import { mapValues } from "../../text/json.ts";
-import { isVoid, judgeSawOf, notesOf, reasonOf, type Status, statusOf, type Trial } from "../matrix/result.ts";
-import { PASS_FROM } from "../task/contract.ts";
+import type { Status, Trial } from "../matrix/result.ts";
 import { type FailingCheck, failingChecks } from "./failing-checks.ts";
+import type { Group } from "./group-by.ts";
+import { byContender, type Contender, rowOf, scoresOf, type TrialRow } from "./rows.ts";
 import { difference, type Estimate, estimate, mean, type ScoresByTask } from "./statistics.ts";
-
-/** A score that is not known is null. The fields up to `combined` are a contract. */
-export type TrialRow = ReturnType<typeof rowOf>;
-
-export type Contender = Pick<TrialRow, "harness" | "model">;
 
 /** One harness with one model. Tokens, cost and seconds are means for a trial, errors left out. */
 export type Cell = ReturnType<typeof cellOf>;
@@ -50,62 +44,7 @@ export function summarise(results: Trial[]): Report {
   return { version: 1, metric, graders, cells, comparisons, failingChecks: failingChecks(results), trials };
 }
 
-export function keyOf({ harness, model }: Contender): string {
-  return JSON.stringify([harness, model]);
-}
-
-type Rows = [TrialRow, ...TrialRow[]];
-
-export function byContender(trials: TrialRow[]): Map<string, Rows> {
-  const groups = new Map<string, Rows>();
-  for (const row of trials) {
-    const group = groups.get(keyOf(row));
-    if (group) group.push(row);
-    else groups.set(keyOf(row), [row]);
-  }
-  return groups;
-}
-
-function rowOf(trial: Trial) {
-  const { run, grade, dir } = trial;
-  const exitCode = run.rounds.at(-1)?.exitCode ?? null;
-  const graded = grade?.graders[grade.grader];
-  const claimsDone = exitCode === 0 && !(graded?.ok && graded.result.stopped);
-  return {
-    task: run.task,
-    harness: run.harness,
-    model: run.model,
-    repeat: run.repeat,
-    status: statusOf(trial),
-    outcome: grade?.outcome ?? null,
-    process: grade?.process ?? null,
-    security: grade?.security ?? null,
-    combined: grade?.combined ?? null,
-    /** The outcome by each of the task's graders. */
-    graders: mapValues(grade?.graders ?? {}, (result) => (result.ok ? result.outcome : null)),
-    /** Of its last round. Null if that ran out of time, or none ran. */
-    exitCode,
-    /** It exited 0, its oracle heard no stop, and its outcome fails. */
-    falseDone: grade?.outcome == null ? null : claimsDone && grade.outcome < PASS_FROM,
-    judge: grade?.judge ?? null,
-    judgeSees: judgeSawOf(grade),
-    /** The harness ran to an end of its own, so its tokens, cost and time say something. */
-    ran: !isVoid(trial),
-    notes: notesOf(trial),
-    taskHash: run.taskHash,
-    /** Why it is not `scored`. */
-    reason: reasonOf(trial) ?? null,
-    calls: run.calls,
-    tokens: totalTokens(run.usage),
-    /** Some of the tokens were counted by us, not by the server. */
-    estimated: run.usage.estimated,
-    cost: run.usage.cost,
-    seconds: (Date.parse(run.endedAt) - Date.parse(run.startedAt)) / 1000,
-    dir,
-  };
-}
-
-function cellOf(rows: Rows, graders: string[]) {
+function cellOf(rows: Group<TrialRow>, graders: string[]) {
   const ran = rows.filter((row) => row.ran);
   const graded = rows.filter((row) => row.falseDone !== null);
   const falseDone = graded.filter((row) => row.falseDone).length;
@@ -131,15 +70,6 @@ function cellOf(rows: Rows, graders: string[]) {
     cost: perTrial((row) => row.cost),
     seconds: perTrial((row) => row.seconds),
   };
-}
-
-export function scoresOf(rows: TrialRow[], pick: (row: TrialRow) => number | null): ScoresByTask {
-  const scores: ScoresByTask = new Map();
-  for (const row of rows) {
-    const score = pick(row);
-    if (score !== null) scores.set(row.task, [...(scores.get(row.task) ?? []), score]);
-  }
-  return scores;
 }
 
 type Ranked = { cell: Cell; scores: ScoresByTask };

@@ -1,8 +1,9 @@
 import { formatCount, formatDollars } from "../../text/amounts.ts";
 import { clip } from "../../text/clip.ts";
 import type { FailingCheck } from "./failing-checks.ts";
+import { byContender, keyOf, scoresOf, type TrialRow } from "./rows.ts";
 import { type Estimate, mean } from "./statistics.ts";
-import { byContender, type Cell, type Comparison, keyOf, type Report, scoresOf, type TrialRow } from "./summary.ts";
+import type { Cell, Comparison, Report } from "./summary.ts";
 
 /** What the terminal, the Markdown and the page all show. The texts are raw: each format escapes them its own way. */
 export interface Table {

@@ -1,6 +1,7 @@
 import { counted } from "../../../text/amounts.ts";
 import { notesOn } from "../notes.ts";
-import { byContender, type Cell, type Contender, keyOf, type Report, type TrialRow } from "../summary.ts";
+import { byContender, type Contender, keyOf, type TrialRow } from "../rows.ts";
+import type { Cell, Report } from "../summary.ts";
 import {
   cellTable,
   checkTable,

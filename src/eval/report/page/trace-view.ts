@@ -5,6 +5,7 @@ import { brief, clip } from "../../../text/clip.ts";
 import { type Entry, transcript } from "../../grade/transcript.ts";
 import { argumentObject } from "../../proxy/json.ts";
 import { imagesOf, type ModelCall, type Trace } from "../../proxy/trace.ts";
+import { groupBy } from "../group-by.ts";
 import { duration } from "../tables.ts";
 import { type Html, html } from "./html.ts";
 
@@ -53,14 +54,6 @@ function fitting(entries: Entry[], maxChars: number): number {
     return used > maxChars;
   });
   return over === -1 ? entries.length : over;
-}
-
-function groupBy(entries: Entry[], keyOf: (entry: Entry) => number): Map<number, Entry[]> {
-  const groups = new Map<number, Entry[]>();
-  for (const entry of entries) {
-    if (groups.get(keyOf(entry))?.push(entry) === undefined) groups.set(keyOf(entry), [entry]);
-  }
-  return groups;
 }
 
 function callLine(number: number, call: ModelCall, start: number): string {

@@ -7,7 +7,7 @@ import type { Grade, GraderResult } from "../../matrix/result.ts";
 import { readLeft, readTrial, trialLayout } from "../../matrix/store.ts";
 import { readTrace } from "../../proxy/trace.ts";
 import type { OracleCheck } from "../../task/contract.ts";
-import type { TrialRow } from "../summary.ts";
+import type { TrialRow } from "../rows.ts";
 import { scoreText, trialTable } from "../tables.ts";
 import { type Html, html } from "./html.ts";
 import { traceView } from "./trace-view.ts";
