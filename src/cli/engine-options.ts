@@ -4,6 +4,7 @@ import { type EngineOptions, steer } from "../runs/index.ts";
 import { configFolder } from "../system/config-folder.ts";
 import type { McpServers } from "../tools/mcp/settings.ts";
 import { type Display, plainDisplay } from "./display/display.ts";
+import type { OnTyped } from "./display/live.ts";
 import { placeFlags } from "./display/outcome.ts";
 import { askTrustOf, type Person, personAt } from "./display/questions.ts";
 import { printJson, say } from "./print.ts";
@@ -13,7 +14,7 @@ import { userServers, workspaceServers } from "./settings/servers.ts";
 import { describeNamed, isTrusted, setTrust } from "./settings/trusted.ts";
 import { interruption } from "./signals.ts";
 
-async function openDisplay(json: boolean, onTyped?: (text: string) => void): Promise<Display> {
+async function openDisplay(json: boolean, onTyped?: OnTyped): Promise<Display> {
   if (json || !process.stderr.isTTY || process.env.TERM === "dumb") return plainDisplay();
   return (await import("./display/live.ts")).liveDisplay(
     process.stdin.isTTY && process.stdout.isTTY ? onTyped : undefined,
@@ -51,7 +52,8 @@ export async function withEngineOptions<T>(
 ): Promise<T> {
   for (const notice of loaded.notices) say(notice);
   const signal = interruption();
-  const display = await openDisplay(json, isSteerable ? (text) => steer(loaded.place, text) : undefined);
+  const onTyped: OnTyped = (text, mayAnswer) => steer(loaded.place, text, mayAnswer ? undefined : null);
+  const display = await openDisplay(json, isSteerable ? onTyped : undefined);
   const person = personAt(display);
   try {
     return await action({

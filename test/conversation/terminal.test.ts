@@ -46,3 +46,37 @@ test("the planner's question and the plan are put at the terminal, and work star
   expect([(await ended).code, job.statuses()]).toEqual([0, { a: "done", b: "done" }]);
   expect(textOf(job.asked("worker")[0])).toMatch(/Lyon.*Add b/s);
 });
+
+test("a question waits for a half-typed instruction, no part of which becomes its answer", async () => {
+  const typing = gate();
+  const job = await bench({
+    plan: [subtask("a")],
+    worker: (request) =>
+      request.turn === 0 ? typing.opened.then(() => [call("ask_user", { question: "Delete it?" })]) : honest(request),
+    replanner: () => revise({}),
+  });
+  const { after, ended } = atTerminal(job);
+  await until(() => job.asked("worker").length > 0);
+  await after("Type to steer", "Never just say ");
+  await after("Never just say", "");
+  typing.open();
+  await after("A question is waiting", "yes\r");
+  await after("Delete it?\r\n> ", "no\r");
+  expect((await ended).code).toBe(0);
+  const said = job.journal().filter(({ type }) => type === "user_steered");
+  expect(Object.fromEntries(said.map(({ text, answers }) => [text, answers]))).toEqual({
+    "Never just say yes": undefined,
+    no: "a",
+  });
+});
+
+test("a line that the run's end cuts short is shown as not sent", async () => {
+  const typing = gate();
+  const job = await bench({ plan: [subtask("a")], worker: (request) => typing.opened.then(() => honest(request)) });
+  const { after, ended } = atTerminal(job);
+  await until(() => job.asked("worker").length > 0);
+  await after("Type to steer", "Keep it");
+  await after("Keep it", "");
+  typing.open();
+  expect((await ended).stdout).toContain("Not sent, since the run stopped first: Keep it");
+});

@@ -19,8 +19,8 @@ export interface Display {
   onOpen(run: OpenRun): void;
   onEntry(entry: Entry): void;
   onActivity(activity: Activity): void;
-  /** Gives the terminal to a question. */
-  aside<T>(action: () => Promise<T>): Promise<T>;
+  /** Gives the terminal to a question, once the user has finished their line or `signal` calls the question off. */
+  aside<T>(action: () => Promise<T>, signal?: AbortSignal): Promise<T>;
   close(): void;
 }
 
@@ -47,13 +47,15 @@ export function describeFinalChecks({ done, total, command }: FinalChecks): stri
   return `${formatCount(done)} of ${plural(total, "subtask")}${command ? `, running ${brief(command, 120)}` : ""}`;
 }
 
+const timeOfDay = (at = new Date().toISOString()) => at.slice(11, 19);
+
 /** A line for each step, for logs and pipes, and one to show life when a step is long. */
 export function plainDisplay(): Display {
   let state: RunState | undefined;
   let lastStep = "";
   let doing = OPENING;
   let asides = 0;
-  const showLife = () => asides === 0 && say(`${new Date().toISOString().slice(11, 19)} Still ${doing}`);
+  const showLife = () => asides === 0 && say(`${timeOfDay()} Still ${doing}`);
   const life = setInterval(showLife, QUIET_MS).unref();
   function show(text: string): void {
     life.refresh();
@@ -62,7 +64,7 @@ export function plainDisplay(): Display {
   function showFinalChecks(progress: FinalChecks): void {
     doing = `at the final checks: ${describeFinalChecks(progress)}`;
     if (progress.command && progress.total <= MAX_CHECKS_NAMED)
-      show(`${new Date().toISOString().slice(11, 19)} Final checks: ${brief(progress.command, 120)}`);
+      show(`${timeOfDay()} Final checks: ${brief(progress.command, 120)}`);
   }
   return {
     onProgress(progress) {
@@ -82,7 +84,7 @@ export function plainDisplay(): Display {
       const started = startedCall(state, entry);
       doing = started ? `running ${describeCall(started.call)}` : "working";
       const line = lineFor(entry, state);
-      if (line) show(`${entry.at.slice(11, 19)} ${line.text}`);
+      if (line) show(`${timeOfDay(entry.at)} ${line.text}`);
     },
     onActivity(activity) {
       if (activity.type === "retry") show(retryLine(activity));

@@ -34,6 +34,8 @@ export class Keyboard {
   #editor: Interface | undefined;
   #poll: NodeJS.Timeout | undefined;
   #kept = "";
+  /** Lines that were entered, while more of a paste may follow. */
+  readonly #entered: string[] = [];
 
   constructor(listeners: Listeners) {
     this.#listeners = listeners;
@@ -43,6 +45,16 @@ export class Keyboard {
   get draft(): [before: string, after: string] | undefined {
     const editor = this.#editor;
     return editor && [editor.line.slice(0, editor.cursor), editor.line.slice(editor.cursor)];
+  }
+
+  /** A text is begun, and has not been handed to `onText` yet. */
+  get isTyping(): boolean {
+    return this.#entered.length > 0 || Boolean(this.#editor?.line.trim());
+  }
+
+  /** What was left of a line at the last {@link release}. */
+  get unsent(): string {
+    return this.#kept.trim();
   }
 
   listen(): void {
@@ -62,16 +74,15 @@ export class Keyboard {
     const { onText, onKey } = this.#listeners;
     const output = new Writable({ write: (_chunk, _encoding, done) => done() });
     const editor = createInterface({ input: process.stdin, output, terminal: true });
-    const lines: string[] = [];
     let isOpening = true;
     setTimeout(() => (isOpening = false), PASTE_MS).unref();
     this.#editor = editor;
     editor.write(this.#kept);
     editor.on("line", (line) => {
       const wasWaiting = isOpening;
-      if (lines.push(line) > 1) return;
+      if (this.#entered.push(line) > 1) return;
       setTimeout(() => {
-        const text = lines.splice(0).join("\n").trim();
+        const text = this.#entered.splice(0).join("\n").trim();
         if (text !== "") onText(text, wasWaiting);
       }, PASTE_MS);
     });

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { styleText } from "node:util";
 import cliTruncate from "cli-truncate";
 import { createLogUpdate } from "log-update";
@@ -17,6 +18,7 @@ import { banner, describeCall, lineFor, startedCall } from "./lines.ts";
 const FRAME_MS = 200;
 /** A start that takes longer is shown, with its time. */
 const QUICK_START_MS = 1500;
+const TYPING_POLL_MS = 50;
 const BAR_WIDTH = 24;
 const TAIL_CHARS = 48;
 
@@ -51,8 +53,11 @@ function inputLine([before, after]: [string, string]): string {
   return `› ${cliTruncate(cliTruncate(plain(before), width - 2, { position: "start" }) + caret + plain(rest.join("")), width)}`;
 }
 
+/** `mayAnswer` is false while a question waits that the user has not been shown. */
+export type OnTyped = (text: string, mayAnswer: boolean) => void;
+
 /** The plan, redrawn in place, with what each worker is doing now. With `onTyped`, a line under it takes instructions. */
-export function liveDisplay(onTyped?: (text: string) => void): Display {
+export function liveDisplay(onTyped?: OnTyped): Display {
   const draw = createLogUpdate(screen, { showCursor: true });
   /** By subtask, or else by conversation. */
   const doing = new Map<string, string>();
@@ -63,12 +68,15 @@ export function liveDisplay(onTyped?: (text: string) => void): Display {
   let openingSince = workClock();
   let lastEntryAt = workClock();
   let asides = 0;
+  let unshownQuestions = 0;
+  /** Lines that would have broken into an answer as it is typed. */
+  const held: string[] = [];
   const keyboard = onTyped && new Keyboard({ onKey: () => draw(frame()), onText: send });
 
   function send(text: string, wasWaiting: boolean): void {
     try {
       if (wasWaiting) above(`Not sent, since it was typed ahead: ${oneLine(text)}`);
-      else onTyped?.(text);
+      else onTyped?.(text, unshownQuestions === 0);
     } catch (error) {
       above(`Not sent (${messageOf(error)}): ${oneLine(text)}`);
     }
@@ -84,11 +92,22 @@ export function liveDisplay(onTyped?: (text: string) => void): Display {
     if (finalChecks) head.push(paint("running", `▶ Final checks  ${finalChecks}`));
     const foot = paint("pending", totals(state, workedMs));
     const input = keyboard?.draft ? [inputLine(keyboard.draft)] : [];
+    if (unshownQuestions > 0) input.unshift(paint("blocked", "A question is waiting: send or clear this line"));
     return ["", ...rows.map(({ status, text }) => paint(status, text)), ...head, foot, ...input].join("\n");
   }
   function above(text: string): void {
     draw.clear();
-    say(text);
+    if (asides > 0) held.push(text);
+    else say(text);
+  }
+  function showHeld(): void {
+    for (const text of held.splice(0)) say(text);
+  }
+  /** Otherwise the rest of a half-typed instruction would be taken for the answer. */
+  async function finishTyping(signal?: AbortSignal): Promise<void> {
+    unshownQuestions++;
+    while (keyboard?.isTyping && !signal?.aborted) await sleep(TYPING_POLL_MS);
+    unshownQuestions--;
   }
   const isWorthShowing = () => state || loading || workClock() - openingSince > QUICK_START_MS;
   const timer = setInterval(() => asides === 0 && isWorthShowing() && draw(frame()), FRAME_MS).unref();
@@ -137,16 +156,23 @@ export function liveDisplay(onTyped?: (text: string) => void): Display {
       streamed.set(who, tail);
       doing.set(who, `writing …${oneLine(tail)}`);
     },
-    async aside(action) {
+    async aside(action, signal) {
+      await finishTyping(signal);
       asides++;
       draw.clear();
       keyboard?.release();
-      return action().finally(() => --asides === 0 && state && !state.ended && keyboard?.listen());
+      return action().finally(() => {
+        if (--asides > 0) return;
+        showHeld();
+        if (state && !state.ended) keyboard?.listen();
+      });
     },
     close() {
       clearInterval(timer);
       keyboard?.release();
       draw.clear();
+      showHeld();
+      if (keyboard?.unsent) say(`Not sent, since the run stopped first: ${oneLine(keyboard.unsent)}`);
     },
   };
 }

@@ -28,7 +28,7 @@ export function personAt(display: Pick<Display, "aside">): Person | undefined {
   if (!process.stderr.isTTY || !process.stdin.isTTY) return undefined;
   let last: Promise<unknown> = Promise.resolve();
   const ask: Person["ask"] = (question, signal) => {
-    const answer = last.then(() => display.aside(() => prompt(question, signal)));
+    const answer = last.then(() => display.aside(() => prompt(question, signal), signal));
     last = answer;
     return answer;
   };
