@@ -10,9 +10,10 @@ export function withoutStatus(text: string): string {
 }
 
 const MARKUP = /\\(?=[^\w\s]|$)|[|<`]|\](?=[([:])|^[#>+=-]|^~(?=~~)/g;
-/** Only at the start of a word, where no address before it can swallow its opening backtick. */
-const CODE_SPAN = /(?<=(?:^| )[("']?)(``?)(?!`).+?(?<!`)\1(?!`)/;
-const CODE_SPAN_OR_MARKUP = new RegExp(`${CODE_SPAN.source}|${MARKUP.source}`, "g");
+/** At the start of a word, or within text that has no spaces, such as Chinese. An address would swallow the backtick. */
+const CODE_MAY_OPEN = /(?=`)(?<=(?:^| )[("']?|[^ -~])(?<!(?::\/\/|www\.)[^ ]*)/;
+const CODE_SPAN = /(``?)(?!`).+?(?<!`)\1(?!`)/;
+const CODE_SPAN_OR_MARKUP = new RegExp(`${CODE_MAY_OPEN.source}${CODE_SPAN.source}|${MARKUP.source}`, "gi");
 
 /** An address that becomes a link swallows a backslash, and would free what it escapes. It cannot free an entity. */
 function escapeMark(mark: string, line: string, at: number): string {

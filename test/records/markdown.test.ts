@@ -19,6 +19,7 @@ const PIECES = [
   "`",
   " `",
   "``",
+  "：`",
   "http://x.org/",
   "~~~",
   "<!--",
@@ -122,4 +123,11 @@ test("a command in backticks reads as it was written, in a line and in a cell", 
   expect(render(text)).toContain(code);
   expect(render(table(["Check"], [[text]]))).toContain(`<td>${code}</td>`);
   expect(render(table(["Check"], [[inline("`grep 'a\\|b'`")]]))).toContain("<td>`grep 'a\\|b'`</td>");
+});
+
+test("a code span stays one in text without spaces, unless an address runs into it", () => {
+  expect(render(inline("撤销更改：`milepost undo`，运行`a<b`。"))).toBe(
+    "<p>撤销更改：<code>milepost undo</code>，运行<code>a&lt;b</code>。</p>\n",
+  );
+  expect(render(inline("http://x.org/：`<script>`"))).not.toMatch(/<(script|code)/);
 });
