@@ -1,11 +1,11 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { placeFlags } from "../records/next-steps.ts";
 import { type EngineOptions, steer } from "../runs/index.ts";
 import { configFolder } from "../system/config-folder.ts";
 import type { McpServers } from "../tools/mcp/settings.ts";
 import { type Display, plainDisplay } from "./display/display.ts";
 import type { OnTyped } from "./display/live.ts";
-import { placeFlags } from "./display/outcome.ts";
 import { askTrustOf, type Person, personAt } from "./display/questions.ts";
 import { printJson, say } from "./print.ts";
 import { trustsFiles } from "./settings/agent-files.ts";
@@ -13,6 +13,7 @@ import type { Loaded } from "./settings/load.ts";
 import { userServers, workspaceServers } from "./settings/servers.ts";
 import { describeNamed, isTrusted, setTrust } from "./settings/trusted.ts";
 import { interruption } from "./signals.ts";
+import { whereaboutsOf } from "./whereabouts.ts";
 
 async function openDisplay(json: boolean, onTyped?: OnTyped): Promise<Display> {
   if (json || !process.stderr.isTTY || process.env.TERM === "dumb") return plainDisplay();
@@ -38,7 +39,7 @@ async function serversFor(loaded: Loaded, person: Person | undefined, signal: Ab
   }
   const names = Object.keys(found).join(", ");
   say(
-    `The workspace's MCP servers (${names}) are not trusted, and stay off. To allow them: milepost trust${placeFlags({ workspace })}`,
+    `The workspace's MCP servers (${names}) are not trusted, and stay off. To allow them: milepost trust${placeFlags(whereaboutsOf({ workspace }))}`,
   );
   return own;
 }

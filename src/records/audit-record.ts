@@ -5,9 +5,8 @@ import { isUndone, plannedSubtasks, type RunState } from "../journal/state.ts";
 import { clip } from "../text/clip.ts";
 import { paragraphs } from "../text/markdown.ts";
 import { inline, table } from "./markdown.ts";
+import { sentence } from "./summary.ts";
 import { ENGLISH, type Translate, translated } from "./words/words.ts";
-
-const sentence = (text: string, t: Translate) => (/[.!?。！？]$/.test(text) ? text : t("{0}.", text));
 
 export function verdictInWords(audit: Audit, t = ENGLISH, describe = describeUnmet): string {
   const { model, findings, noVerdict } = audit;

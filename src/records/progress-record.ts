@@ -1,31 +1,12 @@
 import { endOf, type RunState, type SubtaskState, startOf } from "../journal/state.ts";
-import { brief, clip } from "../text/clip.ts";
+import { clip } from "../text/clip.ts";
 import { bullets, paragraphs } from "../text/markdown.ts";
-import { auditInBrief } from "./audit-record.ts";
+import { headline } from "./headline.ts";
 import { inline, quote, record, section, table, time } from "./markdown.ts";
 import type { ReportSource } from "./report-source.ts";
-import { branchInWords, noteNow, type Standing, standingOf, statusNow, stepInWords } from "./standing.ts";
-import { changesOf, type DescribeCheck, questionInWords } from "./summary.ts";
+import { noteNow, type Standing, standingOf, statusNow } from "./standing.ts";
+import { changesOf, type DescribeCheck } from "./summary.ts";
 import { type Translate, translated, wordsIn } from "./words/words.ts";
-
-const MAX_QUESTIONS = 3;
-
-/** The outcome and the audit, what the run is waiting to be told, and the next step. */
-export function headline(state: RunState, standing: Standing, t: Translate): string {
-  // A kill leaves the record as it is.
-  const asOf =
-    standing.phase === "running" && t("That was at {0}; `milepost status` knows more.", time(state.updatedAt));
-  const remarks = [brief(standing.reason, 600), auditInBrief(state, t), branchInWords(state, t), asOf]
-    .filter(Boolean)
-    .join(" ");
-  const questions = standing.questions.slice(0, MAX_QUESTIONS);
-  const steps = standing.next.map((step) => stepInWords(step, t, (command) => `\`${command}\``));
-  return paragraphs(
-    `**${t("{0}.", standing.headline)}** ${inline(remarks)}`.trimEnd(),
-    ...questions.map((question) => inline(clip(questionInWords(state, question, t), 1000))),
-    steps.map(inline).join("  \n"),
-  );
-}
 
 export function timelineHeader(t: Translate): string[] {
   return ["#", t("Subtask"), t("Status"), t("Start"), t("End")];

@@ -1,7 +1,5 @@
 /** Where a run stands, and what to do next. The terminal, `status`, the records and the page all take that from here. */
 
-import { lacksVerdict } from "../journal/audits.ts";
-import type { Outcome } from "../journal/events.ts";
 import {
   evidenceOf,
   isChecked,
@@ -12,35 +10,30 @@ import {
   type RunState,
   type SubtaskState,
 } from "../journal/state.ts";
-import { totalTokens } from "../model/usage.ts";
 import type { Status } from "../plan/plan.ts";
-import { DEFAULT_MAX_COST } from "../settings/table.ts";
 import { firstFew } from "../text/amounts.ts";
 import { brief } from "../text/clip.ts";
-import { quotedForShell } from "../text/plain.ts";
 import { isEndedByAudit } from "./audit-record.ts";
 import { changedFiles } from "./file-lists.ts";
-import { tally } from "./summary.ts";
+import { type NextStep, nextSteps, type Phase, type Whereabouts } from "./next-steps.ts";
+import { sentence, tally } from "./summary.ts";
 import { ENGLISH, type Phrase, type Translate, translated } from "./words/words.ts";
 
-export type Phase = Outcome | "running" | "undone";
+/** An instruction, or the answer to the subtask in `answers`. */
+export interface Said {
+  text: string;
+  answers?: string;
+}
 
 /** What a journal cannot say of its own run. */
 export interface Circumstances {
   /** A process is at work on it. */
   live: boolean;
   /** Instructions and answers that it has not taken in yet. */
-  waiting?: { text: string; answers?: string }[];
+  waiting?: Said[];
   /** A later run has taken its place, so no command reaches it. */
   isPast?: boolean;
-  /** What a command needs to find the run, such as ` -w job`. */
-  flags?: string;
-}
-
-export interface NextStep {
-  purpose: string;
-  /** To be run one after the other. */
-  commands: string[];
+  whereabouts?: Whereabouts;
 }
 
 /** All of it is plain text. */
@@ -53,6 +46,8 @@ export interface Standing {
   reason: string;
   /** Those that the user has not answered yet. */
   questions: Question[];
+  /** What the user has sent, and the run is still to take in. */
+  undelivered: string[];
   /** The likeliest first. */
   next: NextStep[];
 }
@@ -108,7 +103,8 @@ function reasonOf(state: RunState, phase: Phase, t: Translate): string {
   const { ended, replans, retrying } = state;
   if (phase === "running") {
     const failure = [...retrying.values()].at(-1);
-    return failure ? t("A request to the model failed, and is being tried again: {0}", brief(failure, 300)) : "";
+    if (!failure) return "";
+    return sentence(t("A request to the model failed, and is being tried again: {0}", brief(failure, 300)), t);
   }
   if (phase === "undone") {
     return changedFiles(state).length > 0
@@ -124,63 +120,10 @@ function reasonOf(state: RunState, phase: Phase, t: Translate): string {
   return [endingInWords(state, ended.reason, t), ...(isLastWord ? [translated(last.reason, t)] : [])].join(" ");
 }
 
-/** A run that has used up its budget goes on only with a larger one. */
-function largerBudget({ settings, usage, knownCost, workedMs }: RunState): string {
-  const { maxTokens, maxCost = DEFAULT_MAX_COST, maxTime } = settings;
-  const tokens = totalTokens(usage);
-  return [
-    tokens >= maxTokens ? ` --max-tokens ${2 * tokens}` : "",
-    knownCost > 0 && knownCost >= maxCost ? ` --max-cost ${Math.ceil(2 * knownCost)}` : "",
-    workedMs >= maxTime ? ` --max-time ${Math.ceil((2 * workedMs) / 60_000)}m` : "",
-  ].join("");
-}
-
 /** Undefined unless the run has committed something. */
 export function branchInWords({ branch }: RunState, t: Translate = ENGLISH): string | undefined {
   if (!branch?.commits.length) return undefined;
   return t("The work is on the branch {0}. Your files are as they were, and nothing was pushed.", branch.name);
-}
-
-function branchSteps({ branch }: RunState): [Phrase, string][] {
-  if (!branch?.commits.length) return [];
-  const name = quotedForShell(branch.name);
-  return [
-    ["To review the changes", `git log -p --reverse ${branch.base.slice(0, 12)}..${name}`],
-    ["To merge the branch", `git merge ${name}`],
-    ["To drop the branch", `git branch -D ${name}`],
-  ];
-}
-
-function stepsFor(state: RunState, phase: Phase, questions: Question[], seen: Circumstances): [Phrase, ...string[]][] {
-  const command = (name: string, rest = "") => `milepost ${name}${seen.flags ?? ""}${rest}`;
-  const resume = phase === "running" ? [] : [command("resume", largerBudget(state))];
-  const steer = (rest = ' "…"') => [command("steer", rest), ...resume];
-  const changed = changedFiles(state);
-  const undo: [Phrase, string][] =
-    state.branch || changed.length === 0 ? branchSteps(state) : [["To take its changes back", command("undo")]];
-  const followUp: [Phrase, string] = ["To follow up", command("run", ' --continue "…"')];
-
-  if (phase === "undone") return [["To put the work back", command("undo", " --redo")], followUp];
-  if (phase === "cancelled" || phase === "answered") return [followUp, ...undo];
-  const [question, second] = questions;
-  if (question?.isApproval) {
-    return [
-      ["To approve the plan", ...steer(" yes")],
-      ["To change it", ...steer()],
-    ];
-  }
-  if (question) return [["To answer", ...steer(second ? ` --to ${question.subtask} "…"` : undefined)]];
-  if (phase === "running") return [["To steer it", ...steer()]];
-  if (seen.waiting?.length) return [["To go on", ...resume]];
-  // A new run would start from the user's files, which lack the work.
-  if (phase === "done" && state.branch) return [...branchSteps(state).slice(0, 2), ["To follow up", ...steer()]];
-  if (phase === "done") {
-    const hasEdits = changed.some(({ change }) => change !== "added");
-    return hasEdits ? [["To review the changes", command("diff")], followUp] : [followUp];
-  }
-  if (phase === "misconfigured") return [["To go on once that is mended", ...resume]];
-  if (phase !== "unfinished") return [["To go on", ...resume]];
-  return [lacksVerdict(state) ? ["To audit it again", ...resume] : ["To try again with advice", ...steer()], ...undo];
 }
 
 export function standingOf(state: RunState, seen: Circumstances, t: Translate = ENGLISH): Standing {
@@ -189,19 +132,14 @@ export function standingOf(state: RunState, seen: Circumstances, t: Translate = 
   const isAnswered = ({ subtask }: Question) => seen.waiting?.some(({ answers }) => answers === subtask);
   const questions = isOpen ? openQuestions(state).filter((question) => !isAnswered(question)) : [];
   const word = t(WORDS[phase]);
-  const steps = seen.isPast ? [] : stepsFor(state, phase, questions, seen);
+  const undelivered = isOpen ? (seen.waiting ?? []).map(({ text }) => text) : [];
   return {
     phase,
     word,
     headline: phase === "answered" || phase === "undone" ? word : t("{0}: {1}", word, tally(state, t)),
     reason: reasonOf(state, phase, t),
     questions,
-    next: steps.map(([purpose, ...commands]) => ({ purpose: t(purpose), commands })),
+    undelivered,
+    next: seen.isPast ? [] : nextSteps(state, { phase, questions, undelivered }, seen.whereabouts ?? {}, t),
   };
-}
-
-/** `set` marks a command off from the words around it. */
-export function stepInWords({ purpose, commands }: NextStep, t = ENGLISH, set = (command: string) => command): string {
-  const sequence = commands.map(set).reduce((earlier, later) => t("{0}, then {1}", earlier, later));
-  return t("{0}: {1}", purpose, sequence);
 }

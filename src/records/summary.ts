@@ -13,7 +13,7 @@ import { totalTokens } from "../model/usage.ts";
 import type { Check } from "../plan/plan.ts";
 import { formatCount, formatDollars } from "../text/amounts.ts";
 import { brief } from "../text/clip.ts";
-import { ENGLISH, translated } from "./words/words.ts";
+import { ENGLISH, type Translate, translated } from "./words/words.ts";
 
 /** Wording that the records, the terminal and the page share. It is plain text: each of them escapes it. */
 
@@ -24,6 +24,8 @@ export type DescribeCheck = (check: Check) => string;
 export function branchOf({ branch }: RunState) {
   return branch && { branch: { name: branch.name, base: branch.base, commits: branch.commits } };
 }
+
+export const sentence = (text: string, t: Translate) => (/[.!?。！？]$/.test(text) ? text : t("{0}.", text));
 
 export function tally(state: RunState, t = ENGLISH): string {
   return tallyOf(plannedSubtasks(state), t);

@@ -5,6 +5,7 @@ import { hear } from "../agent/questions.ts";
 import { CANCELLED, type Stopper } from "../agent/stopper.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { StateFolder } from "../journal/state-folder.ts";
+import type { Said } from "../records/standing.ts";
 import { replaceFile } from "../system/files.ts";
 
 /** Only the lock's owner writes the journal, so other commands leave their messages in the inbox, a file each. */
@@ -41,7 +42,7 @@ function waitingMessages(folder: StateFolder, run: string): { name: string; body
 }
 
 /** Instructions and answers that the run has not taken in yet. */
-export function waitingInstructions(folder: StateFolder, run: string): { text: string; answers?: string }[] {
+export function waitingInstructions(folder: StateFolder, run: string): Said[] {
   return waitingMessages(folder, run).flatMap(({ body }) => (body.type === "steer" ? [body] : []));
 }
 

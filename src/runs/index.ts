@@ -13,7 +13,7 @@ export { notifying } from "./notify.ts";
 export type { EngineOptions, OpenRun, Place, RunRequest } from "./options.ts";
 export { ensureWritable, type Located, locate, refuseIfBusy } from "./place.ts";
 export { chooseRecordFolder, recordFolder } from "./record-folder.ts";
-export { currentReport, placeFlagsWithin, reportSource } from "./report.ts";
+export { currentReport, reportSource, whereaboutsWithin } from "./report.ts";
 export { resumeRun } from "./resume.ts";
 export type { Finished } from "./run-to-end.ts";
 export { refuseMissingFolders } from "./site.ts";

@@ -5,10 +5,10 @@ import { describeCheck } from "../checks/run.ts";
 import { Secrets } from "../journal/secrets.ts";
 import type { RunState } from "../journal/state.ts";
 import { stateFolder } from "../journal/state-folder.ts";
+import type { Whereabouts } from "../records/next-steps.ts";
 import { renderReport } from "../records/report-record.ts";
 import type { ReportSource } from "../records/report-source.ts";
 import type { Circumstances } from "../records/standing.ts";
-import { quotedForShell } from "../text/plain.ts";
 import { openVersions, type Versions } from "../workspace/versions.ts";
 import type { Located } from "./place.ts";
 
@@ -21,10 +21,10 @@ export interface RecordParts {
 }
 
 /** What a command that is run in the workspace needs to find the run. */
-export function placeFlagsWithin({ root, folder }: Located): string {
+export function whereaboutsWithin({ root, folder }: Located): Whereabouts {
   const near = relative(root, folder.root);
   const stateDir = near.startsWith("..") || isAbsolute(near) ? folder.root : near;
-  return folder.root === stateFolder(root).root ? "" : ` --state-dir ${quotedForShell(stateDir)}`;
+  return folder.root === stateFolder(root).root ? {} : { stateDir };
 }
 
 /** For records in the folder `dir`. Their links are relative, and their commands are to be run in the workspace. */
@@ -33,7 +33,7 @@ export function reportSource(parts: RecordParts, dir: string, seen: Circumstance
   const { root } = place;
   return {
     state,
-    seen: { flags: placeFlagsWithin(place), ...seen },
+    seen: { whereabouts: whereaboutsWithin(place), ...seen },
     load: (hash) => versions.load(hash),
     mask: (text) => secrets.mask(text),
     describe: (check) => describeCheck(check, checkKinds),

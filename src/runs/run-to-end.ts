@@ -8,6 +8,7 @@ import { isDiskFull } from "../errors.ts";
 import type { Event, Outcome } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
 import { Reopen } from "../loop/host.ts";
+import type { Said } from "../records/standing.ts";
 import { standAside } from "./answered.ts";
 import { tidyUp, workplacesOn } from "./branch/life.ts";
 import { asUsageError, type OpenBranch } from "./branch/open.ts";
@@ -26,10 +27,10 @@ export interface Finished {
   state: RunState;
   report: string;
   /** What the user sent too late for it. */
-  waiting: { text: string; answers?: string }[];
+  waiting: Said[];
 }
 
-interface Circumstances {
+interface Extras {
   /** The first event of a resumed run. */
   opening?: Event;
   /** The worktrees of a run on a branch. */
@@ -43,7 +44,7 @@ export async function runToEnd(
   place: Held,
   id: string,
   options: EngineOptions,
-  { opening, open, warnings = [] }: Circumstances = {},
+  { opening, open, warnings = [] }: Extras = {},
 ): Promise<Finished> {
   const { journal, site, versions, stopper } = parts;
   const { state } = journal;

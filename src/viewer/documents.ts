@@ -1,7 +1,8 @@
 import type { Audit } from "../journal/events.ts";
 import type { AgentRole } from "../model/roles.ts";
 import type { Status } from "../plan/plan.ts";
-import type { NextStep, Standing } from "../records/standing.ts";
+import type { NextStep } from "../records/next-steps.ts";
+import type { Standing } from "../records/standing.ts";
 
 /**
  * What the page is drawn from: JSON documents, each under a key. The server makes one when asked for it, and an export

@@ -6,7 +6,7 @@ import { lockOwner } from "../journal/lock.ts";
 import { Secrets } from "../journal/secrets.ts";
 import { latestRun, listRuns, type StateFolder } from "../journal/state-folder.ts";
 import type { Circumstances } from "../records/standing.ts";
-import { placeFlagsWithin, refuseUnsignedDone, reportSource, waitingInstructions } from "../runs/index.ts";
+import { refuseUnsignedDone, reportSource, waitingInstructions, whereaboutsWithin } from "../runs/index.ts";
 import { openVersions } from "../workspace/versions.ts";
 import type { Documents, Kind, Pages, RunIndex, RunSummary } from "./documents.ts";
 import { followJournal, type Reading, stampOf } from "./follow.ts";
@@ -52,7 +52,12 @@ export function openLibrary(workspace: string, folder: StateFolder) {
     const isPast = !isLast && run !== job;
     // The journal is read after this look at the lock: a run that ended just before it was not killed.
     const live = isLast && lockOwner(folder.lock) !== undefined;
-    return { live, isPast, waiting: isPast ? [] : waitingInstructions(folder, run), flags: placeFlagsWithin(place) };
+    return {
+      live,
+      isPast,
+      waiting: isPast ? [] : waitingInstructions(folder, run),
+      whereabouts: whereaboutsWithin(place),
+    };
   }
 
   function distrustOf(id: string, { state }: Reading): string | undefined {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { revise } from "../proof/support.ts";
 import { sampleThisFile } from "../support/exhaustive.ts";
-import { bench, call, gate, honest, subtask, textOf, until } from "../support/milepost.ts";
+import { bench, call, gate, honest, milepost, subtask, textOf, until } from "../support/milepost.ts";
 
 sampleThisFile();
 
@@ -79,4 +79,16 @@ test("a line that the run's end cuts short is shown as not sent", async () => {
   await after("Keep it", "");
   typing.open();
   expect((await ended).stdout).toContain("Not sent, since the run stopped first: Keep it");
+});
+
+test("in a narrow terminal a row keeps what tells its subtask apart, and its time", async () => {
+  const title = (city) => `Summarise the long interview that was held in ${city}`;
+  const job = await bench({
+    plan: ["Lyon", "Graz"].map((city) => subtask(city.toLowerCase(), { title: title(city) })),
+  });
+  await job.run();
+  const narrow = ["sh", "-c", 'stty cols 40 && exec "$@"', "sh", process.execPath];
+  const { stdout } = await milepost(["status"], { cwd: job.root, before: ["python3", "-c", IN_A_TERMINAL, ...narrow] });
+  const starts = stdout.match(/^✓.{39}/gm);
+  expect(starts).toEqual([expect.stringMatching(/Lyon +[\d.]+s/), expect.stringMatching(/Graz +[\d.]+s/)]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { stepInWords } from "../../src/records/standing.ts";
+import { stepInWords } from "../../src/records/next-steps.ts";
 import { audit, met, QUOTED, unmet } from "../proof/support.ts";
 import { sampleThisFile } from "../support/exhaustive.ts";
 import { bench, call, finish, giveUp, honest, subtask, until, write } from "../support/milepost.ts";

@@ -5,10 +5,10 @@ import { Refusal, UsageError } from "../../errors.ts";
 import { currentReport, readLatestRun, refuseUnsignedDone } from "../../runs/index.ts";
 import { entryAt, isFile, replaceFile } from "../../system/files.ts";
 import { isWithin, realPath } from "../../workspace/paths.ts";
-import { shortPath } from "../display/outcome.ts";
 import { withPlace } from "../flags.ts";
 import { print, say } from "../print.ts";
 import { type Flags, loadSettings } from "../settings/load.ts";
+import { shortPath } from "../whereabouts.ts";
 
 type ReportFlags = Flags & { to?: string; template?: string; force?: boolean };
 

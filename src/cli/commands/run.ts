@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import { type EngineOptions, type Finished, notifying, resumeRun, startRun } from "../../runs/index.ts";
-import { placeFlags, showOutcome } from "../display/outcome.ts";
+import { showOutcome } from "../display/outcome.ts";
 import { withEngineOptions } from "../engine-options.ts";
 import { EXIT_CODES } from "../exit-codes.ts";
 import { withSettings } from "../flags.ts";
 import { type RequestFlags, readRequest, settingsFor, withRequest } from "../request.ts";
 import { type Flags, type Loaded, loadSettings } from "../settings/load.ts";
+import { whereaboutsOf } from "../whereabouts.ts";
 
 const JSON_HELP = "print each event of the journal as a line of JSON";
 
@@ -18,7 +19,7 @@ async function carry(
   const finished = await withEngineOptions(loaded, json, (options) => notifying(options, action), {
     isSteerable: true,
   });
-  showOutcome(finished, placeFlags(loaded.place), json);
+  showOutcome(finished, whereaboutsOf(loaded.place), json);
   process.exitCode = EXIT_CODES[finished.outcome];
 }
 

@@ -8,12 +8,12 @@ import { branchOf, verdictOf } from "../../records/summary.ts";
 import { type LatestRun, readLatestRun, refuseUnsignedDone, verify } from "../../runs/index.ts";
 import { plural } from "../../text/amounts.ts";
 import { brief } from "../../text/clip.ts";
-import { planRows } from "../display/board.ts";
-import { closingLines, nextLines, placeFlags, questionLines, shortPath } from "../display/outcome.ts";
+import { closingLines, nextLines, openLines, planLines } from "../display/outcome.ts";
 import { withEngineOptions } from "../engine-options.ts";
 import { withPlace, withSettings } from "../flags.ts";
 import { print, printJson } from "../print.ts";
 import { type Flags, loadSettings } from "../settings/load.ts";
+import { shortPath, whereaboutsOf } from "../whereabouts.ts";
 
 function statusOf({ id, state, live, records, waiting }: LatestRun, standing: Standing) {
   const ended = state.ended ?? (live ? undefined : KILLED);
@@ -49,19 +49,18 @@ async function showStatus(flags: Flags): Promise<void> {
   const seen = readLatestRun(place);
   refuseUnsignedDone(seen);
   const { state } = seen;
-  const standing = standingOf(state, { ...seen, flags: placeFlags(place) });
+  const standing = standingOf(state, { ...seen, whereabouts: whereaboutsOf(place) });
   const status = statusOf(seen, standing);
   if (flags.json) return printJson(status);
   const running = status.status === "running";
   const sinceMs = running ? Math.max(0, Date.now() - Date.parse(state.updatedAt)) : 0;
   const lines = [
     `Goal: ${brief(state.goal, 100)}`,
-    ...(standing.phase === "undone" ? [] : planRows(state, state.workedMs + sinceMs).map(({ text }) => text)),
+    ...planLines(state, standing, state.workedMs + sinceMs),
     state.answer,
     ...closingLines(state, standing),
     brief(standing.reason, 600),
-    ...questionLines(state, standing),
-    ...status.waitingInstructions.map((text) => `Not delivered yet: ${brief(text)}`),
+    ...openLines(state, standing),
     `Report: ${shortPath(status.report)}`,
     ...nextLines(standing),
   ];

@@ -1,13 +1,14 @@
 import { type Command, Option } from "commander";
 import { UsageError } from "../../errors.ts";
+import { placeFlags } from "../../records/next-steps.ts";
 import { type Undone, undo } from "../../runs/index.ts";
 import { shownPath } from "../../system/raw-names.ts";
 import { oneLine } from "../../text/plain.ts";
-import { placeFlags, shortPath } from "../display/outcome.ts";
 import { askTrustOf, personAt } from "../display/questions.ts";
 import { withPlace } from "../flags.ts";
 import { print, say } from "../print.ts";
 import { type Flags, loadSettings } from "../settings/load.ts";
+import { shortPath, whereaboutsOf } from "../whereabouts.ts";
 
 type UndoFlags = Flags & { dryRun?: boolean; force?: boolean; redo?: boolean };
 
@@ -41,7 +42,7 @@ async function undoRun(paths: string[], flags: UndoFlags): Promise<void> {
   const askTrust = askTrustOf(personAt({ aside: (action) => action() }), new AbortController().signal);
   const undone = await undo(place, { paths, dryRun, force, redo, askTrust });
   showSteps(undone, dryRun);
-  showAdvice(undone, placeFlags(place));
+  showAdvice(undone, placeFlags(whereaboutsOf(place)));
   if (!redo) print("What commands did inside .git, node_modules and the like, or beyond files, is outside undo.");
   process.exitCode = undone.left.length > 0 ? 1 : 0;
 }

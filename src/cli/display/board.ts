@@ -20,7 +20,22 @@ export const LOOKS = {
 /** When not all rows fit, these statuses keep theirs first. */
 const URGENCY: Status[] = ["running", "failed", "blocked", "pending", "done", "cancelled"];
 
-const TITLE_WIDTH = 40;
+/** A row's mark, status and time take this much. */
+const FIXED_WIDTH = 22;
+const [MIN_TITLE_WIDTH, MAX_TITLE_WIDTH] = [12, 40];
+
+interface Layout {
+  /** What each running worker is at. */
+  doing?: Map<string, string>;
+  maxRows?: number;
+  columns?: number;
+}
+
+/** In a narrow terminal the titles leave some room for the rest of their rows. */
+function titleWidth(columns: number | undefined): number {
+  if (!columns) return MAX_TITLE_WIDTH;
+  return Math.max(MIN_TITLE_WIDTH, Math.min(MAX_TITLE_WIDTH, Math.floor(0.7 * (columns - FIXED_WIDTH))));
+}
 
 interface Row {
   status: Status | undefined;
@@ -33,13 +48,8 @@ function elapsed(subtask: SubtaskState, workedMs: number): string {
   return worked && typeof to === "number" ? formatDuration(to - worked.from) : "";
 }
 
-/** The plan as rows of plain text, when the run has worked for `workedMs`. `doing` says what each running worker is at. */
-export function planRows(
-  state: RunState,
-  workedMs: number,
-  doing = new Map<string, string>(),
-  maxRows = Infinity,
-): Row[] {
+/** The plan as rows of plain text, when the run has worked for `workedMs`. */
+export function planRows(state: RunState, workedMs: number, { doing, maxRows = Infinity, columns }: Layout): Row[] {
   const all = withItemsFolded(state, plannedSubtasks(state));
   const statusOf = (subtask: SubtaskState) => statusNow(subtask, { phase: state.ended?.outcome ?? "running" });
   const urgent = all.toSorted((a, b) => URGENCY.indexOf(statusOf(a)) - URGENCY.indexOf(statusOf(b)));
@@ -47,14 +57,14 @@ export function planRows(
   const shown = all.filter((subtask) => kept.has(subtask));
   const labels = distinctLabels(
     all.map(({ spec }) => spec),
-    TITLE_WIDTH,
+    titleWidth(columns),
   );
   const labelOf = ({ spec }: SubtaskState) => oneLine(labels.get(spec.id) ?? "");
   const width = Math.max(0, ...shown.map((subtask) => labelOf(subtask).length));
   const rows = shown.map((subtask): Row => {
     const { spec } = subtask;
     const [status, note] = [statusOf(subtask), noteNow(subtask)];
-    const own = status === "running" ? (doing.get(spec.id) ?? "") : status === "done" ? spec.outputs.join(", ") : note;
+    const own = status === "running" ? (doing?.get(spec.id) ?? "") : status === "done" ? spec.outputs.join(", ") : note;
     const detail = subtask.items ? note : own;
     const cells = [
       LOOKS[status].mark,

@@ -86,7 +86,7 @@ export function liveDisplay(onTyped?: OnTyped): Display {
     const now = workClock();
     if (!state) return paint(undefined, loading || `Opening the model  ${formatDuration(now - openingSince)}`);
     const workedMs = state.workedMs + now - lastEntryAt;
-    const rows = planRows(state, workedMs, doing, Math.max(3, screen.rows - 6));
+    const rows = planRows(state, workedMs, { doing, maxRows: Math.max(3, screen.rows - 6), columns: screen.columns });
     const planning = state.subtasks.size === 0 ? "Planning" : state.triggers.length > 0 ? "Replanning" : undefined;
     const head = planning ? [paint("running", `▶ ${planning}  ${doing.get("") ?? ""}`)] : [];
     if (finalChecks) head.push(paint("running", `▶ Final checks  ${finalChecks}`));

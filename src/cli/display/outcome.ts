@@ -1,32 +1,23 @@
-import { relative } from "node:path";
 import { BUILTIN_CHECKS } from "../../checks/kinds.ts";
 import { describeCheck } from "../../checks/run.ts";
 import type { RunState } from "../../journal/state.ts";
 import { auditInWords } from "../../records/audit-record.ts";
 import { gistOf, leadingResults } from "../../records/gist.ts";
+import { stepInWords, type Whereabouts } from "../../records/next-steps.ts";
 import { outlineOf } from "../../records/outline.ts";
-import { branchInWords, type Standing, standingOf, stepInWords } from "../../records/standing.ts";
+import { branchInWords, type Standing, standingOf } from "../../records/standing.ts";
 import { questionInWords, unexplainedInWords, usageInWords } from "../../records/summary.ts";
 import type { Finished } from "../../runs/index.ts";
 import { shownPath } from "../../system/raw-names.ts";
 import { firstFew, formatDuration } from "../../text/amounts.ts";
 import { brief } from "../../text/clip.ts";
-import { oneLine, quotedForShell } from "../../text/plain.ts";
+import { oneLine } from "../../text/plain.ts";
 import { print, say } from "../print.ts";
+import { shortPath } from "../whereabouts.ts";
 import { planRows } from "./board.ts";
 
 const MAX_ROWS = 12;
 const MAX_REMARKS = 5;
-
-export function shortPath(path: string): string {
-  const near = relative(process.cwd(), path);
-  return near.startsWith("..") ? path : near || ".";
-}
-
-export function placeFlags({ workspace, stateDir }: { workspace: string; stateDir?: string }): string {
-  const here = shortPath(workspace) === ".";
-  return `${here ? "" : ` -w ${quotedForShell(shortPath(workspace))}`}${stateDir ? ` --state-dir ${quotedForShell(shortPath(stateDir))}` : ""}`;
-}
 
 /** The report's first screen, in brief. */
 export function closingLines(state: RunState, standing: Standing): string[] {
@@ -50,34 +41,48 @@ export function closingLines(state: RunState, standing: Standing): string[] {
   ];
 }
 
-export function questionLines(state: RunState, { questions }: Standing): string[] {
-  return questions.map((question) => brief(questionInWords(state, question), 1000));
+/** The plan with each subtask's status, or in full while it waits for approval. */
+export function planLines(
+  state: RunState,
+  { phase, questions }: Standing,
+  workedMs: number,
+  maxRows?: number,
+): string[] {
+  if (phase === "undone") return [];
+  if (questions.some(({ isApproval }) => isApproval))
+    return [outlineOf(state.plan, (check) => describeCheck(check, BUILTIN_CHECKS))];
+  return planRows(state, workedMs, { maxRows, columns: process.stdout.columns }).map(({ text }) => text);
+}
+
+/** What the run is waiting to be told, and what it has yet to take in. */
+export function openLines(state: RunState, { questions, undelivered }: Standing): string[] {
+  return [
+    ...questions.map((question) => brief(questionInWords(state, question), 1000)),
+    ...undelivered.map((text) => `Not delivered yet: ${brief(text)}`),
+  ];
 }
 
 export function nextLines({ next }: Standing): string[] {
   return next.map((step) => stepInWords(step));
 }
 
-export function showOutcome(finished: Finished, flags: string, json: boolean): void {
+export function showOutcome(finished: Finished, whereabouts: Whereabouts, json: boolean): void {
   const { outcome, reason, report, waiting } = finished;
   // On a full disk the journal may lack the ending.
   const state = { ...finished.state, ended: { at: finished.state.updatedAt, outcome, reason } };
-  const standing = standingOf(state, { live: false, waiting, flags });
+  const standing = standingOf(state, { live: false, waiting, whereabouts });
   if (outcome === "answered") {
     if (json) say(standing.reason);
     else print(`${state.answer?.trim()}\n\n${standing.reason}`);
     return;
   }
   if (!json && outcome !== "misconfigured") {
-    const rows = standing.questions.some(({ isApproval }) => isApproval)
-      ? [outlineOf(state.plan, (check) => describeCheck(check, BUILTIN_CHECKS))]
-      : planRows(state, state.workedMs, undefined, MAX_ROWS).map(({ text }) => text);
+    const rows = planLines(state, standing, state.workedMs, MAX_ROWS);
     print([...rows, ...closingLines(state, standing), `Report: ${shortPath(report)}`].join("\n"));
   } else if (auditInWords(state)) say(oneLine(auditInWords(state)));
   const lines = [
     ...[standing.reason, unexplainedInWords(state)].flatMap((text) => (text ? `milepost: ${oneLine(text)}` : [])),
-    ...questionLines(state, standing),
-    ...waiting.map(({ text }) => `Not delivered yet: ${brief(text)}`),
+    ...openLines(state, standing),
     ...nextLines(standing),
   ];
   say(lines.join("\n"));

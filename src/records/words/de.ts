@@ -84,6 +84,7 @@ export const de = {
     "Zuvor wurde behoben, was ein früheres Audit gefunden hatte.",
   "Final report": "Abschlussbericht",
   Goal: "Ziel",
+  "Not delivered yet: {0}": "Noch nicht zugestellt: {0}",
   "You added: {0}": "Ihre Ergänzung: {0}",
   Answer: "Antwort",
   "What was done": "Was getan wurde",

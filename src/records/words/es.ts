@@ -83,6 +83,7 @@ export const es = {
     "Antes se corrigió lo que había hallado una auditoría anterior.",
   "Final report": "Informe final",
   Goal: "Objetivo",
+  "Not delivered yet: {0}": "Aún sin entregar: {0}",
   "You added: {0}": "Usted añadió: {0}",
   Answer: "Respuesta",
   "What was done": "Qué se hizo",

@@ -83,6 +83,7 @@ export const fr = {
     "Les constats d'un audit précédent avaient d'abord été corrigés.",
   "Final report": "Rapport final",
   Goal: "Objectif",
+  "Not delivered yet: {0}": "Pas encore transmis : {0}",
   "You added: {0}": "Vous avez ajouté : {0}",
   Answer: "Réponse",
   "What was done": "Ce qui a été fait",

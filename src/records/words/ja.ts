@@ -83,6 +83,7 @@ export const ja = {
   "That was after mending what an earlier audit had found.": "これは前回の監査の指摘を修正した後の結果です。",
   "Final report": "最終報告",
   Goal: "目標",
+  "Not delivered yet: {0}": "未送達：{0}",
   "You added: {0}": "追加の指示：{0}",
   Answer: "回答",
   "What was done": "完了した内容",

@@ -79,6 +79,7 @@ export const zh = {
   "That was after mending what an earlier audit had found.": "这是修正了先前审核所发现问题之后的结果。",
   "Final report": "最终报告",
   Goal: "目标",
+  "Not delivered yet: {0}": "尚未送达：{0}",
   "You added: {0}": "您的补充：{0}",
   Answer: "回答",
   "What was done": "已完成的工作",

@@ -30,7 +30,7 @@ function standingView(state: RunState, seen: Circumstances): Omit<RunSummary, "i
       headline,
       remarks: [auditInBrief(state), branchInWords(state)].flatMap((text) => text || []),
       questions: standing.questions.map((question) => questionView(state, question)),
-      waiting: seen.waiting?.map(({ text }) => text) ?? [],
+      waiting: standing.undelivered,
       next,
       actions: seen.isPast ? [] : actionsOn(state, standing),
     },
