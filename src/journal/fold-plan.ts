@@ -224,7 +224,8 @@ function applySteering(state: RunState, { text, message, answers, at }: EntryOf<
   // What is said to a plan, short of approving it, is an instruction like any other.
   if (question && !question.isApproval) {
     if (question.generation > 0) setStatus(subtaskOf(state, question.subtask), "pending", at);
-    state.instructions.push({ at, message, text: `Asked "${question.text}", the user answered: ${text}` });
+    const reply = { question: question.text, answer: text };
+    state.instructions.push({ at, message, reply, text: `Asked "${question.text}", the user answered: ${text}` });
     return;
   }
   const index = state.instructions.push({ at, message, text }) - 1;

@@ -124,6 +124,17 @@ export interface Question {
   answer?: string;
 }
 
+/** Something that the user said during the run. */
+export interface Instruction {
+  at: string;
+  /** As a model is told it. */
+  text: string;
+  /** Its name in the inbox. */
+  message?: string;
+  /** If it is an answer: the two parts of `text`. */
+  reply?: { question: string; answer: string };
+}
+
 /** A worktree that holds a subtask's work. */
 export interface HeldWorktree {
   slot: number;
@@ -202,7 +213,7 @@ export interface RunState {
   admissions: { seq: number; items: string[] }[];
   checkedFiles: CheckedFiles;
 
-  instructions: { at: string; text: string; message?: string }[];
+  instructions: Instruction[];
   questions: Question[];
   /** What workers have left for later ones. */
   notes: { subtask: string; text: string }[];
@@ -360,7 +371,6 @@ export function saidEarlier({ rounds }: RunState): string[] {
 }
 
 /** The goal and what the user has added. An answer is kept with its question, which is a worker's wording and is left out. */
-export function ownWords({ goal, instructions, questions }: RunState): string {
-  const own = (text: string) => questions.reduce((rest, question) => rest.replace(`"${question.text}"`, ""), text);
-  return [goal, ...instructions.map(({ text }) => own(text))].join("\n");
+export function ownWords({ goal, instructions }: RunState): string {
+  return [goal, ...instructions.map(({ text, reply }) => reply?.answer ?? text)].join("\n");
 }

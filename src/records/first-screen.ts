@@ -1,21 +1,21 @@
 /** The top of the report: all that a reader with one minute sees. Each list is short, and the run's record has it whole. */
 import { isDocumentName } from "../documents/extensions.ts";
-import type { SubtaskState } from "../journal/state.ts";
+import type { RunState, SubtaskState } from "../journal/state.ts";
 import { isProse } from "../plan/revision.ts";
 import { formatCount } from "../text/amounts.ts";
 import { brief } from "../text/clip.ts";
 import { bullets, paragraphs } from "../text/markdown.ts";
 import { type Gist, leadingResults } from "./gist.ts";
 import { headline } from "./headline.ts";
-import { linkTo } from "./links.ts";
 import { inline, quote, section } from "./markdown.ts";
 import { outlineOf } from "./outline.ts";
-import { countsOf, linesInWords, type ReportSource, sizeInWords } from "./report-source.ts";
+import { countsOf, fileLink, linesInWords, type ReportSource, sizeInWords } from "./report-source.ts";
 import type { Standing } from "./standing.ts";
-import { titleOf } from "./summary.ts";
+import { saidInWords, titleOf } from "./summary.ts";
 import type { Translate } from "./words/words.ts";
 
 const MAX_ITEMS = 5;
+const MAX_SAID = 2;
 const MAX_DELIVERABLES = 6;
 const MAX_ITEM_CHARS = 300;
 /** The summaries share this room. */
@@ -59,19 +59,26 @@ function resultsPart(source: ReportSource, gist: Gist, t: Translate): string {
 function deliverablesPart(source: ReportSource, { deliverables }: Gist, t: Translate): string {
   const edits = new Map(countsOf(source).flatMap((diff) => (diff.change === "changed" ? [[diff.path, diff]] : [])));
   const lines = deliverables.slice(0, MAX_DELIVERABLES).map((path) => {
-    const [link, edit] = [linkTo(path, source.locate), edits.get(path)];
+    const [link, edit] = [fileLink(source, path), edits.get(path)];
     return edit ? t("{0} ({1})", link, [t("changed"), linesInWords([edit])].filter(Boolean).join(", ")) : link;
   });
   return firstOf(lines, deliverables.length, t);
 }
 
+/** A follow-up such as "make it shorter" says little without the goal that it follows. */
+function requestPart({ goal, rounds, instructions }: RunState, t: Translate): string {
+  const earlier = rounds.findLast((round) => round.goal !== goal);
+  const lines = [
+    ...(earlier ? [t("{0}: {1}", t("Earlier goal"), titleOf(earlier.goal))] : []),
+    t("{0}: {1}", t("Goal"), titleOf(goal)),
+    ...instructions.slice(-MAX_SAID).map((instruction) => brief(saidInWords(instruction, t), MAX_ITEM_CHARS)),
+  ];
+  return quote(lines.join("\n"));
+}
+
 export function firstScreen(source: ReportSource, standing: Standing, gist: Gist, t: Translate): string {
   const { state } = source;
-  const said = state.instructions.slice(-2).map(({ text }) => t("You added: {0}", brief(text)));
-  const top = paragraphs(
-    headline(state, standing, t),
-    quote([t("{0}: {1}", t("Goal"), titleOf(state.goal)), ...said].join("\n")),
-  );
+  const top = paragraphs(headline(state, standing, t), requestPart(state, t));
   if (standing.phase === "undone" || standing.phase === "answered") return top;
   if (standing.questions.some(({ isApproval }) => isApproval))
     return paragraphs(top, section(`## ${t("Plan")}`, outlineOf(state.plan, source.describe, t, true)));

@@ -3,7 +3,14 @@
 import { isDocumentName } from "../documents/extensions.ts";
 import { describeUnmet, standingAudit, statusOfAudit, unmetIn } from "../journal/audits.ts";
 import { howChanged } from "../journal/changes.ts";
-import { isChecked, isUndone, plannedSubtasks, type RunState, type SubtaskState } from "../journal/state.ts";
+import {
+  isChecked,
+  isUndone,
+  openQuestions,
+  plannedSubtasks,
+  type RunState,
+  type SubtaskState,
+} from "../journal/state.ts";
 import { firstFew } from "../text/amounts.ts";
 import { distinctLabels } from "../text/labels.ts";
 import { withItemsFolded } from "./folding.ts";
@@ -43,7 +50,9 @@ function notDoneIn(state: RunState, standing: Standing, t: Translate): string[] 
       firstFew(titles, MAX_NAMED, (count) => t("and {0} more", count)),
       t(status),
     );
-    const note = group.length === 1 && status === "blocked" ? group[0]?.note : undefined;
+    // A question is shown by itself.
+    const isAsking = openQuestions(state).some(({ subtask }) => subtask === group[0]?.spec.id);
+    const note = group.length === 1 && status === "blocked" && !isAsking ? group[0]?.note : undefined;
     return group.length === 0 ? [] : note ? t("{0}: {1}", named, translated(note, t)) : named;
   });
   const checks = state.finalChecks.results.filter(({ passed, subtask }) => !passed && subtask === undefined);
@@ -74,7 +83,7 @@ function toCheckIn(state: RunState, t: Translate): string[] {
     ...(isCleared ? [] : doubts),
     ...state.warnings.map((warning) => t("Warning: {0}", warning)),
     ...[...assumptions].map((assumption) => t("Assumed: {0}", assumption)),
-    ...revised.map(({ reason }) => t("The plan was changed: {0}", reason)),
+    ...new Set(revised.map(({ reason }) => t("The plan was changed: {0}", reason))),
     ...(isCleared ? doubts : []),
   ];
 }

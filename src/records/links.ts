@@ -13,11 +13,12 @@ function asAddress(path: string): string {
   return shownPath(path).replace(/[\0- "#%&():<>?[\\\]`|]/g, percentEncoded);
 }
 
+export function labelOf(path: string): string {
+  return inline(shownPath(path)).replace(/(?<!\\)[[\]*]|(?<![\p{L}\p{N}])_+/gu, (marks) => marks.replace(/./g, "\\$&"));
+}
+
 export function linkTo(path: string, locate: Locate): string {
-  const label = inline(shownPath(path)).replace(/(?<!\\)[[\]*]|(?<![\p{L}\p{N}])_+/gu, (marks) =>
-    marks.replace(/./g, "\\$&"),
-  );
-  return `[${label}](${asAddress(locate(path))})`;
+  return `[${labelOf(path)}](${asAddress(locate(path))})`;
 }
 
 export function decoded(address: string): string {

@@ -5,7 +5,7 @@ import { headline } from "./headline.ts";
 import { inline, quote, record, section, table, time } from "./markdown.ts";
 import type { ReportSource } from "./report-source.ts";
 import { noteNow, type Standing, standingOf, statusNow } from "./standing.ts";
-import { changesOf, type DescribeCheck } from "./summary.ts";
+import { changesOf, type DescribeCheck, saidInWords } from "./summary.ts";
 import { type Translate, translated, wordsIn } from "./words/words.ts";
 
 export function timelineHeader(t: Translate): string[] {
@@ -30,8 +30,10 @@ export function replansPart(state: RunState, describe: DescribeCheck, t: Transla
   );
 }
 
-export function instructionsPart(state: RunState): string {
-  return bullets(state.instructions.map(({ at, text }) => `${time(at)}: ${inline(text)}`));
+export function instructionsPart({ instructions }: RunState, t: Translate): string {
+  return bullets(
+    instructions.map((each) => `${time(each.at)}: ${inline(each.reply ? saidInWords(each, t) : each.text)}`),
+  );
 }
 
 export function renderProgress({ state, seen, describe }: ReportSource): string {
@@ -51,6 +53,6 @@ export function renderProgress({ state, seen, describe }: ReportSource): string 
     t(end ? "The run started at {0} and stopped at {1}." : "The run started at {0}.", start ?? "", end ?? ""),
     section(`## ${t("Subtasks")}`, table([...timelineHeader(t), t("History"), t("Note")], rows)),
     section(`## ${t("Replans")}`, replansPart(state, describe, t)),
-    section(`## ${t("From the user")}`, instructionsPart(state)),
+    section(`## ${t("From the user")}`, instructionsPart(state, t)),
   );
 }

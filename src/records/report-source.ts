@@ -1,7 +1,7 @@
 import { diffsOf, type FileDiff } from "../changes/diffs.ts";
 import type { RunState } from "../journal/state.ts";
 import { formatCount } from "../text/amounts.ts";
-import type { Locate } from "./links.ts";
+import { type Locate, labelOf, linkTo } from "./links.ts";
 import type { Circumstances } from "./standing.ts";
 import type { DescribeCheck } from "./summary.ts";
 import type { Translate } from "./words/words.ts";
@@ -16,6 +16,12 @@ export interface ReportSource {
   mask(text: string): string;
   describe: DescribeCheck;
   locate: Locate;
+  /** A link would show a file as the run left it. Those of a run on a branch are not in the workspace. */
+  canLink: boolean;
+}
+
+export function fileLink({ locate, canLink }: ReportSource, path: string): string {
+  return canLink ? linkTo(path, locate) : labelOf(path);
 }
 
 /** How much the run, or one of its subtasks, changed each file. */

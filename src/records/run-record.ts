@@ -11,10 +11,9 @@ import { changedFiles, ignoredFiles, unreadInputs } from "./file-lists.ts";
 import { isCutShort, resultLine } from "./first-screen.ts";
 import { withItemsFolded } from "./folding.ts";
 import type { Gist } from "./gist.ts";
-import { linkTo } from "./links.ts";
 import { inline, quote, section, table } from "./markdown.ts";
 import { instructionsPart, replansPart, timelineHeader, timelineRow } from "./progress-record.ts";
-import { countsOf, linesInWords, type ReportSource } from "./report-source.ts";
+import { countsOf, fileLink, linesInWords, type ReportSource } from "./report-source.ts";
 import { type Standing, statusNow } from "./standing.ts";
 import { checkRow } from "./subtask-record.ts";
 import { usageInWords } from "./summary.ts";
@@ -64,7 +63,7 @@ function changedPart(source: ReportSource, tests: boolean, t: Translate): string
   const diffs = new Map(countsOf(source).map((diff) => [diff.path, [diff]]));
   const files = changedFiles(source.state).filter(({ path }) => isTestFile(path) === tests);
   const lines = files.map(({ path, change, unsure }) => {
-    const name = change === "removed" ? inline(shownPath(path)) : linkTo(path, source.locate);
+    const name = change === "removed" ? inline(shownPath(path)) : fileLink(source, path);
     const facts = [t(change), unsure && t("perhaps by you"), linesInWords(diffs.get(path) ?? [])];
     return t("{0} ({1})", name, facts.filter(Boolean).join(", "));
   });
@@ -95,7 +94,7 @@ export function runRecord(source: ReportSource, standing: Standing, gist: Gist, 
   return section(
     `## ${t("Run record")}`,
     part("Goal", quote(clip(state.goal, 4000))),
-    part("From the user", instructionsPart(state)),
+    part("From the user", instructionsPart(state, t)),
     part("Not done", inFull(gist.notDone)),
     part("For you to check", inFull(gist.toCheck)),
     part("Timeline", table(timelineHeader(t), timeline)),

@@ -1,6 +1,7 @@
 import { isModelJudged } from "../checks/kinds.ts";
 import type { CheckReport } from "../journal/events.ts";
 import {
+  type Instruction,
   isChecked,
   plannedSubtasks,
   type Question,
@@ -45,6 +46,11 @@ export function titleOf(goal: string): string {
 export function questionInWords({ subtasks }: RunState, { subtask, generation, text }: Question, t = ENGLISH): string {
   const asker = generation > 0 ? subtasks.get(subtask)?.spec.title : undefined;
   return asker ? t('A question about "{0}": {1}', asker, text) : t("A question for you: {0}", translated(text, t));
+}
+
+/** For the user who said it. An answer comes before its question, so that a cut spares it. */
+export function saidInWords({ text, reply }: Instruction, t = ENGLISH): string {
+  return reply ? t('You answered "{0}" to: {1}', reply.answer, reply.question) : t("You added: {0}", text);
 }
 
 export function usageInWords(usage: Usage, t = ENGLISH): string {

@@ -38,6 +38,7 @@ export function reportSource(parts: RecordParts, dir: string, seen: Circumstance
     mask: (text) => secrets.mask(text),
     describe: (check) => describeCheck(check, checkKinds),
     locate: (path) => relative(dir, resolve(root, path)).replaceAll(sep, "/") || ".",
+    canLink: !state.branch,
   };
 }
 

@@ -1,8 +1,10 @@
 import MarkdownIt from "markdown-it";
 import footnotes from "markdown-it-footnote";
 import { expect, test } from "vitest";
+import { onBranch } from "../repository/support.ts";
 import { sampleThisFile } from "../support/exhaustive.ts";
-import { bench, call, finish, giveUp, subtask, write } from "../support/milepost.ts";
+import { bench, call, finish, giveUp, honest, subtask, write } from "../support/milepost.ts";
+import { libraryOf } from "../viewer/runs.ts";
 
 sampleThisFile();
 
@@ -91,4 +93,34 @@ test.each([
     expect(job.read(name)).not.toMatch(
       /^#+ (Not done|Goal|Progress|Subtask|Run record|Objective|Checks)|Unfinished|To try/m,
     );
+});
+
+test("a question is put once, and the user's answer is then shown in the report's language, however long it was", async () => {
+  const question = `Welche Stadt? ${"Das ist wichtig. ".repeat(30)}`;
+  const job = await bench({
+    plan: { subtasks: [subtask("a")], language: "de" },
+    worker: (request) => (request.turn === 0 ? [call("ask_user", { question })] : honest(request)),
+  });
+  await job.run();
+  expect(topOf(job.read("final_report.md")).match(/Welche Stadt/g)).toHaveLength(1);
+  await job.command("steer", "Graz");
+  await job.command("resume");
+  expect(topOf(job.read("final_report.md"))).toContain("Ihre Antwort „Graz“ auf: Welche Stadt?");
+  expect(job.read("final_report.md") + job.read("progress.md")).not.toContain("the user answered");
+});
+
+test("a follow-up's report says what it follows", async () => {
+  const job = await bench({ plan: [subtask("a")] });
+  await job.run();
+  await job.command("run", "--continue", "Make it shorter.");
+  expect(job.read("final_report.md")).toMatch(/> Earlier goal: Do the job\. +\n> Goal: Make it shorter\./);
+});
+
+test("the report of a run on a branch has no links to the user's files, which lack the work, but the page's has", async () => {
+  const job = await onBranch({ plan: [subtask("a")] });
+  await job.run();
+  const report = job.read(".milepost/records/final_report.md");
+  expect(report).toContain("## Deliverables\n\n- out/a.md\n");
+  expect(report).not.toContain("](");
+  expect((await libraryOf(job.root).get("report", "0001")).join("")).toMatch(/<a [^>]*>out\/a\.md<\/a>/);
 });

@@ -85,6 +85,8 @@ export const de = {
   "Final report": "Abschlussbericht",
   Goal: "Ziel",
   "Not delivered yet: {0}": "Noch nicht zugestellt: {0}",
+  "Earlier goal": "Früheres Ziel",
+  'You answered "{0}" to: {1}': "Ihre Antwort „{0}“ auf: {1}",
   "You added: {0}": "Ihre Ergänzung: {0}",
   Answer: "Antwort",
   "What was done": "Was getan wurde",

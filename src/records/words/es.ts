@@ -84,6 +84,8 @@ export const es = {
   "Final report": "Informe final",
   Goal: "Objetivo",
   "Not delivered yet: {0}": "Aún sin entregar: {0}",
+  "Earlier goal": "Objetivo anterior",
+  'You answered "{0}" to: {1}': "Usted respondió «{0}» a: {1}",
   "You added: {0}": "Usted añadió: {0}",
   Answer: "Respuesta",
   "What was done": "Qué se hizo",

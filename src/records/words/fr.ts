@@ -84,6 +84,8 @@ export const fr = {
   "Final report": "Rapport final",
   Goal: "Objectif",
   "Not delivered yet: {0}": "Pas encore transmis : {0}",
+  "Earlier goal": "Objectif précédent",
+  'You answered "{0}" to: {1}': "Vous avez répondu « {0} » à : {1}",
   "You added: {0}": "Vous avez ajouté : {0}",
   Answer: "Réponse",
   "What was done": "Ce qui a été fait",

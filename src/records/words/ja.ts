@@ -84,6 +84,8 @@ export const ja = {
   "Final report": "最終報告",
   Goal: "目標",
   "Not delivered yet: {0}": "未送達：{0}",
+  "Earlier goal": "以前の目標",
+  'You answered "{0}" to: {1}': "回答「{0}」（質問：{1}）",
   "You added: {0}": "追加の指示：{0}",
   Answer: "回答",
   "What was done": "完了した内容",

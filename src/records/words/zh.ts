@@ -80,6 +80,8 @@ export const zh = {
   "Final report": "最终报告",
   Goal: "目标",
   "Not delivered yet: {0}": "尚未送达：{0}",
+  "Earlier goal": "先前的目标",
+  'You answered "{0}" to: {1}': "您的回答“{0}”（问题：{1}）",
   "You added: {0}": "您的补充：{0}",
   Answer: "回答",
   "What was done": "已完成的工作",

@@ -53,6 +53,7 @@ export function reportBlocks(source: ReportSource, around: Surroundings): Html[]
       return Buffer.from(messageOf(error));
     }
   };
-  const report = renderReport({ ...source, load });
+  // The page's links lead to saved versions.
+  const report = renderReport({ ...source, load, canLink: true });
   return renderMarkdown(report.slice(0, report.lastIndexOf(RECORD_MARK)), around);
 }
