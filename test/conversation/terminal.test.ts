@@ -12,7 +12,9 @@ function atTerminal(job, flags = []) {
   const { child, ended, output } = job.start(flags, { before, input: null, env: { TERM: "xterm" } });
   let read = 0;
   async function after(text, keys) {
-    await until(() => output.stdout.includes(text, read));
+    await until(() =>
+      text instanceof RegExp ? text.test(output.stdout.slice(read)) : output.stdout.includes(text, read),
+    );
     read = output.stdout.length;
     child.stdin.write(keys);
   }
@@ -60,7 +62,7 @@ test("a question waits for a half-typed instruction, no part of which becomes it
   await after("Type to steer", "Never just say ");
   await after("Never just say", "");
   typing.open();
-  await after("A question is waiting", "yes\r");
+  await after(/A question is waiting.*\r\n› Never just say/, "yes\r");
   await after("Delete it?\r\n> ", "no\r");
   expect((await ended).code).toBe(0);
   const said = job.journal().filter(({ type }) => type === "user_steered");

@@ -67,11 +67,12 @@ export function liveDisplay(onTyped?: OnTyped): Display {
   let finalChecks = "";
   let openingSince = workClock();
   let lastEntryAt = workClock();
+  let height = 0;
   let asides = 0;
   let unshownQuestions = 0;
   /** Lines that would have broken into an answer as it is typed. */
   const held: string[] = [];
-  const keyboard = onTyped && new Keyboard({ onKey: () => draw(frame()), onText: send });
+  const keyboard = onTyped && new Keyboard({ onKey: redraw, onText: send });
 
   function send(text: string, wasWaiting: boolean): void {
     try {
@@ -95,6 +96,14 @@ export function liveDisplay(onTyped?: OnTyped): Display {
     if (unshownQuestions > 0) input.unshift(paint("blocked", "A question is waiting: send or clear this line"));
     return ["", ...rows.map(({ status, text }) => paint(status, text)), ...head, foot, ...input].join("\n");
   }
+  /** log-update skips the lines that two frames end with, even if they have to move. */
+  function redraw(): void {
+    const text = frame();
+    const { length } = text.split("\n");
+    if (length !== height) draw.clear();
+    height = length;
+    draw(text);
+  }
   function above(text: string): void {
     draw.clear();
     if (asides > 0) held.push(text);
@@ -110,7 +119,7 @@ export function liveDisplay(onTyped?: OnTyped): Display {
     unshownQuestions--;
   }
   const isWorthShowing = () => state || loading || workClock() - openingSince > QUICK_START_MS;
-  const timer = setInterval(() => asides === 0 && isWorthShowing() && draw(frame()), FRAME_MS).unref();
+  const timer = setInterval(() => asides === 0 && isWorthShowing() && redraw(), FRAME_MS).unref();
 
   return {
     onProgress(progress) {
