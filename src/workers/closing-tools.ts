@@ -13,9 +13,9 @@ const remarks = z
 
 const report = z.object({
   summary: z.string().describe("first what you found or made, with its key figures; then what later subtasks need"),
-  not_done: remarks.describe("each part of the subtask that you did not do; leave it out if you did all"),
+  not_done: remarks.describe("each part that you did not do; leave it out if none"),
   assumptions: remarks.describe("what you chose where the goal was silent"),
-  replan: z.string().optional().describe("only if you found something that changes the rest of the plan"),
+  replan: z.string().optional().describe("only if what you found changes the rest of the plan"),
 });
 const asking = z.object({ question: z.string().trim().min(1) });
 
