@@ -73,7 +73,10 @@ test.each([
 });
 
 test("an agent obeys a workspace's hooks and servers only once they are trusted, and until they change", async () => {
-  const job = await agentBench({ files: { ".claude/settings.json": "{}", ".codex/config.toml": "" } });
+  const job = await agentBench({
+    files: { ".claude/settings.json": "{}", ".codex/config.toml": "" },
+    other: () => [calls("check_in")],
+  });
   job.setAgents({ claude: job.agent });
   const start = () => job.run("-m", "agent:claude");
   const named = expect.stringContaining("agent:claude would obey .claude/settings.json, which can run commands");
