@@ -5,6 +5,7 @@ import { isProse } from "../plan/revision.ts";
 import { formatCount } from "../text/amounts.ts";
 import { brief } from "../text/clip.ts";
 import { bullets, paragraphs } from "../text/markdown.ts";
+import { changedFiles } from "./file-lists.ts";
 import { type Gist, leadingResults } from "./gist.ts";
 import { headline } from "./headline.ts";
 import { inline, quote, section } from "./markdown.ts";
@@ -84,9 +85,13 @@ export function firstScreen(source: ReportSource, standing: Standing, gist: Gist
     return paragraphs(top, section(`## ${t("Plan")}`, outlineOf(state.plan, source.describe, t, true)));
   const nothingLeft = state.plan.subtasks.length === 0 ? t("No work has begun.") : t("Nothing that is known.");
   const hasNothingLeft = standing.phase === "done" || state.plan.subtasks.length === 0;
+  const isUntouched = standing.phase === "unfinished" && changedFiles(state).length === 0;
   return paragraphs(
     top,
-    section(`## ${t("What was done")}`, resultsPart(source, gist, t)),
+    section(
+      `## ${t("What was done")}`,
+      resultsPart(source, gist, t) || (isUntouched ? t("Nothing. No file was changed.") : ""),
+    ),
     section(`## ${t("Not done")}`, shortList(gist.notDone, t) || (hasNothingLeft ? nothingLeft : "")),
     section(`## ${t("For you to check")}`, shortList(gist.toCheck, t)),
     section(`## ${t("Deliverables")}`, deliverablesPart(source, gist, t)),

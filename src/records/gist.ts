@@ -12,6 +12,7 @@ import {
   type SubtaskState,
 } from "../journal/state.ts";
 import { firstFew } from "../text/amounts.ts";
+import { brief } from "../text/clip.ts";
 import { distinctLabels } from "../text/labels.ts";
 import { withItemsFolded } from "./folding.ts";
 import { noteNow, type Standing, statusNow } from "./standing.ts";
@@ -35,6 +36,21 @@ function setbackOf(subtask: SubtaskState, t: Translate): string {
   return subtask.notDone.length > 0 ? subtask.notDone.join("; ") : translated(noteNow(subtask), t);
 }
 
+/** The journal names what a blocked subtask waits for by its id. */
+function withTitles({ subtasks }: RunState, note: string): string {
+  const titled = (id: string) => `"${brief(subtasks.get(id)?.spec.title ?? id, 60)}"`;
+  return note.replace(/(?<=^Needs ).+(?=, which did not finish\.$)/, (ids) => ids.split(", ").map(titled).join(", "));
+}
+
+/** Work that was to be done over, and then failed, does not stand. */
+function standingWork(state: RunState): SubtaskState[] {
+  const all = plannedSubtasks(state);
+  const failed = all.filter(({ status }) => status === "failed").map(({ spec }) => spec);
+  const isRedone = ({ spec }: SubtaskState) =>
+    failed.some(({ title, outputs }) => title === spec.title && outputs.some((path) => spec.outputs.includes(path)));
+  return all.filter((subtask) => isChecked(subtask) && !isRedone(subtask));
+}
+
 function notDoneIn(state: RunState, standing: Standing, t: Translate): string[] {
   const open = plannedSubtasks(state).filter((subtask) => !isChecked(subtask));
   const failed = open.filter(({ status }) => status === "failed" || status === "done");
@@ -53,7 +69,7 @@ function notDoneIn(state: RunState, standing: Standing, t: Translate): string[] 
     // A question is shown by itself.
     const isAsking = openQuestions(state).some(({ subtask }) => subtask === group[0]?.spec.id);
     const note = group.length === 1 && status === "blocked" && !isAsking ? group[0]?.note : undefined;
-    return group.length === 0 ? [] : note ? t("{0}: {1}", named, translated(note, t)) : named;
+    return group.length === 0 ? [] : note ? t("{0}: {1}", named, translated(withTitles(state, note), t)) : named;
   });
   const checks = state.finalChecks.results.filter(({ passed, subtask }) => !passed && subtask === undefined);
   const audit = standingAudit(state);
@@ -62,7 +78,7 @@ function notDoneIn(state: RunState, standing: Standing, t: Translate): string[] 
     ...checks.map(({ description, found = "" }) =>
       t("A check failed: {0}", t("{0}: {1}", translated(description, t), found)),
     ),
-    ...unmetIn(audit).map(describeUnmet),
+    ...unmetIn(audit).map((finding) => t("The audit found missing: {0}", describeUnmet(finding))),
     ...grouped,
     ...(audit?.unverified ?? []).map((requirement) => t("The audit could not verify: {0}", requirement)),
   ];
@@ -100,7 +116,7 @@ function deliverablesOf(state: RunState, { spec }: SubtaskState): string[] {
 
 export function gistOf(state: RunState, standing: Standing, t: Translate = ENGLISH): Gist {
   if (isUndone(state)) return { done: [], notDone: [], toCheck: [], deliverables: [] };
-  const done = plannedSubtasks(state).filter(isChecked);
+  const done = standingWork(state);
   const paths = [...new Set(closingFirst(state, done).flatMap((subtask) => deliverablesOf(state, subtask)))];
   return {
     done: withItemsFolded(state, done, t),

@@ -53,7 +53,7 @@ export function wholeSections(source: ReportSource, t: Translate): string[] {
     const heading = `## ${inline(title)}`;
     const authors = authorsOf(from);
     if (!authors.some(isChecked) || authors.some(({ status }) => status === "failed"))
-      return section(heading, `*${t("Missing: {0} has not passed its checks.", inline(from))}*`);
+      return section(heading, `*${t("Not shown: {0} has not passed its checks.", inline(from))}*`);
     const hash = state.checkedFiles[from];
     const text = hash === undefined ? undefined : source.mask(source.load(hash).toString());
     if (text === undefined || !isWorthShowing(from, text, diffs.get(from))) return "";

@@ -160,7 +160,7 @@ describe("when a later subtask breaks an earlier one", () => {
     expect((await run.run()).code).toBe(1);
     expect(run.asked("replanner")).toHaveLength(1);
     expect(run.statuses()).toEqual({ a: "failed", b: "done", mend: "done" });
-    expect(run.read("final_report.md")).toContain("Missing: out/a.md has not passed its checks.");
+    expect(run.read("final_report.md")).toContain("Not shown: out/a.md has not passed its checks.");
   });
 });
 

@@ -104,7 +104,9 @@ export const de = {
   "The plan was changed: {0}": "Der Plan wurde geändert: {0}",
   "The goal names {0}, which was not in the workspace. The plan neither makes it nor says why it is not needed.":
     "Das Ziel nennt {0}, das im Arbeitsordner fehlte. Der Plan erzeugt es nicht und sagt nicht, warum es entbehrlich ist.",
-  "Missing: {0} has not passed its checks.": "Fehlt: {0} hat die Prüfungen nicht bestanden.",
+  "Not shown: {0} has not passed its checks.": "Nicht gezeigt: {0} hat die Prüfungen nicht bestanden.",
+  "The audit found missing: {0}": "Laut Audit fehlt: {0}",
+  "Nothing. No file was changed.": "Nichts. Keine Datei wurde geändert.",
   "{0} file": "{0} Datei",
   "{0} files": "{0} Dateien",
   added: "neu",

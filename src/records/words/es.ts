@@ -103,7 +103,9 @@ export const es = {
   "The plan was changed: {0}": "Se cambió el plan: {0}",
   "The goal names {0}, which was not in the workspace. The plan neither makes it nor says why it is not needed.":
     "El objetivo menciona {0}, que no estaba en la carpeta de trabajo. El plan ni lo crea ni explica por qué no hace falta.",
-  "Missing: {0} has not passed its checks.": "Falta: {0} no ha superado sus comprobaciones.",
+  "Not shown: {0} has not passed its checks.": "No se muestra: {0} no ha superado sus comprobaciones.",
+  "The audit found missing: {0}": "Según la auditoría, falta: {0}",
+  "Nothing. No file was changed.": "Nada. No se ha cambiado ningún archivo.",
   "{0} file": "{0} archivo",
   "{0} files": "{0} archivos",
   added: "nuevo",

@@ -103,7 +103,9 @@ export const fr = {
   "The plan was changed: {0}": "Le plan a été modifié : {0}",
   "The goal names {0}, which was not in the workspace. The plan neither makes it nor says why it is not needed.":
     "L'objectif mentionne {0}, absent du dossier de travail. Le plan ne le crée pas et ne dit pas pourquoi il est inutile.",
-  "Missing: {0} has not passed its checks.": "Manquant : {0} n'a pas passé ses vérifications.",
+  "Not shown: {0} has not passed its checks.": "Non affiché : {0} n'a pas passé ses vérifications.",
+  "The audit found missing: {0}": "Selon l'audit, il manque : {0}",
+  "Nothing. No file was changed.": "Rien. Aucun fichier n'a été modifié.",
   "{0} file": "{0} fichier",
   "{0} files": "{0} fichiers",
   added: "ajouté",

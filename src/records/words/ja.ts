@@ -103,7 +103,9 @@ export const ja = {
   "The plan was changed: {0}": "計画を変更しました：{0}",
   "The goal names {0}, which was not in the workspace. The plan neither makes it nor says why it is not needed.":
     "目標に {0} とありますが、作業フォルダーにはありませんでした。計画はこれを作成せず、不要な理由も示していません。",
-  "Missing: {0} has not passed its checks.": "未掲載：{0} は検証に合格していません。",
+  "Not shown: {0} has not passed its checks.": "未掲載：{0} は検証に合格していません。",
+  "The audit found missing: {0}": "監査で不足と判定：{0}",
+  "Nothing. No file was changed.": "ありません。ファイルは変更されていません。",
   "{0} file": "{0} ファイル",
   "{0} files": "{0} ファイル",
   added: "追加",

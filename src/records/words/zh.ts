@@ -99,7 +99,9 @@ export const zh = {
   "The plan was changed: {0}": "计划已更改：{0}",
   "The goal names {0}, which was not in the workspace. The plan neither makes it nor says why it is not needed.":
     "目标提到了 {0}，但工作区中没有。计划既未创建它，也未说明为何不需要。",
-  "Missing: {0} has not passed its checks.": "缺失：{0} 尚未通过检查。",
+  "Not shown: {0} has not passed its checks.": "未显示：{0} 尚未通过检查。",
+  "The audit found missing: {0}": "审计发现缺少：{0}",
+  "Nothing. No file was changed.": "没有。未更改任何文件。",
   "{0} file": "{0} 个文件",
   "{0} files": "{0} 个文件",
   added: "新增",
