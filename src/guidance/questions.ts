@@ -23,6 +23,13 @@ export async function choose<Option extends string>(
   return options.find((option) => option === text.trim());
 }
 
+/** Whether the model says yes after a sentence of its own, which makes it far surer than a bare answer is. */
+export async function agrees(session: Session, question: Asked): Promise<boolean> {
+  const grammar = 'root ::= [^\\n]+ "\\n"{1,2} "Answer: " ("yes" | "no")\n';
+  const { text } = await session.ask({ ...question, grammar, maxTokens: 120 });
+  return text.trim().endsWith("Answer: yes");
+}
+
 /** One line, or nothing if the model did not end it. */
 export async function askLine(session: Session, question: Asked, maxTokens = 60): Promise<string> {
   const { text, cutOff } = await session.ask({ ...question, grammar: 'root ::= [^\\n]+ "\\n"{0,2}\n', maxTokens });

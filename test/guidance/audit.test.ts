@@ -34,13 +34,57 @@ test("the model lists what the work must hold without seeing it, and is asked ab
 });
 
 test.each([
-  ["wants out: raffle", []],
-  ["wants out: chair", ['It still has "Bring a chair.".']],
-  ["at most 20 words", []],
-  ["at least 20 words", ["It has 9 words."]],
-])("code decides a statement that %s", async (polarity, faults) => {
-  const answers = { form: WRITES, claims: "- n.txt: something", holds: says(false), polarity };
-  expect((await audited("A notice in n.txt", {}, NOTICE, answers)).faults).toEqual(faults);
+  [{ polarity: "wants out: raffle" }, []],
+  [{ polarity: "wants out: chair" }, ['It still has "Bring a chair.".']],
+  [{ length: "words, at most" }, []],
+  [{ length: "words, at least" }, ["It has 9 words."]],
+  [{ polarity: "its form", appeal: " is in order.\nAnswer: yes" }, []],
+  [{ polarity: "its form" }, ["The model finds it not so."]],
+])("a statement that no passage can show is decided by itself: %j", async (more, faults) => {
+  const answers = { form: WRITES, claims: "- n.txt: 20 of something", holds: says(false), ...more };
+  expect((await audited("A notice in n.txt, 20", {}, NOTICE, answers)).faults).toEqual(faults);
+});
+
+test.each([
+  ["English", []],
+  ["French", ["It is written in English."]],
+])("the language is asked for by itself, and code compares it with %s", async (wanted, faults) => {
+  const answers = { form: WRITES, claims: "- n.txt: x", holds: says(false), polarity: `language: ${wanted}` };
+  expect((await audited("A notice in n.txt", {}, NOTICE, { ...answers, language: " English." })).faults).toEqual(
+    faults,
+  );
+});
+
+test.each([
+  ["people bring a chair", "", true],
+  ["no dogs", "", false],
+  ["the fair is on 8 May", "The fair is on 9 May.", false],
+])("a second look can clear %j only as far as code finds it in the file", async (claim, passage, met) => {
+  const answers = {
+    form: WRITES,
+    claims: `- n.txt: ${claim}`,
+    holds: says(false, passage),
+    appeal: " has it.\nAnswer: yes",
+  };
+  const result = await audited(`A notice in n.txt: ${claim}`, {}, NOTICE, answers);
+  expect(result.findings).toMatchObject([{ met }]);
+});
+
+test("the auditor finds an answer for itself, in the files beside the one that it picked too", async () => {
+  const before = { "flat/lease.txt": "Notice: 60 days\n", "flat/later.txt": "Notice is now 45 days\n" };
+  const answers = {
+    form: form("Notice | from: flat/lease.txt | to: a.txt"),
+    kind: "reading",
+    notes: " So it is 45 days.",
+    text: "45 days.",
+    claims: "- a.txt: the notice is 45 days",
+    holds: says(false, "60 days"),
+  };
+  const result = await audited("How long is the notice? Into a.txt", before, { "a.txt": "60 days\n" }, answers);
+  expect(result.asked("notes")[0].text).toContain("now 45 days");
+  expect(result.asked("text")[0].text).toContain("So it is 45 days.");
+  expect(result.asked("claims")[0].text).toContain("The right answer:\n```\n45 days.");
+  expect(result.faults).toEqual(['It has "60 days".']);
 });
 
 const SALES = { "s.csv": "who,amount\nAda,10\nBo,32\nCy,7\n" };
@@ -53,6 +97,7 @@ test.each([
   ["In all 32.", TOTAL, ["A separate program gives: 49"]],
   ["A good month.", TOTAL, ["A separate program gives: 49"]],
   ["Ada and Bo", PICKED, []],
+  ["Ada and Bo", 'print("Names:")\n```', ["A separate program gives: Names:"]],
   ["Ada, Bo and Cy", PICKED, ["A separate program gives: Ada Bo"]],
 ])("a program works the result out again, and code compares it with %j", async (text, program, faults) => {
   const answers = { form: form("Result | from: s.csv | to: t.txt"), kind: "maths", program };
@@ -85,7 +130,7 @@ test.each([
     "Fix f.sh",
     { "f.sh": CODE["f.sh"] },
     NOTICE,
-    { ...FIXES, claims: "" },
+    { ...FIXES, kind: ({ grammar }) => (grammar.includes("debugging") ? "debugging" : "writing"), claims: "" },
     "It is as it was before.",
   ],
   [
@@ -119,4 +164,39 @@ test.each([
   const run = await guided("A notice in n.txt: no dogs", answers, { audit: true });
   expect([run.outcome, run.asked("text").length, run.read("n.txt")]).toEqual([outcome, 2, "Leave dogs at home.\n"]);
   expect(run.asked("text")[1].text).toContain("The last try was wrong: - no dogs");
+});
+
+test("an answer that the audit faults stays as it is, and is never copied from the auditor", async () => {
+  const answers = {
+    form: form("Cheapest | from: q.txt | to: a.txt"),
+    kind: "reading",
+    claims: "- a.txt: Bo is cheapest",
+    holds: says(false),
+    text: "It is Al.",
+  };
+  const run = await guided("Who is cheapest in q.txt? Into a.txt", answers, {
+    audit: true,
+    files: { "q.txt": "Al: 4\nBo: 5\n" },
+  });
+  expect([run.outcome, run.subtasks.length, run.read("a.txt")]).toEqual(["unfinished", 1, "It is Al.\n"]);
+});
+
+test("work whose second try fails is not listed as done", async () => {
+  const answers = { form: WRITES, claims: "- n.txt: no dogs", holds: says(false), text: ["The fair is on.", ""] };
+  const [top] = (await guided("A notice in n.txt: no dogs", answers, { audit: true }))
+    .read("final_report.md")
+    .split("---");
+  expect(top).toContain("The audit found missing: no dogs");
+  expect(top).not.toContain("What was done");
+});
+
+test("of what a command gave, only figures are asked about", async () => {
+  const answers = {
+    form: form("Sorted | from: a.txt | to: b.txt"),
+    kind: "shell",
+    claims: "- b.txt: it is sorted\n- b.txt: it has 7",
+    holds: says(true, "7"),
+  };
+  const result = await audited("Sort a.txt into b.txt", { "a.txt": "9\n7\n" }, { "b.txt": "7\n9\n" }, answers);
+  expect(result.findings.map(({ requirement }) => requirement)).toEqual(["it has 7"]);
 });

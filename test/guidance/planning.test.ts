@@ -111,7 +111,7 @@ test.each([
 test("a length that the model finds in the goal becomes a check", async () => {
   const run = await guided("A bike for 180 euros, in under 10 words", {
     form: form("Advert | from: - | to: -"),
-    length: ["no", "at most"],
+    length: ["a price", "words, at most"],
     text: ["One two three four five six seven eight nine ten eleven.", "A bike."],
   });
   expect(run.subtasks[0].checks).toEqual([{ kind: "file", path: "out/advert.md", max_words: 10 }]);
@@ -176,4 +176,34 @@ test.for(["docs/progress.md", "Print/p.txt"])("the user's own %s is written wher
   const to = path.startsWith("docs") ? path : "p.txt";
   const run = await guided(`Write a note in ${path}`, { form: form(`Note | from: - | to: ${to}`) });
   expect(outputsOf(run)).toEqual([path]);
+});
+
+test.each([
+  ["a separate result", "Reply by May", ["Letter", "Reply by May"]],
+  ["belongs in the first", "Reply by May", ["Letter; Reply by May"]],
+  ["not asked for", "Reply by May", ["Letter; Reply by May"]],
+  ["not asked for", "Next steps", ["Letter"]],
+])(
+  "a line with no file that the model calls %j is lost only if it is not the user's: %s",
+  async (loose, title, titles) => {
+    const says = { form: form("Letter | from: - | to: l.txt", `${title} | from: - | to: -`), loose };
+    const run = await guided("A letter in l.txt. Reply by May", says);
+    expect(run.subtasks.map(({ title }) => title)).toEqual(titles);
+  },
+);
+
+test("a question that the model gave no file is about what was just made", async () => {
+  const says = {
+    form: form("Sort | from: a.txt | to: b.txt", "First name | from: - | to: -"),
+    kind: ["shell", "reading"],
+    command: "sort a.txt > b.txt",
+  };
+  const run = await guided("Sort a.txt into b.txt. Who is first?", says, { files: { "a.txt": "Bo\nAl\n" } });
+  expect(run.asked("text")[0].text).toContain("b.txt:\n```\nAl\nBo");
+});
+
+test("a question on texts is never offered as code to repair", async () => {
+  const says = { form: form("Cheapest | from: a.txt | to: -"), kind: "reading" };
+  const run = await guided("Who is cheapest in a.txt?", says, { files: { "a.txt": "Al: 4\n" } });
+  expect(run.asked("kind")[0].grammar).not.toContain("debugging");
 });

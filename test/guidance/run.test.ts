@@ -60,3 +60,15 @@ test("under the user's own plan, an input that is not there stops the work", asy
   expect(run.outcome).toBe("unfinished");
   expect(run.notes).toContain("The goal needs report.md");
 });
+
+test("the report of a run that stops leads with the real cause, and says that nothing was changed", async () => {
+  const says = {
+    form: form("Summary | from: list.txt | to: s.txt", "Mail | from: s.txt | to: m.txt"),
+    kind: "reading",
+    relevant: "no",
+  };
+  const run = await guided("Sum up the lease in s.txt, then m.txt", says, { files: { "list.txt": "milk\n" } });
+  const [headline, ...rest] = run.read("final_report.md").split("\n\n").slice(1);
+  expect(headline).toContain("list.txt is about something else");
+  expect(rest.join("\n")).toMatch(/Nothing\. No file was changed\..*Needs "Summary", which did not finish/s);
+});

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { lacked } from "../../src/guidance/work/details.ts";
+import { provenSums } from "../../src/guidance/work/sums.ts";
 import { EXHAUSTIVE, sampleThisFile } from "../support/exhaustive.ts";
 import { form, guided } from "./support.ts";
 
@@ -48,6 +49,43 @@ test("a figure that is not in the files, and is no sum, ends the work", async ()
   expect((await guided("Translate lease.txt", says, LEASE)).outcome).toBe("unfinished");
 });
 
+test("an answer is written from the model's own notes on the files", async () => {
+  const says = { ...one("lease.txt", "-", "reading"), notes: " The rent is named once." };
+  const run = await guided("What is the rent in lease.txt?", says, LEASE);
+  expect(run.asked("text")[0].text).toContain("- The rent is named once.");
+});
+
+test("a question that the files do not answer is an honest stop", async () => {
+  const says = { ...one("lease.txt", "-", "reading"), notes: " No deposit is named.", conclusion: "unknown" };
+  const run = await guided("What is the deposit in lease.txt?", says, LEASE);
+  expect([run.outcome, run.asked("text")]).toEqual(["unfinished", []]);
+  expect(run.notes).toContain("No deposit is named.");
+});
+
+test.each([
+  ["Used: 3 + 1 + 10 = 14\nLeft: 23 - 14 = 9 days", ["14", "9"]],
+  ["Left = 23 - (3 + 1 + 10) = 23 - 14 = 9.", ["9"]],
+  ["- Tip: $186.50 * 0.12 = $22.38\n2. Total = 186.50 + 22.38 = **208.88**", ["22.38", "208.88"]],
+  ["23 horas x 186,50 €/hora = 4.289,50 €", ["4.289,50"]],
+  ["Used: 3 + 1 + 10 = 15\nLeft: 23 - 15 = 8", []],
+  ["Left: 30 - 10 = 20", []],
+  ["Left = 19", []],
+])("code proves the sums in %j", async (notes, results) => {
+  expect(await provenSums(notes, "3, 1, 10, 23, 186.50 and 12%")).toEqual(results);
+});
+
+test.each([
+  ["23 - 10 = 13", "13 days.\n"],
+  ["23 - 10 = 12", "Left: 13\n"],
+])("a sum over jotted figures stands if code bears it out: %s", async (notes, wanted) => {
+  const text = `${notes.split(" = ")[1]} days.`;
+  const says = { ...one("d.txt", "-", "maths"), notes, text, program: 'print("Left:", 23 - 10)' };
+  const run = await guided("How many of 23 days are left? See d.txt", says, {
+    files: { "d.txt": "August: 10 days\n" },
+  });
+  expect(run.read("out/part.md")).toBe(wanted);
+});
+
 test("a file that the user did not name is used only if the model finds the matter in it", async () => {
   const run = await guided("Sum up the survey", { ...one("lease.txt", "-", "reading"), relevant: "no" }, LEASE);
   expect(run.outcome).toBe("unfinished");
@@ -89,6 +127,16 @@ test.each([
 
 test.each(["It comes to 12.", "I have added it up."])("%j gives way to the program's own result", async (text) => {
   expect((await sum("Ort,Betrag\nA,4\nB,3\n", { text })).read("out/part.md")).toBe("Total: 7\n");
+});
+
+test.each([
+  [["Dear Jo, it is a lot.", "Dear Jo, it is 7."], "done"],
+  [["Dear Jo, it is 12."], "unfinished"],
+])("the bare result never stands in for a letter: %j", async (text, outcome) => {
+  const run = await sum("Ort,Betrag\nA,4\nB,3\n", { letter: "a text with the result in it", text });
+  expect(run.outcome).toBe(outcome);
+  expect(run.asked("program")[0].text).toContain("only this part: Print the total.");
+  if (outcome === "done") expect(run.read("out/part.md")).toBe("Dear Jo, it is 7.\n");
 });
 
 test("a program's error goes back to the model, and three failures end the work", async () => {
@@ -181,6 +229,11 @@ test("output too long to show is not saved in part", async () => {
   expect(run.read("o.txt").split("\n")).toHaveLength(9001);
 });
 
+test("what a command prints beside its file reaches the report", async () => {
+  const says = { ...one("r.sh", "o.txt", "shell"), command: "sh r.sh > o.txt; echo $((6 * 9)) lines" };
+  expect((await guided("Run r.sh into o.txt", says, SCRIPT)).read("final_report.md")).toContain("54 lines");
+});
+
 test("a command's record says what it changed", async () => {
   const run = await guided("Rename r.sh", { ...one("r.sh", "-", "shell"), command: "mv r.sh s.sh" }, SCRIPT);
   expect(run.read("final_report.md")).toContain("r.sh (deleted), s.sh (created)");
@@ -210,8 +263,29 @@ test.each([
   ["moved", "[scan]\ndpi = 150\nmode = grey\n; why\n```", " no", "[scan]\ndpi = 150\nmode = grey\n; why\n"],
 ])("a line that the model %s goes only if it says that it should", async (_, rewrite, mayGo, wanted) => {
   const files = { "s.ini": "[scan]\n; why\ndpi = 150\nmode = grey\n" };
-  const run = await guided("Change s.ini", { ...one("s.ini", "s.ini", "editing"), rewrite, mayGo }, { files });
+  const run = await guided(
+    "Change s.ini",
+    { ...one("s.ini", "s.ini", "editing"), rewrite, mayGo, line: "delete it" },
+    { files },
+  );
   expect(run.read("s.ini")).toBe(wanted);
+});
+
+test("a dropped line that the request has no word of stays, unless the model would delete it on its own", async () => {
+  const says = { ...one("l.md", "l.md", "editing"), rewrite: "- rice\n```", mayGo: " yes", line: "leave it" };
+  const run = await guided("No milk in l.md", says, { files: { "l.md": "- milk\n- butter\n- rice\n" } });
+  expect(run.read("l.md")).toBe("- butter\n- rice\n");
+});
+
+test("changes that jumble a file when made at once are made one by one", async () => {
+  const says = {
+    ...one("l.md", "l.md", "editing"),
+    changes: " no milk; add tea",
+    rewrite: ["- rice\n- butter\n- rice\n- tea\n```", "- butter\n- rice\n```", "- butter\n- rice\n- tea\n```"],
+    mayGo: ({ text }) => (text.endsWith("- milk\n```") ? " yes" : " no"),
+  };
+  const run = await guided("l.md: no milk, add tea", says, { files: { "l.md": "- milk\n- butter\n- rice\n" } });
+  expect(run.read("l.md")).toBe("- butter\n- rice\n- tea\n");
 });
 
 test("an edit that changes nothing is not done", async () => {
@@ -253,6 +327,17 @@ test.each(["half.test.mjs", "prueba.mjs"])("a repair keeps only the change that 
   ]);
   expect(run.outcome).toBe("done");
   expect(run.read("half.mjs")).toBe(CODE.replace("3", "2"));
+});
+
+test("two repairs are one, as the first leaves no failing test", async () => {
+  const says = {
+    form: form("Fix it | from: half.mjs | to: half.mjs", "Pass the test | from: half.test.mjs | to: half.test.mjs"),
+    kind: "debugging",
+    testCommand: "jest`",
+    rewrite: dividing(2),
+  };
+  const run = await guided("Fix half.mjs", says, { files: { "half.mjs": CODE, "half.test.mjs": PROOF } });
+  expect([run.outcome, run.subtasks.length]).toEqual(["done", 1]);
 });
 
 test("a repair keeps the code that the model left out", async () => {

@@ -5,27 +5,37 @@ import { isTable, isText, type Source } from "../files.ts";
 import { methodFor } from "../plan/kind.ts";
 import { GiveUp, LARGER_MODEL, type Session } from "../procedure.ts";
 import type { Situation } from "../situation.ts";
+import { wantsText } from "../work/calculate.ts";
 import { unfounded } from "../work/figures.ts";
-import { type Claim, claimsOf, findingOn, inventions } from "./claims.ts";
+import { areJottings } from "../work/sums.ts";
+import { type Claim, claimsOf } from "./claims.ts";
 import { lostLines, missingFiles, testResults } from "./damage.ts";
 import { findingOnFigures } from "./figures.ts";
 import { knownTo, type Scene, sceneOf } from "./scene.ts";
+import { findingOn, inventions } from "./weighing.ts";
 
-/** Findings on a file that is worked out or drawn from others. `settles` if a program has left nothing to ask. */
-async function derivation(scene: Scene, file: Source): Promise<{ findings: Finding[]; settles?: boolean }> {
+interface Derivation {
+  findings: Finding[];
+  /** What is left to ask: nothing, what the sources say, what the request says, or only its figures. */
+  left: "nothing" | "sources" | "request" | "figures";
+}
+
+/** Findings on a file that is worked out or drawn from others. */
+async function derivation(scene: Scene, file: Source): Promise<Derivation> {
   const { session, request, form, work, earlier } = scene;
   const sources = scene.sources.map(({ path }) => path);
   const isNew = (isText(file.path) || isTable(file.path)) && !earlier.some(({ path }) => path === file.path);
   const hasSources = sources.length > 0 || unfounded(file.text, request).length > 0;
   const isUntouched = scene.untouched.includes(file.path);
-  if (!isUntouched && (form.subject || !isNew || !hasSources)) return { findings: [] };
+  if (!isUntouched && !scene.hasRemoved && (form.subject || !isNew || !hasSources))
+    return { findings: [], left: "request" };
   const titles = form.lines.filter(({ to }) => to && file.path.endsWith(to)).map(({ title }) => title);
-  const part = work.length > 1 ? titles.join("; ") || file.path : undefined;
+  const part = work.length > 1 ? titles.join("; ") || (scene.hasRemoved ? undefined : file.path) : undefined;
   const method = await methodFor(session, {
     words: request.replace("Request:\n", ""),
     part,
     files: isUntouched ? [file.path] : sources,
-    barred: [],
+    barred: isUntouched || earlier.some(({ path }) => path === file.path) ? [] : ["edit", "fix"],
   });
   if (isUntouched) {
     const unchanged = {
@@ -34,28 +44,48 @@ async function derivation(scene: Scene, file: Source): Promise<{ findings: Findi
       note: "It is as it was before.",
       path: file.path,
     };
-    return { findings: method === "edit" || method === "fix" ? [unchanged] : [], settles: true };
+    return { findings: method === "edit" || method === "fix" ? [unchanged] : [], left: "nothing" };
   }
-  if (method === "calculate" || (method === "read" && sources.some(isTable))) {
+  // A small model cannot tell whether what a command gave is sorted, complete or well-formed.
+  if (method === "run") return { findings: [], left: "figures" };
+  const isOnlyLookedUp = areJottings(scene.sources) && unfounded(file.text, knownTo(scene)).length === 0;
+  if (
+    (method === "calculate" && !isOnlyLookedUp) ||
+    ((method === "read" || method === "write") && sources.some(isTable))
+  ) {
     const finding = await findingOnFigures(scene, file, part);
-    return finding ? { findings: [finding], settles: titles.length <= 1 } : { findings: [] };
+    if (finding)
+      return { findings: [finding], left: (await wantsText(session, part ?? request)) ? "request" : "nothing" };
   }
-  return { findings: method === "read" && sources.length > 0 ? await inventions(scene, file) : [] };
+  if ((method !== "read" && method !== "calculate") || sources.length === 0) return { findings: [], left: "request" };
+  return { findings: await inventions(scene, file), left: "sources" };
 }
 
 async function findingsOnContent(scene: Scene): Promise<Finding[]> {
   const findings: Finding[] = [];
-  const open: Source[] = [];
-  // Tests have been run, and a small model misreads them.
-  for (const file of scene.work.filter(({ path }) => scene.work.length === 1 || !isTestFile(path))) {
-    const derived = await derivation(scene, file);
-    findings.push(...derived.findings);
-    if (!derived.settles) open.push(file);
+  const left = new Map<Source, Derivation["left"]>();
+  for (const file of scene.work) {
+    // Tests have been run, and a small model misreads them.
+    const derived = scene.work.length > 1 && isTestFile(file.path) ? undefined : await derivation(scene, file);
+    findings.push(...(derived?.findings ?? []));
+    left.set(file, derived?.left ?? "nothing");
   }
+  const readsSources = [...left.values()].includes("sources");
+  const isOpen = (file: Source) => left.get(file) !== "nothing";
+  // Tests are listed too, so that what is said of them is not held against another file.
+  const work = scene.work.filter((file) => isOpen(file) || isTestFile(file.path));
+  const claims = work.some(isOpen) ? await claimsOf({ ...scene, work }, readsSources) : [];
   // A figure that the model has worked out in its head, or made up, is no yardstick.
-  const isFounded = ({ text }: Claim) => unfounded(text, knownTo(scene)).length === 0;
-  const claims = open.length > 0 ? await claimsOf({ ...scene, work: open }) : [];
-  for (const claim of claims.filter(isFounded)) findings.push(await findingOn(scene, claim));
+  const counts = ({ file, text }: Claim) =>
+    isOpen(file) &&
+    unfounded(text, knownTo(scene)).length === 0 &&
+    (left.get(file) !== "figures" || /\p{N}/u.test(text));
+  for (const claim of claims.filter(counts)) {
+    // That a text keeps to a file shows only beside that file.
+    const namesSource = !readsSources && scene.sources.some(({ path }) => isText(path) && claim.text.includes(path));
+    const [invention] = namesSource ? await inventions(scene, claim.file) : [];
+    findings.push(invention ?? (await findingOn(scene, claim)));
+  }
   return findings;
 }
 

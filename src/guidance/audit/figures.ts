@@ -3,12 +3,15 @@ import type { Finding } from "../../journal/events.ts";
 import { brief } from "../../text/clip.ts";
 import { folded } from "../../text/plain.ts";
 import { isTable, type Source } from "../files.ts";
-import { GiveUp } from "../procedure.ts";
-import { compute } from "../work/calculate.ts";
+import { GiveUp, type Session } from "../procedure.ts";
 import { unfounded, unstated } from "../work/figures.ts";
+import { notesOn } from "../work/notes.ts";
+import { compute } from "../work/program.ts";
+import { areJottings, provenSums } from "../work/sums.ts";
 import { tablesIn } from "../work/tables.ts";
-import { nearestPassage } from "./claims.ts";
+import { type Asked, shown } from "../work/task.ts";
 import { knownTo, type Scene } from "./scene.ts";
+import { nearestPassage } from "./weighing.ts";
 
 /** For each column of names in the sources' tables, those that a program printed and those that the work has. */
 async function entriesIn({ sources, request }: Scene, text: string, printed: string) {
@@ -29,6 +32,14 @@ function figuresAgree(scene: Scene, text: string, printed: string): boolean {
   const known = knownTo(scene);
   const [own, results] = [unfounded(text, known), unfounded(printed, known)];
   const isStated = (figures: string[]) => unstated(text, figures.join(" ")).length === 0;
+  // In a sum over the request's own figures each step feeds the next, so the last one speaks for all.
+  if (
+    scene.sources.length === 0 &&
+    results.length > 0 &&
+    isStated(results.slice(-1)) &&
+    unfounded(own.at(-1) ?? "", printed).length === 0
+  )
+    return true;
   if (own.length > 0)
     return unfounded(text, `${known}\n${printed}`).length === 0 || (results.length > 0 && isStated(results));
   return (
@@ -48,15 +59,17 @@ async function agrees(scene: Scene, { text }: Source, printed: string): Promise<
   if (unfounded(text, scene.request).length > 0) return isSameList && figuresAgree(scene, text, printed);
   return listed.length > 0
     ? isSameList
-    : columns.every(({ picked }) => picked.length === 0) && unfounded(printed, scene.request).length === 0;
+    : columns.every(({ picked, stated }) => picked.length + stated.length === 0) &&
+        unfounded(printed, scene.request).length === 0;
 }
 
-/** The user's request names a file to write, and a model's program obeys. Here all that it writes is printed. */
-const WRITING_PRINTS = `import builtins, os, sys
-def open(path, mode="r", *more, **named):
-    sys.stdout.flush()
-    return builtins.open(os.dup(1), "w") if set(mode) & set("wax") else builtins.open(path, mode, *more, **named)
-`;
+/** Asked as the worker was, the model would write the worker's program again. */
+const IN_STEPS = "Take one plain step at a time, with no comments.";
+
+async function sumsOf(scene: Scene, task: Asked & { session: Session }): Promise<string> {
+  const notes = await notesOn(task, scene.sources.map(shown), "auditor");
+  return (await provenSums(notes, knownTo(scene))).join("; ");
+}
 
 /** Undefined if the model's programs do not run. A second one gets a say before a no. */
 export async function findingOnFigures(
@@ -78,11 +91,14 @@ export async function findingOnFigures(
   const about = { requirement: "What is worked out is right", path: file.path };
   let unmet: Finding | undefined;
   for (const fault of [undefined, "Read the request again, and work it out with care."]) {
-    const printed = await compute({ ...task, fault }, WRITING_PRINTS).catch((error) =>
-      error instanceof GiveUp ? undefined : Promise.reject(error),
-    );
+    const sums = fault === undefined && areJottings(sources) ? await sumsOf(scene, task) : "";
+    const printed =
+      sums ||
+      (await compute({ ...task, fault }, IN_STEPS).catch((error) =>
+        error instanceof GiveUp ? undefined : Promise.reject(error),
+      ));
     if (printed === undefined) break;
-    const note = `A separate program gives: ${brief(printed, 300)}`;
+    const note = `${sums ? "Separate sums give" : "A separate program gives"}: ${brief(printed, 300)}`;
     if (await agrees(scene, file, printed)) return { ...about, met: true, note, quote: nearestPassage(file, printed) };
     unmet ??= { ...about, met: false, note };
   }

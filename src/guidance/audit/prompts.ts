@@ -92,19 +92,32 @@ export const HOLDS: Prompt = {
   ],
 };
 
+export const STRICTLY = "You check a file strictly, by what it really says. Other words for the same thing are fine.";
+
+export const onAppeal = (shown: string, path: string, claim: string) =>
+  paragraphs(
+    shown,
+    `Is this true of ${path}? "${claim}"\nSay in one sentence what the file has on this, then answer yes or no.`,
+  );
+
 export const WANTS: Prompt = {
   system:
-    "A statement is about a file. You say whether it wants something in the file, wants some words out of it, or limits its length.",
+    "A statement is about a file. You say whether it wants something in the file, wants some words out of it, sets its language, or is about its form as a whole.",
   examples: [
     ["people should come by bus", "wants it in"],
     ["Kit is taken off the rota", "wants out: Kit"],
     ["it throws a TypeError if the text is no string", "wants it in"],
-    ["no longer than 40 words", "at most 40 words"],
+    ["no reason is given", "wants out: reason"],
     ["does not mention the raffle", "wants out: raffle"],
     ["it strips the spaces from the text", "wants it in"],
     ["dogs are not allowed", "wants it in"],
     ["der Proxy ist gelöscht", "wants out: Proxy"],
-    ["mindestens 150 Wörter", "at least 150 words"],
+    ["está escrito en francés", "language: French"],
+    ["the newest come first", "its form"],
+    ["it asks for a receipt", "wants it in"],
+    ["es klingt freundlich", "its form"],
+    ["one name on each line, none twice", "its form"],
+    ["Ola is not on duty", "wants out: Ola"],
     ["retries is 5", "wants it in"],
   ],
 };

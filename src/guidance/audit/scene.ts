@@ -2,7 +2,7 @@
 import { decodeLines } from "../../text/encoding.ts";
 import { fileNamesIn } from "../../text/file-names.ts";
 import type { Submission } from "../../verify/submission.ts";
-import { type Source, tryRead } from "../files.ts";
+import { isText, type Source, tryRead } from "../files.ts";
 import { type Form, formFor, REPORT } from "../plan/form.ts";
 import { Paths } from "../plan/paths.ts";
 import type { Session } from "../procedure.ts";
@@ -20,6 +20,8 @@ export interface Scene {
   earlier: Source[];
   /** Those of them that the work has not touched, where that is known. */
   untouched: string[];
+  /** Whether the work has removed a file, as a command that moves one does. */
+  hasRemoved: boolean;
   /** Other files that the request draws on. */
   sources: Source[];
   /** All of the workspace's. */
@@ -56,7 +58,8 @@ export async function sceneOf(session: Session, situation: Situation, submission
     const text = bytes ? await decodeLines(bytes).catch(() => undefined) : undefined;
     if (text !== undefined) earlier.push({ path, text });
   }
-  const sources = read(drawnOn.filter((path) => !work.includes(path)));
+  const besides = named.some((path) => !work.includes(path)) ? [] : atStart.besides(drawnOn.filter(isText));
+  const sources = read([...drawnOn, ...(earlier.length > 0 ? [] : besides)].filter((path) => !work.includes(path)));
   return {
     session,
     request,
@@ -64,6 +67,7 @@ export async function sceneOf(session: Session, situation: Situation, submission
     work: read(work.length > 0 ? work : files),
     earlier,
     untouched: made ? targets.filter((path) => !made.includes(path)) : [],
+    hasRemoved: changes?.some(({ how }) => how === "removed") ?? false,
     sources,
     files,
     room: Math.min(9000, situation.contextTokens),

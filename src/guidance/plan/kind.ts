@@ -18,7 +18,7 @@ type Kind = keyof typeof KINDS;
 
 const SYSTEM = `You say in a few words what a task is, and then its kind, for an assistant that has a folder of files and a shell, but no internet.
 writing: compose a new text, list, plan or program
-reading: look up, summarise, translate or extract what a file says
+reading: look up, compare, summarise, translate or extract what files say
 budget: estimate costs that nobody has given
 maths: a figure or a date must be added up, counted, averaged or otherwise worked out
 editing: change, add or remove something inside a file that exists
@@ -27,7 +27,7 @@ shell: run a command or script, or copy, move, rename, delete, sort, convert, ha
 outside: needs the internet or the real world: sending, calling, booking, buying, printing, or today's news`;
 
 /** The model first says in English what is to be done, which makes its choice far surer in any language. */
-const TASKS: [task: string, files: string, answer: `${string}: ${Kind}`][] = [
+const TASKS: [task: string, files: string, answer: `${string}: ${Kind}`, background?: string][] = [
   ["need an email to the dentist to move my appointment", "none", "draft an email: writing"],
   ["Email the dentist that I can't come", "none", "send an email: outside"],
   ["¿A qué hora cierra la piscina según horario.txt?", "horario.txt", "look up a fact: reading"],
@@ -51,16 +51,18 @@ const TASKS: [task: string, files: string, answer: `${string}: ${Kind}`][] = [
   ["list everyone's name and phone from the sign-up sheet", "signup.txt", "extract details: reading"],
   ["how often does TODO come up in here?", "main.c", "count matches: maths"],
   ["Ein Plakat für den Flohmarkt, Stand 5 Euro, ab 10 Uhr", "none", "write a poster: writing"],
-  [
-    "Organise a fair, with a poster and the expected costs.\nOnly this part: Expected costs",
-    "none",
-    "estimate costs: budget",
-  ],
-  ["Run check.py, and write a note to Sam about it.\nOnly this part: Note to Sam", "none", "write a note: writing"],
+  ["Expected costs", "none", "estimate costs: budget", "Organise a fair, with a poster and the expected costs."],
+  ["Note to Sam", "out.log", "write a note: writing", "Run check.py into out.log, and write a note to Sam about it."],
+  ["Stunden", "mai.csv", "add up hours: maths", "Zähl die Stunden in mai.csv zusammen und schreib dann an Kim."],
 ];
 
-const question = (task: string, files: string) => `Task: ${task}\nFiles: ${files}`;
-const EXAMPLES = TASKS.map(([task, files, answer]): [string, string] => [question(task, files), answer]);
+/** The whole request comes before a part of it, or the model would describe the whole. */
+const question = (task: string, files: string, background?: string) =>
+  `${background ? `Background: ${background}\n` : ""}Task: ${task}\nFiles: ${files}`;
+const EXAMPLES = TASKS.map(([task, files, answer, background]): [string, string] => [
+  question(task, files, background),
+  answer,
+]);
 
 interface Asked {
   words: string;
@@ -73,7 +75,7 @@ interface Asked {
 
 /** Undefined if the model holds that no file or command can do it. */
 export async function methodFor(session: Session, { words, part, files, barred }: Asked) {
-  const text = question(part ? `${words}\nOnly this part: ${part}` : words, files.slice(0, 5).join(", ") || "none");
+  const text = question(part ?? words, files.slice(0, 5).join(", ") || "none", part && words);
   const kinds = (Object.keys(KINDS) as Kind[]).filter((kind) => !barred.some((method) => method === KINDS[kind]));
   const grammar = `root ::= [a-z] [^:\\n]{2,60} ": " ${oneOf(kinds)}\n`;
   const answer = await session.ask({ system: SYSTEM, examples: EXAMPLES, text, grammar, maxTokens: 40 });

@@ -1,6 +1,6 @@
 /** One line of the form as a part of the work: its method, its sources and its output. */
 import { isTestFile } from "../../text/test-files.ts";
-import { isBinary, isTable } from "../files.ts";
+import { isBinary, isTable, isText } from "../files.ts";
 import type { Method } from "../methods.ts";
 import { GiveUp, type Session } from "../procedure.ts";
 import { choose } from "../questions.ts";
@@ -36,6 +36,7 @@ async function kindOf(reading: Reading, title: string, files: string[], barred: 
   const { session, form, words, isOnlyPart } = reading;
   if (form.subject && files.length === 0) barred.push("read", "edit", "fix", "run");
   if (form.subject && files.length === 0 && !/\p{N}/u.test(form.subject)) barred.push("calculate");
+  if (files.length > 0 && files.every((path) => isText(path) || isTable(path))) barred.push("fix");
   const part = isOnlyPart && !form.subject ? undefined : title;
   const kind = await methodFor(session, { words: form.subject ?? words, part, files, barred });
   if (!kind) throw new GiveUp(`"${title}" cannot be done with the files and commands of this workspace.`);
@@ -64,7 +65,7 @@ function withTables(kind: Method, sources: string[], output = ""): Method {
 }
 
 /** Gives up if the part cannot be done, has nothing to work from, or has a result that guidance cannot make. */
-export async function partOf(reading: Reading, { title, from: names, to = "" }: Line): Promise<Part> {
+export async function partOf(reading: Reading, { title, from: names, to = "" }: Line, previous?: Part): Promise<Part> {
   const { paths, form, words, named, isOnlyPart } = reading;
   const from = names.flatMap((name) => paths.find(name));
   const targets = to ? paths.find(to) : [];
@@ -73,6 +74,9 @@ export async function partOf(reading: Reading, { title, from: names, to = "" }: 
   const own = [...new Set([...from, ...targets, ...(isOnlyPart ? named : [])])];
   const mayBeEdit = existing !== undefined || (wanted === undefined && from.length <= 1 && targets.length === 0);
   const kind = await kindOf(reading, title, own, mayBeEdit ? [] : ["edit"]);
+  // A question that the model gave no file is about what was just made, or about what the user named.
+  if (own.length === 0 && (kind === "read" || kind === "calculate"))
+    own.push(...(previous?.output ? [previous.output] : previous?.sources.length ? previous.sources : named));
   const needsFile = ["read", "edit", "fix"].includes(kind) || (kind === "calculate" && !/\p{N}/u.test(words));
   if (needsFile && own.length === 0)
     throw new GiveUp(

@@ -9,6 +9,7 @@ import { choose } from "../questions.ts";
 import { requestOf, type Situation } from "../situation.ts";
 import { type Form, formFor, type Line } from "./form.ts";
 import { EXAMPLES, SYSTEM } from "./form-prompt.ts";
+import { withoutLooseLines } from "./loose-lines.ts";
 import { type Part, partOf } from "./part.ts";
 import { Paths } from "./paths.ts";
 
@@ -62,8 +63,10 @@ function rolledUp(lines: Line[], paths: Paths, words: string): Line[] {
   return [{ title: brief(words, 100), from: lines.flatMap(({ from }) => from), to: undefined }];
 }
 
-/** The method that does two neighbours at one go, if they fill one file or are two questions on the same figures. */
+/** The method that does two neighbours at one go, if they fill one file, ask about the same figures or are repairs. */
 function sharedMethod(a: Part, b: Part): Method | undefined {
+  // The first repair has to make all tests pass, which leaves none to show a second.
+  if (a.method === "fix" && b.method === "fix") return "fix";
   if (a.output !== b.output) return undefined;
   if (a.method === b.method) return a.output || !["write", "budget"].includes(a.method) ? a.method : undefined;
   const ranks = [a, b].map(({ method }) => STRENGTH.indexOf(method));
@@ -95,9 +98,10 @@ export async function partsOf(session: Session, situation: Situation, request: s
   const absent = situation.absentNames(words).filter((name) => !name.startsWith(".") && !paths.isRecord(name));
   const form = await formFor(session, request, paths.shown(), [...paths.namedFolders(), ...absent]);
   const unplaced = absent.filter((name) => !form.lines.some(({ from, to }) => [...from, to].includes(name)));
-  const lines = rolledUp(form.lines, paths, words)
+  const listed = rolledUp(form.lines, paths, words)
     .map((line) => aimed(line, unplaced))
     .filter(({ to = "" }) => !paths.isBookkeeping(to));
+  const lines = form.subject ? listed : await withoutLooseLines(session, listed, words);
   if (lines.length === 0)
     throw new GiveUp("The goal speaks only of the records, which Milepost keeps itself. Say what is to be done.");
 
@@ -107,7 +111,11 @@ export async function partsOf(session: Session, situation: Situation, request: s
     const lacking = from.find((name) => paths.find(name).length === 0);
     if (lacking && (lacking !== to || !(await isToBeMade(session, situation, form, lacking))))
       throw new GiveUp(await situation.describeLack(lacking));
-    const part = await partOf({ session, form, paths, words, named, isOnlyPart: lines.length === 1 }, line);
+    const part = await partOf(
+      { session, form, paths, words, named, isOnlyPart: lines.length === 1 },
+      line,
+      parts.at(-1),
+    );
     parts.push(part);
     if (part.output) paths.add(part.output);
   }

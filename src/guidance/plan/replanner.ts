@@ -56,24 +56,31 @@ async function afterInstruction(session: Session, situation: Situation, instruct
 }
 
 /** New samples may pass where the last ones failed. Work that was given up would only be given up again. */
-function afterFailure({ spec, depth, attempts }: SubtaskState, { state }: Situation): Revision {
-  if (depth > 0 || attempts.length < state.settings.attempts)
-    throw new GiveUp(`Guidance has no other way to do this. ${LARGER_MODEL}`);
+function afterFailure({ spec, depth, attempts, note }: SubtaskState, { state }: Situation): Revision {
+  // This reason heads the report, so it repeats the worker's.
+  const [, cause = `Its work keeps failing its checks. ${LARGER_MODEL}`] = /^The model gave up: (.+)/.exec(note) ?? [];
+  if (depth > 0 || attempts.length < state.settings.attempts) throw new GiveUp(cause);
   return { reason: `"${spec.title}" failed its checks, so it is done once more.`, subtasks: [spec], drop: [] };
 }
 
-/** The work on each file that the audit faulted is done once more, with the findings. A command is never run twice. */
+/**
+ * A command is never run twice. Told the auditor's answer or figure, a worker would copy it, right or wrong, and the
+ * next audit would only agree with itself.
+ */
+const NEVER_MENDED: string[] = [METHOD_STEPS.run, METHOD_STEPS.read, METHOD_STEPS.calculate];
+
+/** The work on each file that the audit faulted is done once more, with the findings. */
 function afterAudit(situation: Situation): Revision {
   const { state } = situation;
   const faulted = lastUnmet(state).map(({ path }) =>
     plannedSubtasks(state).filter(({ spec }) => spec.outputs.includes(path ?? "")),
   );
   const isMendable = (authors: SubtaskState[]) =>
-    authors.length === 1 && !authors[0]?.spec.steps.includes(METHOD_STEPS.run);
+    authors.length === 1 && !authors[0]?.spec.steps.some((step) => NEVER_MENDED.includes(step));
   if (state.replans.some(({ trigger }) => trigger.kind === "audit") || !faulted.every(isMendable))
-    throw new GiveUp(`Guidance has no other way to do this. ${LARGER_MODEL}`);
+    throw new GiveUp(`A small model cannot settle what the audit found. ${LARGER_MODEL}`);
   const subtasks = redone(situation, [...new Set(faulted.flat())]);
-  return { reason: "The work that the audit faulted is done once more.", subtasks, drop: [] };
+  return { reason: "The audit found fault with some work, so that is done again.", subtasks, drop: [] };
 }
 
 async function revisionFor(session: Session, situation: Situation, trigger: Trigger): Promise<Revision> {

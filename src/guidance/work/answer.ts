@@ -1,9 +1,12 @@
-import { isTable } from "../files.ts";
+import { brief } from "../../text/clip.ts";
+import { isTable, isText, read } from "../files.ts";
 import { GiveUp, LARGER_MODEL } from "../procedure.ts";
 import { choose } from "../questions.ts";
 import { calculate } from "./calculate.ts";
 import { unfounded } from "./figures.ts";
-import { FROM_FILES, READING } from "./prompts.ts";
+import { notesOn } from "./notes.ts";
+import { CONCLUDING, READING, withNotes } from "./prompts.ts";
+import { areJottings, provenSums } from "./sums.ts";
 import { type Do, heat, questionOn, type Task, TRIES } from "./task.ts";
 import { draft, ENDLESS, materialOf, save } from "./write.ts";
 
@@ -12,16 +15,27 @@ async function needsSum(task: Task, material: string[]): Promise<boolean> {
   return (await choose(task.session, { ...READING, text, opening: "Answer:" }, ["no", "yes"])) === "yes";
 }
 
-/** A text whose figures are all in the files or the request. Any other figure has to be worked out by a program. */
+/** A note that the answer is not there is no answer. */
+async function refuseUnanswered({ session, sources }: Task, notes: string): Promise<void> {
+  const conclusion = brief(notes.split("\n\n").at(-1) ?? "", 400);
+  if (conclusion && (await choose(session, { ...CONCLUDING, text: conclusion }, ["unknown", "known"])) === "unknown")
+    throw new GiveUp(`The model did not find it in ${sources.join(", ")}. It says: ${conclusion}`);
+}
+
+/** A text whose figures are in the files or the request, or come of sums that code has checked. Any other needs a program. */
 export const answer: Do = async (task) => {
   const { material, note, empty } = materialOf(task);
   if (empty) throw new GiveUp(`There is no text in ${task.sources.join(", ")}.`);
   // From a table, a wrong figure is seldom an invented one: it is that of another cell.
   if (task.sources.some(isTable) && (await needsSum(task, material))) return calculate(task);
-  const known = [...material, task.request, task.earlier].join("\n");
+  const given = [...material, task.request, task.earlier].join("\n");
   let { fault } = task;
+  const notes = await notesOn(task, material, "worker");
+  await refuseUnanswered(task, notes);
+  // Only a program is sure to miss no row of a table.
+  const known = [given, ...(task.sources.some(isTable) ? [] : await provenSums(notes, given))].join("\n");
   for (let tries = 0; tries < TRIES; tries++) {
-    const text = await draft(task, material, FROM_FILES, fault, heat(fault), READING);
+    const text = await draft(task, material, withNotes(notes), fault, heat(fault), READING);
     const invented = unfounded(text ?? "", known);
     if (text !== undefined && invented.length === 0) {
       save(task, text);
@@ -33,3 +47,8 @@ export const answer: Do = async (task) => {
   }
   throw new GiveUp(`The model could not keep to the files. ${fault} ${LARGER_MODEL}`);
 };
+
+export const figureOut: Do = (task) =>
+  isText(task.output) && areJottings(task.sources.map((path) => read(task.session, path)))
+    ? answer(task)
+    : calculate(task);

@@ -1,131 +1,64 @@
-/** The model writes a program, the program works out the figures, and the model may state only those. */
-
-import { digest } from "../../system/hash.ts";
+/** A program works out the figures, and the model may state only those. */
 import { headAndTail } from "../../text/clip.ts";
 import { fenced } from "../../text/markdown.ts";
-import { isBinary, isTable, isText, read, type Source, shell } from "../files.ts";
+import { isText } from "../files.ts";
 import { GiveUp, LARGER_MODEL, type Session } from "../procedure.ts";
-import { askBlock } from "../questions.ts";
+import { askLine, choose } from "../questions.ts";
 import { detailsOf, mentioning } from "./details.ts";
 import { unfounded, unstated } from "./figures.ts";
-import { excerpts, opening, passagesOf } from "./passages.ts";
-import { PRINT, PROGRAMS } from "./prompts.ts";
-import { type Table, tablesIn } from "./tables.ts";
-import { type Asked, type Do, heat, questionOn, shown, type Task, TRIES } from "./task.ts";
-import { draft, save } from "./write.ts";
+import { compute } from "./program.ts";
+import { ONLY_FIGURES, WANTED, WANTING, WRITING } from "./prompts.ts";
+import { type Do, heat, questionOn, type Task, TRIES } from "./task.ts";
+import { draft, ENDLESS, save } from "./write.ts";
 
-const SAMPLE_ROWS = 4;
-const MAX_CATEGORIES = 12;
-const SAMPLE_CHARS = 1500;
 const MAX_RESULT_CHARS = 2000;
-/** Well within what one command may hold, in any script. */
-const PIECE_CHARS = 30_000;
 
-type Sum = Asked & Pick<Task, "session" | "sources" | "output" | "fault" | "room">;
+/** Whether the figures go into a text, such as a letter, which the bare results cannot stand in for. */
+export async function wantsText(session: Session, words: string): Promise<boolean> {
+  return (await choose(session, { ...WANTING, text: words.replace(/^Request:\n/, "") }, WANTED)) === WANTED[1];
+}
 
-const variableOf = (at: number, all: unknown[]) => (all.length > 1 ? `rows${at + 1}` : "rows");
-
-/** The columns, a few rows and the values that a filter could name. */
-function describe({ name, header, rows }: Table, at: number, all: Table[]): string {
-  const sample = rows
-    .slice(0, SAMPLE_ROWS)
-    .map((row) => JSON.stringify(Object.fromEntries(header.map((title, at) => [title, row[at]]))));
-  const values = header.flatMap((title, at) => {
-    const distinct = [...new Set(rows.map((row) => row[at]))];
-    if (distinct.some((value) => typeof value === "number"))
-      return distinct.includes("") ? [`"${title}" is "" in some rows.`] : [];
-    return distinct.length <= MAX_CATEGORIES && distinct.length < rows.length
-      ? [`"${title}" is one of ${JSON.stringify(distinct)}.`]
-      : [];
+/** Told to write a letter, a program prints one, and mislabels its figures. */
+async function onlyFigures(task: Task): Promise<Task> {
+  const text = questionOn(task, [], "Do not write it yet. Which figures must be worked out for it?");
+  const figures = await askLine(task.session, {
+    system: WRITING.system,
+    text,
+    opening: "The figures to work out are the",
   });
-  return [
-    `${name} is already loaded as \`${variableOf(at, all)}\`, a list of ${rows.length} dicts that begins:`,
-    ...sample,
-    ...values,
-  ].join("\n");
+  return figures ? { ...task, points: [], part: `Print the ${figures}` } : task;
 }
 
-function hereDocument(command: string, text: string): string {
-  const end = `END_${digest(text).slice(0, 6)}`;
-  return `${command} <<'${end}'\n${text}\n${end}`;
+function flawOf(task: Task, text: string | undefined, results: string, isLetter: boolean): string | undefined {
+  if (text === undefined) return ENDLESS;
+  const invented = unfounded(text, [results, task.request, task.earlier].join("\n"));
+  if (invented.length > 0) return `It had figures that nobody gave: ${invented.join(", ")}.`;
+  // A letter, or a file that the user named, may be meant to hold just one of the figures.
+  const wanted = isLetter ? unfounded(results, task.request).join(" ") || results : results;
+  const lacking = unstated(text, wanted);
+  const mayLack = isLetter || task.isNamed ? Math.max(0, unstated("", wanted).length - 1) : 0;
+  return lacking.length > mayLack ? `It left out the results: ${lacking.join(", ")}.` : undefined;
 }
 
-/** Lines of Python that define the tables' variables. Rows that one command cannot hold go to a temporary file first. */
-function loaderOf(session: Session, tables: Table[]): string {
-  if (tables.length === 0) return "";
-  const lines = tables.flatMap(({ header, rows }, at) => [
-    `${variableOf(at, tables)} = [dict(zip(${JSON.stringify(header)}, row)) for row in [`,
-    ...rows.map((row) => `${JSON.stringify(row)},`),
-    "]]",
-  ]);
-  const code = lines.join("\n");
-  if (code.length <= PIECE_CHARS) return `${code}\n`;
-  const name = `milepost-${digest(code)}.py`;
-  for (const [at, piece] of passagesOf(code, PIECE_CHARS).entries())
-    session.call("shell", {
-      command: hereDocument(
-        `cat ${at === 0 ? ">" : ">>"} "\${TMPDIR:-/tmp}/${name}"`,
-        `# Part ${at + 1}\n${piece.trimEnd()}`,
-      ),
-    });
-  return `import os; exec(open(os.environ.get("TMPDIR", "/tmp") + "/${name}", encoding="utf-8").read())\n`;
-}
-
-async function inputsOf(task: Sum) {
-  const sources = task.sources.map((path) => read(task.session, path));
-  const tables = (await Promise.all(sources.filter(({ path }) => isTable(path)).map(tablesIn))).flat();
-  // A program cannot open a PDF or a DOCX, so the model takes the figures from its text.
-  const fit = (source: Source) =>
-    isBinary(source.path) ? excerpts([source], task.request, task.room) : [opening(source, SAMPLE_CHARS)];
-  const texts = sources.filter(({ path }) => !isTable(path)).flatMap(fit);
-  return { material: [...tables.map(describe), ...texts.map(shown)], loader: loaderOf(task.session, tables) };
-}
-
-/** Binary fractions leave tails such as 0.30000000000000004. */
-function tidied(output: string): string {
-  return output.replace(/\d+\.\d{9,}/g, (figure) => String(Number(Number(figure).toFixed(6))));
-}
-
-/** What is wrong with a program before it runs. */
-function flawOf(code: string, { sources, part, request }: Sum, isFirst: boolean): string | undefined {
-  // It has seen only the first rows, and would add up those alone.
-  if (sources.some(isTable) && /=\s*\[\s*\{/.test(code)) return "It typed rows in. Use those that are already loaded.";
-  // Not every figure of a request need count, so one that was passed over is pointed out only once.
-  const unused = sources.length === 0 && !part && isFirst ? unstated(code.replaceAll(", ", " "), request) : [];
-  return unused.length > 0 ? `It did not use these figures of the request: ${unused.join("; ")}.` : undefined;
-}
-
-/** What the program printed, or undefined if it wrote the output itself. */
-export async function compute(task: Sum, prelude = ""): Promise<string | undefined> {
-  const { session, output } = task;
-  const { material, loader } = await inputsOf(task);
-  const instruction = isText(output) ? PRINT : `Write a program that works this out, and writes it to ${output}.`;
+async function worded(task: Task, results: string, isLetter: boolean): Promise<string> {
+  if (results.length > MAX_RESULT_CHARS && !isLetter) return results;
+  const material = [`A program has worked out the results:\n${fenced(results)}`];
+  const details = isLetter ? await detailsOf(task) : [];
+  const how = `${mentioning(details)} Use these results, and work nothing out yourself.`.trim();
   let { fault } = task;
   for (let tries = 0; tries < TRIES; tries++) {
-    const question = { ...PROGRAMS, text: questionOn(task, material, instruction, fault), temperature: heat(fault) };
-    const code = await askBlock(session, question, { language: "python", maxTokens: 600 });
-    fault = code === undefined ? "It did not come to an end. Keep it short." : flawOf(code, task, fault === undefined);
-    if (fault || code === undefined) continue;
-    const { printed, failed, changed, whole } = shell(session, hereDocument("python3 -", loader + prelude + code));
-    if (!failed && changed.some(({ path }) => path === output)) return undefined;
-    if (!failed && isText(output) && printed && whole) return tidied(printed);
-    fault = failed ? `It failed with ${printed.split("\n").at(-1)}` : "It gave no result.";
+    const text = await draft(task, material, how, fault, heat(fault));
+    fault = flawOf(task, text, results, isLetter);
+    if (text !== undefined && fault === undefined) return text;
+    if (!isLetter) return results;
   }
-  throw new GiveUp(`The model's program did not work out the figures. ${fault ?? ""} ${LARGER_MODEL}`);
+  throw new GiveUp(`The model could not put the figures into ${task.output}. ${fault} ${LARGER_MODEL}`);
 }
 
 export const calculate: Do = async (task) => {
-  const results = await compute(task);
+  const isLetter = isText(task.output) && (await wantsText(task.session, task.part ?? task.request));
+  const results = await (isLetter ? compute(await onlyFigures(task), ONLY_FIGURES) : compute(task));
   if (results === undefined) return `A program worked out the figures and wrote ${task.output}.`;
-  const material = [`A program has worked out the results:\n${fenced(results)}`];
-  const details = task.sources.length > 0 ? await detailsOf(task) : [];
-  const how = `${mentioning(details)} Use these results, and work nothing out yourself.`.trim();
-  const worded =
-    results.length > MAX_RESULT_CHARS ? undefined : await draft(task, material, how, task.fault, heat(task.fault));
-  const known = [results, task.request, task.earlier].join("\n");
-  // A file that the user named may be meant to hold just one of the figures.
-  const mayLack = task.isNamed ? Math.max(0, unstated("", results).length - 1) : 0;
-  const faithful = worded && unfounded(worded, known).length === 0 && unstated(worded, results).length <= mayLack;
-  save(task, faithful ? worded : results);
+  save(task, await worded(task, results, isLetter));
   return `A program worked out: ${headAndTail(results, 400)}`;
 };

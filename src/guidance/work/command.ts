@@ -30,7 +30,7 @@ function tryCommand(task: Task, command: string): { summary: string } | { fault:
   const changes = changed.map(({ path, how }) => `${path} (${how})`).join(", ");
   const summary = `Ran \`${command}\`.${changes && ` It changed: ${changes}.`}`;
   if (!failed && changed.some(({ path, how }) => how !== "deleted" && `${path}/`.startsWith(`${output}/`)))
-    return { summary };
+    return { summary: printed.trim() ? `${summary} It printed: ${headAndTail(printed.trim(), 400)}` : summary };
   if (!failed && (isNamed ? printed && whole && !isBinary(output) : printed || changes)) {
     if (output) save(task, isNamed ? printed : paragraphs(fenced(`$ ${command}\n${printed}`, "console"), changes));
     return { summary };

@@ -2,11 +2,17 @@
 import { fileNamesIn } from "../../text/file-names.ts";
 import { folded } from "../../text/plain.ts";
 import { isText } from "../files.ts";
-import type { Question } from "../procedure.ts";
+import { oneOf } from "../questions.ts";
 import { CHANGES, DETAILS, LIST_CHANGES, LIST_DETAILS } from "./prompts.ts";
 import { questionOn, type Task } from "./task.ts";
 
-const LIST = 'root ::= " " item ("; " item){0,11} [.\\n]?\nitem ::= [^;#*\\[\\n ] [^;\\[\\n]*\n';
+const ITEMS = '" " item ("; " item){0,11} [.\\n]?\nitem ::= [^;#*\\[\\n ] [^;\\[\\n]*\n';
+const SAYS = "\nIt must say:";
+/** Wishes for the style have a line of their own, or the model would list them, and then write them into the text. */
+const LISTS = {
+  details: { ...DETAILS, opening: "How:", grammar: `root ::= " " [^\\n]+ ${oneOf([SAYS])} ${ITEMS}` },
+  changes: { ...CHANGES, opening: "Changes:", grammar: `root ::= ${ITEMS}` },
+};
 /** A word is found by its start, whatever its ending. */
 const STEM = 5;
 
@@ -31,10 +37,10 @@ export function mentions(text: string, detail: string): boolean {
 }
 
 /** The items of the model's list, as far as the user really wrote them. */
-async function copied(task: Task, prompt: Pick<Question, "system" | "examples">, instruction: string, opening: string) {
+async function copied(task: Task, list: keyof typeof LISTS, instruction: string) {
   const text = questionOn({ ...task, earlier: "", points: [] }, [], instruction);
-  const answer = await task.session.ask({ ...prompt, text, opening, grammar: LIST, maxTokens: 120 });
-  const items = answer.text.split(";").map((item) => item.trim().replace(/\.$/, ""));
+  const answer = await task.session.ask({ ...LISTS[list], text, maxTokens: 150 });
+  const items = (answer.text.split(SAYS).at(-1) ?? "").split(";").map((item) => item.trim().replace(/\.$/, ""));
   return [...new Set(answer.cutOff ? items.slice(0, -1) : items)].filter(
     (item) => runsOf(item).length > 0 && mentions(task.request, item),
   );
@@ -42,7 +48,7 @@ async function copied(task: Task, prompt: Pick<Question, "system" | "examples">,
 
 /** The names, figures and wishes that this text must mention. */
 export async function detailsOf(task: Task): Promise<string[]> {
-  const details = isText(task.output) ? await copied(task, DETAILS, LIST_DETAILS, "It must say:") : [];
+  const details = isText(task.output) ? await copied(task, "details", LIST_DETAILS) : [];
   // The model also lists what the text is called, and where it goes.
   const isLabel = (detail: string) =>
     fileNamesIn(detail).some((name) => [task.output, ...task.files].includes(name)) ||
@@ -51,7 +57,7 @@ export async function detailsOf(task: Task): Promise<string[]> {
 }
 
 export function changesOf(task: Task): Promise<string[]> {
-  return copied(task, CHANGES, LIST_CHANGES, "Changes:");
+  return copied(task, "changes", LIST_CHANGES);
 }
 
 export function mentioning(details: string[]): string {

@@ -56,3 +56,16 @@ export async function withDroppedLines(before: string, after: string, mayGo: (li
   }
   return lines.filter((line) => !gone.includes(line)).join("\n");
 }
+
+/** Whether the lines that both texts have are in the same order, and none of them more often than before. */
+export function keepsOrder(before: string, after: string): boolean {
+  const old = before.split("\n").filter((line) => /[\p{L}\p{N}]/u.test(line));
+  let from = 0;
+  return after
+    .split("\n")
+    .filter((line) => old.includes(line))
+    .every((line) => {
+      from = old.indexOf(line, from) + 1;
+      return from > 0;
+    });
+}

@@ -5,8 +5,8 @@ import { change, languageOf, read, type Source } from "../files.ts";
 import { GiveUp, LARGER_MODEL, type Question } from "../procedure.ts";
 import { askBlock, choose } from "../questions.ts";
 import { changesOf } from "./details.ts";
-import { withDroppedLines } from "./dropped-lines.ts";
-import { isOverlooked, withLineChanged } from "./overlooked.ts";
+import { keepsOrder, withDroppedLines } from "./dropped-lines.ts";
+import { isConcerned, isOverlooked, withLineChanged } from "./overlooked.ts";
 import { passagesOf, ranked } from "./passages.ts";
 import { EDITING } from "./prompts.ts";
 import { type Do, heat, questionOn, type Task } from "./task.ts";
@@ -64,7 +64,8 @@ async function pass(task: Task, file: Source, material: string[], fault: string 
       throw new GiveUp(`The model broke off in a passage of ${output}, so the change is not whole. ${LARGER_MODEL}`);
     const mayGo = async (line: string) => {
       const text = about(`Does the request ask for this line to go? Answer yes or no.\n${fenced(line)}`);
-      return (await choose(session, { ...EDITING, text, opening: "Answer:" }, ["no", "yes"])) === "yes";
+      const answer = await choose(session, { ...EDITING, text, opening: "Answer:" }, ["no", "yes"]);
+      return answer === "yes" && isConcerned(session, task.request, line);
     };
     const after = await withDroppedLines(passage, written ?? passage, mayGo);
     unchanged = after === passage ? unchanged + 1 : 0;
@@ -92,8 +93,14 @@ export const edit: Do = async (task) => {
   const first = await changed(task, file, material, 2);
   const changes = await changesOf(task);
   let text = first ?? file.text;
+  // With several changes at once it may also jumble the file. Then they are made one by one.
+  const isJumbled = changes.length > 1 && file.text.length <= PASSAGE_CHARS && !keepsOrder(file.text, text);
+  if (isJumbled) {
+    replace(task, output, text, file.text);
+    text = file.text;
+  }
   for (const change of changes.length > 1 || first === undefined ? changes : []) {
-    if (!isOverlooked(change, file.text, text)) continue;
+    if (!isJumbled && !isOverlooked(change, file.text, text)) continue;
     const byLine = await withLineChanged(session, text, change);
     if (byLine !== undefined && byLine !== text) replace(task, output, text, byLine);
     const alone = { ...task, request: `Request:\n${change}`, part: undefined, points: [], earlier: "" };

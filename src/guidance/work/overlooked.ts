@@ -1,6 +1,8 @@
 import { fileNamesIn } from "../../text/file-names.ts";
 import { folded } from "../../text/plain.ts";
 import type { Session } from "../procedure.ts";
+import { choose } from "../questions.ts";
+import { lacked } from "./details.ts";
 import { LINES, onLine } from "./prompts.ts";
 
 /** Figures such as 26.11 and 20:15, and words that are long enough to point at something. */
@@ -15,12 +17,14 @@ function pointersOf(change: string, lines: string[]): string[] {
 }
 
 /**
- * Whether a change that the user asked for has left no trace: it names a line of the file or brings a figure, and no
- * line that came or went has any of its terms.
+ * Whether a change that the user asked for has left no trace: it names a line of the file or brings a figure, no
+ * word of it is new in the file, and no line that came or went has any of its terms.
  */
 export function isOverlooked(change: string, before: string, after: string): boolean {
   const [old, now] = [before.split("\n"), after.split("\n")];
   const touched = [...old.filter((line) => !now.includes(line)), ...now.filter((line) => !old.includes(line))];
+  const isBrought = (word: string) => word.length > 3 && lacked(after, word).length === 0;
+  if (lacked(before, change).some(isBrought)) return false;
   const terms = pointersOf(change, old);
   const isCheckable = terms.some((term) => having(old, term).length > 0 || /\p{N}/u.test(term));
   return isCheckable && !terms.some((term) => having(touched, term).length > 0);
@@ -36,6 +40,14 @@ function lineNamedBy(change: string, lines: string[]): string | undefined {
   );
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
   return best > 0 && scores.indexOf(best) === scores.lastIndexOf(best) ? lines[scores.indexOf(best)] : undefined;
+}
+
+/** Whether the request bears on a line at all: it has a word of it, or the model, shown the line alone, would delete it. */
+export async function isConcerned(session: Session, request: string, line: string): Promise<boolean> {
+  const missing = lacked(request, line);
+  if (lacked("", line).some((word) => word.length > 2 && !missing.includes(word))) return true;
+  const text = onLine(line.trim(), request.replace(/^Request:\n/, ""));
+  return (await choose(session, { ...LINES, text }, ["delete it", "leave it", "change it to:"])) === "delete it";
 }
 
 /**

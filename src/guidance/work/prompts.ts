@@ -7,7 +7,7 @@ type Prompt = Pick<Question, "system" | "examples">;
 
 const file = (path: string, text: string, language = "") => `${path}:\n${fenced(text, language)}`;
 
-export const LIST_DETAILS = "Do not write it yet. Copy from the request each thing that it must say.";
+export const LIST_DETAILS = "Do not write it yet. Say how it is to be written, and copy each thing that it must say.";
 
 export const DETAILS: Prompt = {
   system:
@@ -18,23 +18,23 @@ export const DETAILS: Prompt = {
         "Request:\nour choir (Vox Nova) sings 9 May at 7pm in the old mill, tickets 8 euros. a cheerful flyer please, 60 words, and ask people to bring cushions. flyer.txt",
         LIST_DETAILS,
       ),
-      "It must say: Vox Nova; 9 May; 7pm; old mill; 8 euros; bring cushions",
+      "How: cheerful, 60 words\nIt must say: Vox Nova; 9 May; 7pm; old mill; 8 euros; bring cushions",
     ],
     [
       paragraphs(
-        "Request:\nWir ziehen am 2. Juli in die Ringstraße 4. Brauche eine Packliste und eine Karte an Tante Ida, mit Dank für die Kartons. Gruß von Ole",
+        "Request:\nWir ziehen am 2. Juli in die Ringstraße 4. Brauche eine Packliste und eine Karte an Tante Ida, mit Dank für die Kartons. Gruß von Ole, schön förmlich",
         "Now do only this part: Karte an Tante Ida",
         LIST_DETAILS,
       ),
-      "It must say: Tante Ida; 2. Juli; Ringstraße 4; Dank für die Kartons; Ole",
+      "How: förmlich\nIt must say: Tante Ida; 2. Juli; Ringstraße 4; Dank für die Kartons; Ole",
     ],
     [
       paragraphs(
-        "Request:\nswim on Sunday at 9 from the north beach. need n.txt, a notice for the club, and s.txt telling Raj the same and asking him to bring the buoy",
+        "Request:\nswim on Sunday at 9 from the north beach. need n.txt, a notice for the club, and s.txt telling Raj the same and asking him to bring the buoy, but nothing of the fees",
         "Now do only this part: Message (s.txt)",
         LIST_DETAILS,
       ),
-      "It must say: Raj; swim; Sunday at 9; north beach; bring the buoy",
+      "How: nothing of the fees\nIt must say: Raj; swim; Sunday at 9; north beach; bring the buoy",
     ],
   ],
 };
@@ -67,6 +67,7 @@ export const LINES: Prompt = {
     [onLine("retries = 2", "retries auf 5"), "change it to: retries = 5"],
     [onLine("## Fruit", "pon kiwis en Fruit"), "add a line"],
     [onLine("Prices include tax.", "dont touch the prices"), "leave it"],
+    [onLine("- Bo, 555 0177", "Ann has left, take her off, and add Cy"), "leave it"],
     [onLine("- Ann, 555 0101", "Ann has left, take her off"), "delete it"],
     [onLine("Tea .... 2.00", "tea is 2.40 now"), "change it to: Tea .... 2.40"],
   ],
@@ -87,7 +88,8 @@ export const WRITING: Prompt = {
   ],
 };
 
-export const FROM_FILES = "Read every line with care. Use only what the files say, and miss nothing.";
+export const withNotes = (notes: string) =>
+  paragraphs(notes, "Now give the result. Use only what the files say, and miss nothing.");
 
 export const READING: Prompt = {
   system:
@@ -97,13 +99,37 @@ export const READING: Prompt = {
       paragraphs(
         file(
           "rota.txt",
-          "Mon: Ola opens, Kit does the till.\nTue: Kit is off, Bo opens.\nWed: Kit would have opened, but Ola does.\nThu: Kit locks up at 6.",
+          "Mon: Ola opens, Kit does the till.\nWed: Kit would have opened, but Ola does.\nThu: Kit locks up at 6.",
         ),
-        "Request:\nI'm Kit, list only my duties",
-        `${FROM_FILES} Write in English.`,
+        "Request:\nI'm Kit, list only my duties in me.txt",
+        `${withNotes("Going through them:\n- Mon: the till is Kit's.\n- Wed: Ola took it over.\n- Thu: locking up is Kit's.\n\nSo me.txt should have Monday and Thursday.")} Write in English.`,
       ),
       fenced("- Mon: the till\n- Thu: lock up at 6", "text"),
     ],
+  ],
+};
+
+export const CONCLUDING: Prompt = {
+  system: "You say whether, by a conclusion, the answer is known or unknown.",
+  examples: [
+    ["The pool closes at 8. Dogs are not allowed.", "known: closes at 8"],
+    ["None of the entries mentions the sauna, so its price cannot be determined.", "unknown"],
+    ["So only Ola and Kit have paid. The list does not say when.", "known: Ola and Kit"],
+    ["Im Vertrag steht dazu nichts.", "unknown"],
+    ["No tool is missing.", "known: none"],
+    ["The minutes give no date for the fair.", "unknown"],
+  ],
+};
+
+export const WANTED = ["only the result", "a text with the result in it"] as const;
+
+export const WANTING: Prompt = {
+  system: `Something is to be worked out. You say what the user then wants: ${WANTED.join(", or ")}.`,
+  examples: [
+    ["how much did the trip cost in all? into total.txt", WANTED[0]],
+    ["Zähl die Spenden zusammen und schreib damit einen Dankesbrief", WANTED[1]],
+    ["which shops sold over 40? list them for me", WANTED[0]],
+    ["mail to the club with how many came, see gate.csv", WANTED[1]],
   ],
 };
 
@@ -141,13 +167,22 @@ export const COMMANDS: Prompt = {
       fenced("wc -l a.log b.log > n.txt", "bash"),
     ],
     [
-      paragraphs("Files: pics/a.jpeg, pics/b.jpeg", "Request:\nles photos dans old/, en .jpg", "Give the command."),
-      fenced('mkdir -p old\nfor f in pics/*.jpeg; do mv "$f" "old/$(basename "$f" .jpeg).jpg"; done', "bash"),
+      paragraphs("Files: pics/a.jpeg, pics/b.jpeg", "Request:\nrenomme les photos en .jpg", "Give the command."),
+      fenced('for f in pics/*.jpeg; do mv "$f" "pics/$(basename "$f" .jpeg).jpg"; done', "bash"),
+    ],
+    [
+      paragraphs(
+        "Files: a.mp3, b.mp3, x.bak",
+        "Request:\nthe songs go to usb, and bin the backups",
+        "Give the command.",
+      ),
+      fenced("mkdir -p usb\nmv *.mp3 usb/\nrm *.bak", "bash"),
     ],
   ],
 };
 
 export const PRINT = "Write a program that works out each figure that is asked for, and prints it with a label.";
+export const ONLY_FIGURES = "It writes no text and no file: that is done afterwards.";
 
 export const PROGRAMS: Prompt = {
   system: "You write short Python programs, with the standard library only.",
@@ -165,8 +200,8 @@ export const PROGRAMS: Prompt = {
     [
       paragraphs(
         'calls.csv is already loaded as `rows`, a list of 80 dicts that begins:\n{"agent":"Kim","open":"no","minutes":12}\n"open" is one of ["no","yes"].',
-        "Request:\nhow long did the closed calls take altogether, and who spent the most time?",
-        PRINT,
+        "Request:\nhow long did the closed calls take altogether, and who spent the most time? then a mail to the boss with that, in m.txt",
+        `${PRINT} ${ONLY_FIGURES}`,
       ),
       fenced(
         'print("Minutes of closed calls:", sum(r["minutes"] for r in rows if r["open"] == "no"))\nspent = {}\nfor r in rows:\n    spent[r["agent"]] = spent.get(r["agent"], 0) + r["minutes"]\nprint("Most time:", max(spent, key=spent.get), max(spent.values()))',

@@ -19,5 +19,7 @@ export async function confirmSources({ session, sources, request }: Pick<Task, "
   const samples = startsOf(session, sources.slice(0, MAX_FILES)).map((source) => shown(opening(source, SAMPLE_CHARS)));
   const text = paragraphs(...samples, request, "Is the request about what these files hold? Answer yes or no.");
   if ((await choose(session, { system: SYSTEM, text }, ["yes", "no"])) === "yes") return;
-  throw new GiveUp(`What the goal is about is not in ${sources.join(", ")}. Name the file to work from.`);
+  throw new GiveUp(
+    `${sources.join(", ")} is about something else, and no other file fits. Name the file to work from.`,
+  );
 }

@@ -10,10 +10,9 @@ import { METHOD_STEPS, type Method } from "../methods.ts";
 import { refuseUnexplained } from "../plan/parts.ts";
 import type { Session } from "../procedure.ts";
 import { frozen, requestOf, type Situation } from "../situation.ts";
-import { answer } from "./answer.ts";
+import { answer, figureOut } from "./answer.ts";
 import { approachTo } from "./approach.ts";
 import { budget } from "./budget.ts";
-import { calculate } from "./calculate.ts";
 import { runCommand } from "./command.ts";
 import { edit } from "./edit.ts";
 import { confirmSources } from "./relevance.ts";
@@ -21,7 +20,15 @@ import { repair } from "./repair.ts";
 import type { Do } from "./task.ts";
 import { write } from "./write.ts";
 
-const DO: Record<Method, Do> = { write, read: answer, budget, calculate, edit, fix: repair, run: runCommand };
+const DO: Record<Method, Do> = {
+  write,
+  read: answer,
+  budget,
+  calculate: figureOut,
+  edit,
+  fix: repair,
+  run: runCommand,
+};
 
 const MAX_SOURCE_CHARS = 9000;
 /** The first subtask sets the course, and the latest are the likeliest to be built on. */

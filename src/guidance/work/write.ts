@@ -85,7 +85,8 @@ export const write: Do = async (task) => {
       text === undefined ? ENDLESS : isMereName ? "It was only a title." : `It left out: ${lacks.join("; ")}.`;
     fault = paragraphs(task.fault, flaw);
   }
-  const [best] = drafts.sort((a, b) => a.lacks.length - b.lacks.length);
+  const gaps = ({ text }: { text: string }) => lacked(text, details.join(" ")).join("").length;
+  const [best] = drafts.sort((a, b) => gaps(a) - gaps(b));
   if (!best) throw new GiveUp(`The model did not finish ${task.output}. ${LARGER_MODEL}`);
   save(task, best.text);
   const lacking = best.lacks.length > 0 ? ` It does not mention: ${best.lacks.join("; ")}.` : "";
