@@ -25,7 +25,7 @@ describe("the budget", () => {
     const run = await bench({ plan: chain });
 
     expect(await run.run(low)).toMatchObject({ code: 3, stderr: expect.stringContaining(`higher ${low[0]}`) });
-    expect(run.read("final_report.md")).toMatch(/Paused: 1 of 3.*The text of out\/a\.md.*Missing: out\/b\.md/s);
+    expect(run.read("final_report.md")).toMatch(/Paused: 1 of 3.*The text of out\/a\.md.*Not shown: out\/b\.md/s);
     expect((await run.command("resume")).code).toBe(3);
     expect(run.server.requests).toHaveLength(2);
     expect((await run.command("resume", ...high)).code).toBe(0);
