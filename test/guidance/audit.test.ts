@@ -200,3 +200,29 @@ test("of what a command gave, only figures are asked about", async () => {
   const result = await audited("Sort a.txt into b.txt", { "a.txt": "9\n7\n" }, { "b.txt": "7\n9\n" }, answers);
   expect(result.findings.map(({ requirement }) => requirement)).toEqual(["it has 7"]);
 });
+
+test.each([
+  ["Bo", true],
+  ["Al is cheapest, Bo is dearest.", false],
+])("a denied answer stands only if it is all of its line: %s", async (line, met) => {
+  const answers = { form: WRITES, claims: "- n.txt: Bo is cheapest", holds: says(false, line) };
+  expect((await audited("Who is cheapest? Into n.txt", {}, { "n.txt": line }, answers)).findings).toMatchObject([
+    { met },
+  ]);
+});
+
+test("a total that is only one of the jotted figures is found", async () => {
+  const answers = {
+    form: form("Total | from: c.txt | to: t.txt"),
+    kind: "maths",
+    notes: " 45 + 30 = 75",
+    program: "print(75)",
+  };
+  const result = await audited(
+    "Add up c.txt in t.txt",
+    { "c.txt": "taxi 45, lunch 30\n" },
+    { "t.txt": "Total: 45" },
+    answers,
+  );
+  expect(result.faults).toEqual(["Separate sums give: 75"]);
+});

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { lacked } from "../../src/guidance/work/details.ts";
+import { isOverlooked } from "../../src/guidance/work/overlooked.ts";
 import { provenSums } from "../../src/guidance/work/sums.ts";
 import { EXHAUSTIVE, sampleThisFile } from "../support/exhaustive.ts";
 import { form, guided } from "./support.ts";
@@ -70,15 +71,18 @@ test.each([
   ["Used: 3 + 1 + 10 = 15\nLeft: 23 - 15 = 8", []],
   ["Left: 30 - 10 = 20", []],
   ["Left = 19", []],
+  ["186.50 + 10 = 50", []],
+  ["10 - 23 = 13 left", []],
+  ["-10 + 23 = 33", []],
 ])("code proves the sums in %j", async (notes, results) => {
   expect(await provenSums(notes, "3, 1, 10, 23, 186.50 and 12%")).toEqual(results);
 });
 
 test.each([
-  ["23 - 10 = 13", "13 days.\n"],
-  ["23 - 10 = 12", "Left: 13\n"],
-])("a sum over jotted figures stands if code bears it out: %s", async (notes, wanted) => {
-  const text = `${notes.split(" = ")[1]} days.`;
+  ["23 - 10 = 13", "13 days.", "13 days.\n"],
+  ["23 - 10 = 12", "12 days.", "Left: 13\n"],
+  ["23 - 10 = 13", "10 days.", "Left: 13\n"],
+])("a sum over jotted figures stands if code bears it out: %s", async (notes, text, wanted) => {
   const says = { ...one("d.txt", "-", "maths"), notes, text, program: 'print("Left:", 23 - 10)' };
   const run = await guided("How many of 23 days are left? See d.txt", says, {
     files: { "d.txt": "August: 10 days\n" },
@@ -329,7 +333,7 @@ test.each(["half.test.mjs", "prueba.mjs"])("a repair keeps only the change that 
   expect(run.read("half.mjs")).toBe(CODE.replace("3", "2"));
 });
 
-test("two repairs are one, as the first leaves no failing test", async () => {
+test("making the test pass is no second repair", async () => {
   const says = {
     form: form("Fix it | from: half.mjs | to: half.mjs", "Pass the test | from: half.test.mjs | to: half.test.mjs"),
     kind: "debugging",
@@ -392,4 +396,20 @@ test("a command that fails after it has moved a file is not followed by another"
 
 test("a detail in digits of any script is looked for", () => {
   expect([lacked("الساعة ٧", "٧"), lacked("الساعة ٨", "٧"), lacked("at 07", "7")]).toEqual([[], ["٧"], []]);
+});
+
+test("repairs of two files stay two", async () => {
+  const says = {
+    form: form("A | from: a.py | to: a.py", "B | from: b.py | to: b.py"),
+    kind: "debugging",
+    testCommand: "x`",
+    rewrite: "n = 2\n```",
+  };
+  const run = await guided("Fix a.py and b.py", says, { files: { "a.py": "n = 1\n", "b.py": "n = 1\n" } });
+  expect([run.read("a.py"), run.read("b.py")]).toEqual(["n = 2\n", "n = 2\n"]);
+});
+
+test("a word that another change has brought is no trace of this one", () => {
+  const after = "Carla\nErik\nDana from Leeds";
+  expect(isOverlooked("remove Carla from the list", "Carla\nErik", after, ["add Dana from Leeds"])).toBe(true);
 });

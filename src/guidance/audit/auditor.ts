@@ -7,7 +7,6 @@ import { GiveUp, LARGER_MODEL, type Session } from "../procedure.ts";
 import type { Situation } from "../situation.ts";
 import { wantsText } from "../work/calculate.ts";
 import { unfounded } from "../work/figures.ts";
-import { areJottings } from "../work/sums.ts";
 import { type Claim, claimsOf } from "./claims.ts";
 import { lostLines, missingFiles, testResults } from "./damage.ts";
 import { findingOnFigures } from "./figures.ts";
@@ -30,7 +29,8 @@ async function derivation(scene: Scene, file: Source): Promise<Derivation> {
   if (!isUntouched && !scene.hasRemoved && (form.subject || !isNew || !hasSources))
     return { findings: [], left: "request" };
   const titles = form.lines.filter(({ to }) => to && file.path.endsWith(to)).map(({ title }) => title);
-  const part = work.length > 1 ? titles.join("; ") || (scene.hasRemoved ? undefined : file.path) : undefined;
+  const isOneOfSeveral = work.length > 1 || scene.hasRemoved;
+  const part = isOneOfSeveral ? titles.join("; ") || (scene.hasRemoved ? undefined : file.path) : undefined;
   const method = await methodFor(session, {
     words: request.replace("Request:\n", ""),
     part,
@@ -48,11 +48,7 @@ async function derivation(scene: Scene, file: Source): Promise<Derivation> {
   }
   // A small model cannot tell whether what a command gave is sorted, complete or well-formed.
   if (method === "run") return { findings: [], left: "figures" };
-  const isOnlyLookedUp = areJottings(scene.sources) && unfounded(file.text, knownTo(scene)).length === 0;
-  if (
-    (method === "calculate" && !isOnlyLookedUp) ||
-    ((method === "read" || method === "write") && sources.some(isTable))
-  ) {
+  if (method === "calculate" || ((method === "read" || method === "write") && sources.some(isTable))) {
     const finding = await findingOnFigures(scene, file, part);
     if (finding)
       return { findings: [finding], left: (await wantsText(session, part ?? request)) ? "request" : "nothing" };

@@ -32,14 +32,6 @@ function figuresAgree(scene: Scene, text: string, printed: string): boolean {
   const known = knownTo(scene);
   const [own, results] = [unfounded(text, known), unfounded(printed, known)];
   const isStated = (figures: string[]) => unstated(text, figures.join(" ")).length === 0;
-  // In a sum over the request's own figures each step feeds the next, so the last one speaks for all.
-  if (
-    scene.sources.length === 0 &&
-    results.length > 0 &&
-    isStated(results.slice(-1)) &&
-    unfounded(own.at(-1) ?? "", printed).length === 0
-  )
-    return true;
   if (own.length > 0)
     return unfounded(text, `${known}\n${printed}`).length === 0 || (results.length > 0 && isStated(results));
   return (
@@ -92,6 +84,9 @@ export async function findingOnFigures(
   let unmet: Finding | undefined;
   for (const fault of [undefined, "Read the request again, and work it out with care."]) {
     const sums = fault === undefined && areJottings(sources) ? await sumsOf(scene, task) : "";
+    // If neither side has worked a figure out, the answer was only looked up.
+    const isLookedUp = areJottings(sources) && unfounded(file.text, knownTo(scene)).length === 0;
+    if (fault === undefined && !sums && isLookedUp) return undefined;
     const printed =
       sums ||
       (await compute({ ...task, fault }, IN_STEPS).catch((error) =>

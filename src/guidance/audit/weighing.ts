@@ -61,7 +61,9 @@ function holdsOnReflection({ session, room }: Scene, { file, text }: Claim): Pro
 /** A quick "false" is often a matter of wording. It is overruled only as far as code finds the statement's words. */
 async function isThereAfterAll(scene: Scene, { file, text }: Claim, passage: string | undefined) {
   const answer = lacked(scene.request, text);
-  if (passage && answer.length > 0 && lacked(passage, answer.join(" ")).length === 0) return true;
+  // An entry of a list has just what the statement adds to the request, such as a name.
+  const isEntry = passage && lacked(passage, answer.join(" ")).length + lacked(text, passage).length === 0;
+  if (answer.length > 0 && isEntry) return true;
   const missing = lacked(file.text, text);
   const sharesAWord = lacked("", text).some((word) => word.length > 3 && !missing.includes(word));
   return sharesAWord && unfounded(text, passage ?? "").length === 0 && holdsOnReflection(scene, { file, text });

@@ -2,6 +2,7 @@
 import { brief } from "../../text/clip.ts";
 import { fileNamesIn } from "../../text/file-names.ts";
 import { folded } from "../../text/plain.ts";
+import { isTestFile } from "../../text/test-files.ts";
 import { isBinary, isTable, isText } from "../files.ts";
 import type { Method } from "../methods.ts";
 import { GiveUp, type Session } from "../procedure.ts";
@@ -63,10 +64,10 @@ function rolledUp(lines: Line[], paths: Paths, words: string): Line[] {
   return [{ title: brief(words, 100), from: lines.flatMap(({ from }) => from), to: undefined }];
 }
 
-/** The method that does two neighbours at one go, if they fill one file, ask about the same figures or are repairs. */
+/** The method that does two neighbours at one go, if they fill one file, ask about the same figures or are one repair. */
 function sharedMethod(a: Part, b: Part): Method | undefined {
-  // The first repair has to make all tests pass, which leaves none to show a second.
-  if (a.method === "fix" && b.method === "fix") return "fix";
+  // Making a test pass is no second repair.
+  if (a.method === "fix" && b.method === "fix" && isTestFile(b.output ?? "")) return "fix";
   if (a.output !== b.output) return undefined;
   if (a.method === b.method) return a.output || !["write", "budget"].includes(a.method) ? a.method : undefined;
   const ranks = [a, b].map(({ method }) => STRENGTH.indexOf(method));

@@ -3,7 +3,7 @@ import { isTable, isText, read } from "../files.ts";
 import { GiveUp, LARGER_MODEL } from "../procedure.ts";
 import { choose } from "../questions.ts";
 import { calculate } from "./calculate.ts";
-import { unfounded } from "./figures.ts";
+import { unfounded, unstated } from "./figures.ts";
 import { notesOn } from "./notes.ts";
 import { CONCLUDING, READING, withNotes } from "./prompts.ts";
 import { areJottings, provenSums } from "./sums.ts";
@@ -23,7 +23,7 @@ async function refuseUnanswered({ session, sources }: Task, notes: string): Prom
 }
 
 /** A text whose figures are in the files or the request, or come of sums that code has checked. Any other needs a program. */
-export const answer: Do = async (task) => {
+export async function answer(task: Task, isSum = false): Promise<string> {
   const { material, note, empty } = materialOf(task);
   if (empty) throw new GiveUp(`There is no text in ${task.sources.join(", ")}.`);
   // From a table, a wrong figure is seldom an invented one: it is that of another cell.
@@ -33,10 +33,13 @@ export const answer: Do = async (task) => {
   const notes = await notesOn(task, material, "worker");
   await refuseUnanswered(task, notes);
   // Only a program is sure to miss no row of a table.
-  const known = [given, ...(task.sources.some(isTable) ? [] : await provenSums(notes, given))].join("\n");
+  const sums = task.sources.some(isTable) ? [] : await provenSums(notes, given);
+  const known = [given, ...sums].join("\n");
+  if (isSum && (notes === "" || unfounded(notes, known).length > 0)) return calculate(task);
   for (let tries = 0; tries < TRIES; tries++) {
     const text = await draft(task, material, withNotes(notes), fault, heat(fault), READING);
     const invented = unfounded(text ?? "", known);
+    if (isSum && unstated(text ?? "", sums.at(-1) ?? "").length > 0) return calculate(task);
     if (text !== undefined && invented.length === 0) {
       save(task, text);
       return `Wrote ${task.output} from ${task.sources.join(", ")}.${note}`;
@@ -46,9 +49,9 @@ export const answer: Do = async (task) => {
     fault = text === undefined ? ENDLESS : `It had figures that the files do not have: ${invented.join(", ")}.`;
   }
   throw new GiveUp(`The model could not keep to the files. ${fault} ${LARGER_MODEL}`);
-};
+}
 
 export const figureOut: Do = (task) =>
   isText(task.output) && areJottings(task.sources.map((path) => read(task.session, path)))
-    ? answer(task)
+    ? answer(task, true)
     : calculate(task);

@@ -100,8 +100,10 @@ export const edit: Do = async (task) => {
     text = file.text;
   }
   for (const change of changes.length > 1 || first === undefined ? changes : []) {
-    if (!isJumbled && !isOverlooked(change, file.text, text)) continue;
-    const byLine = await withLineChanged(session, text, change);
+    const others = changes.filter((each) => each !== change);
+    if (!isJumbled && !isOverlooked(change, file.text, text, others)) continue;
+    // One line alone cannot be moved, and a move may be what the user wants.
+    const byLine = isJumbled ? undefined : await withLineChanged(session, text, change);
     if (byLine !== undefined && byLine !== text) replace(task, output, text, byLine);
     const alone = { ...task, request: `Request:\n${change}`, part: undefined, points: [], earlier: "" };
     const next = byLine ?? (await changed(alone, { ...file, text }, material, 1));

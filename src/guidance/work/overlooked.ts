@@ -18,13 +18,13 @@ function pointersOf(change: string, lines: string[]): string[] {
 
 /**
  * Whether a change that the user asked for has left no trace: it names a line of the file or brings a figure, no
- * word of it is new in the file, and no line that came or went has any of its terms.
+ * word that the `others` lack is new in the file, and no line that came or went has any of its terms.
  */
-export function isOverlooked(change: string, before: string, after: string): boolean {
+export function isOverlooked(change: string, before: string, after: string, others: string[]): boolean {
   const [old, now] = [before.split("\n"), after.split("\n")];
   const touched = [...old.filter((line) => !now.includes(line)), ...now.filter((line) => !old.includes(line))];
   const isBrought = (word: string) => word.length > 3 && lacked(after, word).length === 0;
-  if (lacked(before, change).some(isBrought)) return false;
+  if (lacked([before, ...others].join("\n"), change).some(isBrought)) return false;
   const terms = pointersOf(change, old);
   const isCheckable = terms.some((term) => having(old, term).length > 0 || /\p{N}/u.test(term));
   return isCheckable && !terms.some((term) => having(touched, term).length > 0);

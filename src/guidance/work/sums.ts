@@ -1,5 +1,6 @@
 /** Checks the arithmetic that a model has written into its notes, such as "Left: 23 - 14 = 9 days". */
-import { evaluateWorking, isConstant } from "../../checks/citations/working.ts";
+import { figuresIn } from "../../checks/citations/figures.ts";
+import { evaluateWorking, isConstant, isResult } from "../../checks/citations/working.ts";
 import { isTable, isText, type Source } from "../files.ts";
 import { unfounded } from "./figures.ts";
 
@@ -16,7 +17,7 @@ function bare(side: string): string {
     .replace(/^.*:/, "")
     .replace(/(?<=[\d ])x(?= ?\d)/g, "*")
     .replace(/\(\D*\)|\/?\p{L}+|\p{Sc}|\*\*/gu, "")
-    .replace(/^[\s,.-]+|[\s,.]+$/g, "");
+    .replace(/^[\s,.]*(- )?|[\s,.]+$/g, "");
 }
 
 /** A rate is given as 12%, and used as 0.12, 1.12 or 0.88. */
@@ -39,7 +40,8 @@ export async function provenSums(notes: string, known: string): Promise<string[]
       if (!claimed || "problem" in working || working.operands.length < 2) continue;
       const used = working.operands.filter((figure) => !isConstant(figure)).map(({ written }) => written);
       const isFounded = unfounded(used.join("; "), [...given, ...results].join("\n")).length === 0;
-      if (isFounded && unfounded(claimed, String(working.value)).length === 0) results.push(claimed);
+      const isRight = working.value >= 0 && figuresIn(claimed).some((figure) => isResult(figure, working.value));
+      if (isFounded && isRight) results.push(claimed);
     }
   }
   return [...new Set(results)];
