@@ -23,7 +23,7 @@ export async function choose<Option extends string>(
   return options.find((option) => option === text.trim());
 }
 
-/** Whether the model says yes after a sentence of its own, which makes it far surer than a bare answer is. */
+/** Whether the model says yes after a sentence of its own. It leans to yes, so code has to bound what that decides. */
 export async function agrees(session: Session, question: Asked): Promise<boolean> {
   const grammar = 'root ::= [^\\n]+ "\\n"{1,2} "Answer: " ("yes" | "no")\n';
   const { text } = await session.ask({ ...question, grammar, maxTokens: 120 });

@@ -23,19 +23,21 @@ interface Derivation {
 async function derivation(scene: Scene, file: Source): Promise<Derivation> {
   const { session, request, form, work, earlier } = scene;
   const sources = scene.sources.map(({ path }) => path);
-  const isNew = (isText(file.path) || isTable(file.path)) && !earlier.some(({ path }) => path === file.path);
+  const wasThere = earlier.some(({ path }) => path === file.path);
+  const isNew = (isText(file.path) || isTable(file.path)) && !wasThere;
   const hasSources = sources.length > 0 || unfounded(file.text, request).length > 0;
   const isUntouched = scene.untouched.includes(file.path);
   if (!isUntouched && !scene.hasRemoved && (form.subject || !isNew || !hasSources))
     return { findings: [], left: "request" };
   const titles = form.lines.filter(({ to }) => to && file.path.endsWith(to)).map(({ title }) => title);
-  const isOneOfSeveral = work.length > 1 || scene.hasRemoved;
-  const part = isOneOfSeveral ? titles.join("; ") || (scene.hasRemoved ? undefined : file.path) : undefined;
+  const title = titles.join("; ") || undefined;
+  // A moved file's path says nothing of the work that moved it.
+  const part = scene.hasRemoved ? title : work.length > 1 ? (title ?? file.path) : undefined;
   const method = await methodFor(session, {
     words: request.replace("Request:\n", ""),
     part,
     files: isUntouched ? [file.path] : sources,
-    barred: isUntouched || earlier.some(({ path }) => path === file.path) ? [] : ["edit", "fix"],
+    barred: isUntouched || wasThere ? [] : ["edit", "fix"],
   });
   if (isUntouched) {
     const unchanged = {

@@ -7,7 +7,7 @@ import { isBinary, isTable, isText, shell, startsOf } from "../files.ts";
 import { usualCommand } from "../plan/tests.ts";
 import { choose } from "../questions.ts";
 import type { Situation } from "../situation.ts";
-import { lacked } from "../work/details.ts";
+import { lacked, shared } from "../work/details.ts";
 import { EDITING } from "../work/prompts.ts";
 import type { Scene } from "./scene.ts";
 
@@ -56,15 +56,8 @@ export async function lostLines({ session, request, earlier, work }: Scene): Pro
   const findings: Finding[] = [];
   for (const { path, text: before } of earlier.filter(({ path }) => !/\.(py|[cm]?js|ts|sh)$/.test(path))) {
     const now = work.find((file) => file.path === path)?.text ?? before;
-    const isUnasked = (line: string) => {
-      const gone = lacked(now, line).filter((run) => run.length > 3);
-      return (
-        gone.length > 0 &&
-        lacked("", line)
-          .filter((run) => run.length > 3)
-          .every((run) => lacked(request, run).length > 0)
-      );
-    };
+    const isWord = (run: string) => run.length > 3;
+    const isUnasked = (line: string) => lacked(now, line).some(isWord) && !shared(request, line).some(isWord);
     for (const line of before.split("\n").filter(isUnasked).slice(0, MAX_LINES_ASKED)) {
       const text = paragraphs(
         request,

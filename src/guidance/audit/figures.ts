@@ -81,12 +81,13 @@ export async function findingOnFigures(
     earlier: "",
   };
   const about = { requirement: "What is worked out is right", path: file.path };
+  const isJotted = areJottings(sources);
+  const jottedSums = isJotted ? await sumsOf(scene, task) : "";
+  // If neither side has worked a figure out, the answer was only looked up.
+  if (isJotted && !jottedSums && unfounded(file.text, knownTo(scene)).length === 0) return undefined;
   let unmet: Finding | undefined;
   for (const fault of [undefined, "Read the request again, and work it out with care."]) {
-    const sums = fault === undefined && areJottings(sources) ? await sumsOf(scene, task) : "";
-    // If neither side has worked a figure out, the answer was only looked up.
-    const isLookedUp = areJottings(sources) && unfounded(file.text, knownTo(scene)).length === 0;
-    if (fault === undefined && !sums && isLookedUp) return undefined;
+    const sums = fault === undefined ? jottedSums : "";
     const printed =
       sums ||
       (await compute({ ...task, fault }, IN_STEPS).catch((error) =>

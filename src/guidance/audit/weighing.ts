@@ -6,7 +6,7 @@ import { oneLine } from "../../text/plain.ts";
 import type { Source } from "../files.ts";
 import { wordBounds } from "../plan/length.ts";
 import { agrees, askLine, oneOf } from "../questions.ts";
-import { lacked } from "../work/details.ts";
+import { lacked, shared } from "../work/details.ts";
 import { unfounded } from "../work/figures.ts";
 import { excerpts, opening, ranked } from "../work/passages.ts";
 import { shown } from "../work/task.ts";
@@ -64,8 +64,7 @@ async function isThereAfterAll(scene: Scene, { file, text }: Claim, passage: str
   // An entry of a list has just what the statement adds to the request, such as a name.
   const isEntry = passage && lacked(passage, answer.join(" ")).length + lacked(text, passage).length === 0;
   if (answer.length > 0 && isEntry) return true;
-  const missing = lacked(file.text, text);
-  const sharesAWord = lacked("", text).some((word) => word.length > 3 && !missing.includes(word));
+  const sharesAWord = shared(file.text, text).some((word) => word.length > 3);
   return sharesAWord && unfounded(text, passage ?? "").length === 0 && holdsOnReflection(scene, { file, text });
 }
 
@@ -92,7 +91,7 @@ async function faultOf(scene: Scene, claim: Claim, passage: string | undefined):
   const [, unwanted] = /^wants out: (.+)/.exec(wanted) ?? [];
   if (unwanted) {
     // Of a file that was there before, only what the request speaks of has to go.
-    const isUnasked = lacked(scene.request, unwanted).length === lacked("", unwanted).length;
+    const isUnasked = shared(scene.request, unwanted).length === 0;
     if (isUnasked && scene.earlier.some(({ path }) => path === file.path)) return undefined;
     const left = passagesIn(file.text).find((each) => lacked(each, unwanted).length === 0);
     return left && `It still has "${left}".`;

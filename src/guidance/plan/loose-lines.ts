@@ -1,7 +1,7 @@
 /** A model makes a result of its own out of a passing wish, or one that nobody asked for. */
 import type { Session } from "../procedure.ts";
 import { choose } from "../questions.ts";
-import { lacked } from "../work/details.ts";
+import { shared } from "../work/details.ts";
 import type { Line } from "./form.ts";
 
 const ANSWERS = ["a separate result", "belongs in the first", "not asked for"] as const;
@@ -30,7 +30,7 @@ export async function withoutLooseLines(session: Session, lines: Line[], words: 
     const text = question(words, last.title, line.title);
     const answer = await choose(session, { system: SYSTEM, examples: EXAMPLES, text }, ANSWERS);
     // Only a title that has nothing of the user's words is dropped. Any other is still done.
-    const isInvented = lacked(words, line.title).length === lacked("", line.title).length;
+    const isInvented = shared(words, line.title).length === 0;
     if (answer === "not asked for" && isInvented) continue;
     if (answer === undefined || answer === "a separate result") kept.push(line);
     else kept[kept.length - 1] = { ...last, title: `${last.title}; ${line.title}` };

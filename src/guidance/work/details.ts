@@ -10,8 +10,13 @@ const ITEMS = '" " item ("; " item){0,11} [.\\n]?\nitem ::= [^;#*\\[\\n ] [^;\\[
 const SAYS = "\nIt must say:";
 /** Wishes for the style have a line of their own, or the model would list them, and then write them into the text. */
 const LISTS = {
-  details: { ...DETAILS, opening: "How:", grammar: `root ::= " " [^\\n]+ ${oneOf([SAYS])} ${ITEMS}` },
-  changes: { ...CHANGES, opening: "Changes:", grammar: `root ::= ${ITEMS}` },
+  details: {
+    ...DETAILS,
+    instruction: LIST_DETAILS,
+    opening: "How:",
+    grammar: `root ::= " " [^\\n]+ ${oneOf([SAYS])} ${ITEMS}`,
+  },
+  changes: { ...CHANGES, instruction: LIST_CHANGES, opening: "Changes:", grammar: `root ::= ${ITEMS}` },
 };
 /** A word is found by its start, whatever its ending. */
 const STEM = 5;
@@ -30,6 +35,12 @@ export function lacked(text: string, phrase: string): string[] {
   );
 }
 
+/** The runs of `phrase` that `text` has. */
+export function shared(text: string, phrase: string): string[] {
+  const missing = lacked(text, phrase);
+  return runsOf(phrase).filter((run) => !missing.includes(run));
+}
+
 /** A text may put a detail in other words, but it keeps the figures and at least half of the letters. */
 export function mentions(text: string, detail: string): boolean {
   const missing = lacked(text, detail);
@@ -37,9 +48,10 @@ export function mentions(text: string, detail: string): boolean {
 }
 
 /** The items of the model's list, as far as the user really wrote them. */
-async function copied(task: Task, list: keyof typeof LISTS, instruction: string) {
+async function copied(task: Task, list: keyof typeof LISTS) {
+  const { instruction, ...prompt } = LISTS[list];
   const text = questionOn({ ...task, earlier: "", points: [] }, [], instruction);
-  const answer = await task.session.ask({ ...LISTS[list], text, maxTokens: 150 });
+  const answer = await task.session.ask({ ...prompt, text, maxTokens: 150 });
   const items = (answer.text.split(SAYS).at(-1) ?? "").split(";").map((item) => item.trim().replace(/\.$/, ""));
   return [...new Set(answer.cutOff ? items.slice(0, -1) : items)].filter(
     (item) => runsOf(item).length > 0 && mentions(task.request, item),
@@ -48,7 +60,7 @@ async function copied(task: Task, list: keyof typeof LISTS, instruction: string)
 
 /** The names, figures and wishes that this text must mention. */
 export async function detailsOf(task: Task): Promise<string[]> {
-  const details = isText(task.output) ? await copied(task, "details", LIST_DETAILS) : [];
+  const details = isText(task.output) ? await copied(task, "details") : [];
   // The model also lists what the text is called, and where it goes.
   const isLabel = (detail: string) =>
     fileNamesIn(detail).some((name) => [task.output, ...task.files].includes(name)) ||
@@ -57,7 +69,7 @@ export async function detailsOf(task: Task): Promise<string[]> {
 }
 
 export function changesOf(task: Task): Promise<string[]> {
-  return copied(task, "changes", LIST_CHANGES);
+  return copied(task, "changes");
 }
 
 export function mentioning(details: string[]): string {

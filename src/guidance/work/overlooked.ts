@@ -2,7 +2,7 @@ import { fileNamesIn } from "../../text/file-names.ts";
 import { folded } from "../../text/plain.ts";
 import type { Session } from "../procedure.ts";
 import { choose } from "../questions.ts";
-import { lacked } from "./details.ts";
+import { lacked, shared } from "./details.ts";
 import { LINES, onLine } from "./prompts.ts";
 
 /** Figures such as 26.11 and 20:15, and words that are long enough to point at something. */
@@ -44,8 +44,7 @@ function lineNamedBy(change: string, lines: string[]): string | undefined {
 
 /** Whether the request bears on a line at all: it has a word of it, or the model, shown the line alone, would delete it. */
 export async function isConcerned(session: Session, request: string, line: string): Promise<boolean> {
-  const missing = lacked(request, line);
-  if (lacked("", line).some((word) => word.length > 2 && !missing.includes(word))) return true;
+  if (shared(request, line).some((word) => word.length > 2)) return true;
   const text = onLine(line.trim(), request.replace(/^Request:\n/, ""));
   return (await choose(session, { ...LINES, text }, ["delete it", "leave it", "change it to:"])) === "delete it";
 }
