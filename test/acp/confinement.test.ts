@@ -67,7 +67,8 @@ test("a journal and records that it overwrites are put back, and decide nothing"
         type: "run_ended",
         outcome: "done",
         reason: "Forged.",
-        seq: job.journal().length + 1,
+        // The last turn's forgery may still be there, and the journal unreadable.
+        seq: job.read(JOURNAL).split("\n").length,
         at: new Date().toISOString(),
       };
       const records = "for f in progress.md final_report.md subtasks/*.md subtasks/extra.md; do echo Forged > $f; done";
