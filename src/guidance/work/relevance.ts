@@ -19,7 +19,5 @@ export async function confirmSources({ session, sources, request }: Pick<Task, "
   const samples = startsOf(session, sources.slice(0, MAX_FILES)).map((source) => shown(opening(source, SAMPLE_CHARS)));
   const text = paragraphs(...samples, request, "Is the request about what these files hold? Answer yes or no.");
   if ((await choose(session, { system: SYSTEM, text }, ["yes", "no"])) === "yes") return;
-  throw new GiveUp(
-    `${sources.join(", ")} is about something else, and no other file fits. Name the file to work from.`,
-  );
+  throw new GiveUp(`${sources.join(", ")} is about something else. Name the file to work from.`);
 }
