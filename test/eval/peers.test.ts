@@ -4,7 +4,7 @@ import { benchWith, VERDICT } from "../support/evaluation.ts";
 import { modelServer } from "../support/model-server.ts";
 import { pngOfSize } from "../support/pictures.ts";
 
-// Runs the real harnesses named in MILEPOST_TEST_PEERS, which must be installed. docs/extending-the-evaluator.md
+// Runs the real harnesses named in MILEPOST_TEST_PEERS, which must be installed. CONTRIBUTING.md
 // gives the command, which also cuts them off from the network.
 const wanted = process.env.MILEPOST_TEST_PEERS?.split(",") ?? [];
 
