@@ -5,7 +5,7 @@ import type { Plan, Status, Subtask } from "../plan/plan.ts";
 import { checkKey, missingChecks, type Revision, retiredChecks, revise } from "../plan/revision.ts";
 import { bullets } from "../text/markdown.ts";
 import { describeForRepair, unmetIn } from "./audits.ts";
-import type { Entry, EntryOf, Outcome } from "./events.ts";
+import { type Entry, type EntryOf, GAVE_UP, type Outcome } from "./events.ts";
 import { impliedReopening, impliedRetries } from "./implied.ts";
 import {
   evidenceOf,
@@ -23,6 +23,8 @@ function setStatus(subtask: SubtaskState, status: Status, at: string, note = "")
   if (subtask.status !== status) subtask.history.push({ status, at });
   subtask.status = status;
   subtask.note = note;
+  subtask.blockedBy = undefined;
+  subtask.gaveUp = undefined;
 }
 
 function addSubtask(state: RunState, spec: Subtask, depth: number, at: string, setback?: string): void {
@@ -58,8 +60,12 @@ function settleBlocked(state: RunState, at: string): void {
     const { id, depends_on } = subtask.spec;
     if (!["pending", "blocked"].includes(subtask.status) || asking.has(id)) continue;
     const causes = depends_on.filter((other) => failed.includes(other) || cutOff.has(other));
-    if (causes.length > 0) setStatus(subtask, "blocked", at, `Needs ${causes.join(", ")}, which did not finish.`);
-    else if (subtask.status === "blocked") setStatus(subtask, "pending", at);
+    if (causes.length > 0) {
+      setStatus(subtask, "blocked", at, `Needs ${causes.join(", ")}, which did not finish.`);
+      subtask.blockedBy = causes;
+    } else if (subtask.status === "blocked") {
+      setStatus(subtask, "pending", at);
+    }
   }
 }
 
@@ -250,6 +256,7 @@ function applyEnding(state: RunState, entry: EntryOf<"subtask_ended">): void {
   if (notDone) state.admissions.push({ seq: entry.seq, items: notDone });
   subtask.assumptions = [...new Set([...subtask.assumptions, ...(assumptions ?? [])])];
   if (status === "failed") {
+    if (note.startsWith(GAVE_UP)) subtask.gaveUp = /^.+/.exec(note.slice(GAVE_UP.length))?.[0];
     state.triggers.push({ kind: "failure", subtask: id, detail: `Subtask "${id}" failed. ${note}` });
     settleBlocked(state, at);
   } else if (replan) {

@@ -62,7 +62,12 @@ export interface SubtaskState {
   history: { status: Status; at: string }[];
   /** The run's `workedMs` when it first started, and when it last ended. */
   worked?: { from: number; to?: number };
+  /** About its present status, in English and for reading only: what code needs to know has a field. */
   note: string;
+  /** While it is blocked by them: the subtasks that it depends on, and that did not finish. */
+  blockedBy?: string[] | undefined;
+  /** While it is failed because its worker gave up: the first line of the reason. */
+  gaveUp?: string | undefined;
   /** What its last worker said that it had not done. It stays until one finishes without saying so. */
   notDone: string[];
   assumptions: string[];

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Failure } from "../journal/events.ts";
+import { type Failure, GAVE_UP } from "../journal/events.ts";
 import { defineTool, type ToolResult } from "../tools/tool.ts";
 
 export const GIVE_UP = {
@@ -11,7 +11,7 @@ export const GIVE_UP = {
 };
 
 export function gaveUp(reason: string): ToolResult<Failure> {
-  return { output: "Noted.", ending: { failure: `The model gave up: ${reason}` } };
+  return { output: "Noted.", ending: { failure: GAVE_UP + reason } };
 }
 
 /** Every role's way out. */

@@ -10,6 +10,7 @@ import {
   plannedSubtasks,
   type RunState,
   type SubtaskState,
+  subtaskOf,
 } from "../journal/state.ts";
 import { firstFew } from "../text/amounts.ts";
 import { brief } from "../text/clip.ts";
@@ -36,10 +37,10 @@ function setbackOf(subtask: SubtaskState, t: Translate): string {
   return subtask.notDone.length > 0 ? subtask.notDone.join("; ") : translated(noteNow(subtask), t);
 }
 
-/** The journal names what a blocked subtask waits for by its id. */
-function withTitles({ subtasks }: RunState, note: string): string {
-  const titled = (id: string) => `"${brief(subtasks.get(id)?.spec.title ?? id, 60)}"`;
-  return note.replace(/(?<=^Needs ).+(?=, which did not finish\.$)/, (ids) => ids.split(", ").map(titled).join(", "));
+/** Its note names what it waits for by id, and a reader knows the titles. */
+function whyBlocked(state: RunState, { blockedBy, note }: SubtaskState, t: Translate): string {
+  const titles = blockedBy?.map((id) => `"${brief(subtaskOf(state, id).spec.title, 60)}"`);
+  return titles ? t("Needs {0}, which did not finish.", titles.join(", ")) : translated(note, t);
 }
 
 /** Work that was to be done over, and then failed, does not stand. */
@@ -68,8 +69,8 @@ function notDoneIn(state: RunState, standing: Standing, t: Translate): string[] 
     );
     // A question is shown by itself.
     const isAsking = openQuestions(state).some(({ subtask }) => subtask === group[0]?.spec.id);
-    const note = group.length === 1 && status === "blocked" && !isAsking ? group[0]?.note : undefined;
-    return group.length === 0 ? [] : note ? t("{0}: {1}", named, translated(withTitles(state, note), t)) : named;
+    const lone = group.length === 1 && status === "blocked" && !isAsking ? group[0] : undefined;
+    return group.length === 0 ? [] : lone?.note ? t("{0}: {1}", named, whyBlocked(state, lone, t)) : named;
   });
   const checks = state.finalChecks.results.filter(({ passed, subtask }) => !passed && subtask === undefined);
   const audit = standingAudit(state);

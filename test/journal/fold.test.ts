@@ -69,9 +69,10 @@ test("whatever happens, finished work stays, numbers stay, and just what waits f
           ({ id, status, number }) =>
             state.subtasks.get(id).number === number && (status !== "done" || statusOf(id) === "done"),
         );
-        const consistent = plannedSubtasks(state).every(({ spec, status, note, history }) => {
+        const consistent = plannedSubtasks(state).every(({ spec, status, blockedBy, history }) => {
           const cutOff = ancestors(state.plan, spec.id).some((id) => statusOf(id) === "failed");
-          return history.at(-1).status === status && cutOff === (status === "blocked" && note.startsWith("Needs"));
+          const hasCause = blockedBy?.every((id) => spec.depends_on.includes(id)) ?? false;
+          return history.at(-1).status === status && cutOff === hasCause && (!cutOff || status === "blocked");
         });
         expect({ kept, consistent }).toEqual({ kept: true, consistent: true });
       }
@@ -81,6 +82,19 @@ test("whatever happens, finished work stays, numbers stay, and just what waits f
     }),
     { ...SEEDED, numRuns: 100 },
   );
+});
+
+test.each([
+  ["The model gave up: No prices.\nAt the last attempt:\n- a.md is written: no", "No prices."],
+  ["The model gave up: ", undefined],
+  ["Its worker did not do: The model gave up: x", undefined],
+])("a subtask that failed with %j has the reason %j, until it starts afresh", (note, reason) => {
+  const journal = scratchJournal(started({ requirements: [], subtasks: [specOf("a")], checks: [], report: [] }));
+  const subtask = journal.state.subtasks.get("a");
+  journal.append({ type: "subtask_ended", subtask: "a", status: "failed", note });
+  expect(subtask.gaveUp).toBe(reason);
+  journal.append({ type: "plan_kept", reason: "r", retries: ["a"] });
+  expect(subtask.gaveUp).toBeUndefined();
 });
 
 test("a journal cut at any byte reads as the lines before the cut", () => {

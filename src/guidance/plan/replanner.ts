@@ -56,9 +56,9 @@ async function afterInstruction(session: Session, situation: Situation, instruct
 }
 
 /** New samples may pass where the last ones failed. Work that was given up would only be given up again. */
-function afterFailure({ spec, depth, attempts, note }: SubtaskState, { state }: Situation): Revision {
+function afterFailure({ spec, depth, attempts, gaveUp }: SubtaskState, { state }: Situation): Revision {
   // This reason heads the report, so it repeats the worker's.
-  const [, cause = `Its work keeps failing its checks. ${LARGER_MODEL}`] = /^The model gave up: (.+)/.exec(note) ?? [];
+  const cause = gaveUp ?? `Its work keeps failing its checks. ${LARGER_MODEL}`;
   if (depth > 0 || attempts.length < state.settings.attempts) throw new GiveUp(cause);
   return { reason: `"${spec.title}" failed its checks, so it is done once more.`, subtasks: [spec], drop: [] };
 }
