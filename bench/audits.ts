@@ -1,11 +1,10 @@
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { packagePath } from "../src/eval/package.ts";
 import { HELD_OUT } from "./audits/held-out.ts";
 import { layOut } from "./audits/trial.ts";
 import { TUNING } from "./audits/tuning.ts";
+import { runLogged } from "./command.ts";
 
 /** Work of known verdict through the built command: `npm run bench:audits -- tuning|held-out [flags of milepost audit]`. */
 
@@ -17,11 +16,7 @@ const folder = mkdtempSync(join(tmpdir(), "milepost-audits-"));
 const results = cases.map((each) => {
   const root = join(folder, each.id);
   layOut(each, root);
-  const started = performance.now();
-  const args = [packagePath("dist/milepost.js"), "audit", each.goal, "-w", root, "--seed", "1", "--json", ...flags];
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
-  const seconds = Math.round((performance.now() - started) / 1000);
-  writeFileSync(`${root}.log`, stdout + stderr);
+  const { status, stdout, stderr, seconds } = runLogged("audit", each.goal, root, ["--json", ...flags]);
   if (status !== 0 && status !== 1) throw new Error(`Milepost could not audit ${each.id}:\n${stderr}`);
   const [isRight, audit] = [each.fault === undefined, String(JSON.parse(stdout).audit)];
   console.log(

@@ -1,8 +1,7 @@
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { packagePath } from "../src/eval/package.ts";
+import { runLogged } from "./command.ts";
 import { HELD_OUT } from "./goals/held-out.ts";
 import { type Ending, judge, layOut } from "./goals/trial.ts";
 import { TUNING_A } from "./goals/tuning-a.ts";
@@ -20,11 +19,7 @@ const endings: Ending[] = [];
 for (const goal of goals) {
   const root = join(folder, goal.id);
   layOut(goal, root);
-  const started = performance.now();
-  const args = [packagePath("dist/milepost.js"), "run", goal.prompt, "-w", root, "--seed", "1", ...flags];
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
-  const seconds = Math.round((performance.now() - started) / 1000);
-  writeFileSync(`${root}.log`, stdout + stderr);
+  const { status, stderr, seconds } = runLogged("run", goal.prompt, root, flags);
   if (status === 2 || status === null) throw new Error(`Milepost could not run ${goal.id}:\n${stderr}`);
   // Running out of time is no honest stop, even for a goal that cannot be done.
   const { ending } = stderr.includes("--max-time")
