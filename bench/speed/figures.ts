@@ -1,12 +1,9 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { sum } from "../../src/text/amounts.ts";
 import type { Sample } from "./sample.ts";
 import type { Exchange } from "./server.ts";
 
 /** What can be read off one sample. NaN stands for "not measured", and passes through any ratio. */
-
-function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
 
 /** All that the model is given, as JSON, in either wire format. */
 function tokensOf({ body }: Exchange): number {

@@ -1,16 +1,12 @@
 /** An agent writes by its own means, so the record of changes watches for as long as its process lives. */
 import { readdirSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
-import { warnOnce } from "../changes/warnings.ts";
+import { warnOfGit } from "../changes/warnings.ts";
 import { type Conversation, othersRunning } from "../journal/state.ts";
 import { entryAt } from "../system/files.ts";
-import { firstFew } from "../text/amounts.ts";
-import { brief } from "../text/clip.ts";
 import { followGit } from "../workspace/git/activity.ts";
 import type { AgentHost } from "./host.ts";
 import { onlyLooking } from "./looking.ts";
-
-const MAX_NAMED = 10;
 
 /** Brings the record of changes and the records up to date. */
 export type Look = () => Promise<void>;
@@ -41,9 +37,8 @@ export async function watched<T>(conversation: Conversation, host: AgentHost, ru
     const recorded = () => watching(() => run(() => look().then(host.mendRecords)).finally(tidy));
     return await (role === "worker" ? recorded() : onlyLooking(conversation, host, recorded));
   } finally {
-    const steps = gitNews().map((step) => brief(step));
     const who = role === "worker" ? `Subtask "${subtask}"` : `The ${role}`;
-    if (steps.length > 0) warnOnce(journal, `${who} used git: ${firstFew(steps, MAX_NAMED)}.`);
+    warnOfGit(journal, who, gitNews());
     host.mendRecords();
   }
 }

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { entryAt, mayAccess } from "../system/files.ts";
+import { literalPattern } from "../text/escapes.ts";
 import { NOISE } from "../workspace/list.ts";
 import { isWithin, realPath } from "../workspace/paths.ts";
 
@@ -25,7 +26,7 @@ export function isNewer(entry: fs.Stats, target: string): boolean {
 
 /** The text with each path in one copy turned into the same path in the other. */
 export function rehomed(text: string, { from, to }: Lending): string {
-  return text.replace(new RegExp(`(?<![\\w.-])${from.replace(/[^\w/]/g, "\\$&")}(?![\\w.-])`, "g"), () => to);
+  return text.replace(new RegExp(`(?<![\\w.-])${literalPattern(from)}(?![\\w.-])`, "g"), () => to);
 }
 
 export function makeFolder(path: string): void {

@@ -1,12 +1,12 @@
 /** What changed while a call was under way whose end no look saw: Milepost was killed, or the disk was full. */
-import { changeBetween, haveSameBytes, isFolderPath, modesDiffer, type Version } from "../journal/changes.ts";
+import { changeBetween, isSameVersion, nameOf, type Version } from "../journal/changes.ts";
 import type { FoundChange } from "../journal/events.ts";
 import { recordsFor } from "../journal/fold-changes.ts";
 import type { RunState } from "../journal/state.ts";
 import { type Difference, foldersAbove, type Inventory, timeGrainMs } from "./inventory.ts";
 import type { OpenWatch } from "./inventory-log.ts";
 
-const isSame = (a: Version | undefined, b: Version) => a !== undefined && haveSameBytes(a, b) && !modesDiffer(a, b);
+const isSame = (a: Version | undefined, b: Version) => a !== undefined && isSameVersion(a, b);
 
 /** The journal may be ahead of the inventory, by a look or by a tool's write. */
 function beyondJournal(state: RunState, open: OpenWatch, difference: Difference): Difference | undefined {
@@ -19,7 +19,7 @@ function beyondJournal(state: RunState, open: OpenWatch, difference: Difference)
 
 /** A file's `ctime` cannot be set, and a deletion shows in that of the folder. */
 function changedWithin({ tree }: Inventory, path: string, fromMs: number, toMs: number): boolean {
-  const name = isFolderPath(path) ? path.slice(0, -1) : path;
+  const name = nameOf(path);
   const stamp = [name, ...foldersAbove(name)].map((each) => tree.stamps.get(each)).find(Boolean);
   if (!stamp) return false;
   return stamp.ctimeMs >= fromMs - timeGrainMs(stamp) && stamp.ctimeMs < toMs - timeGrainMs(stamp);

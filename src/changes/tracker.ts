@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { changeBetween, isFolderPath } from "../journal/changes.ts";
+import { changeBetween, isFolderPath, nameOf } from "../journal/changes.ts";
 import type { FoundChange } from "../journal/events.ts";
 import { recordsFor } from "../journal/fold-changes.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -173,7 +173,7 @@ export class ChangeTracker {
   /** Of overlapping calls, the one whose subtask declared the file made it: the others may not write there. */
   #attributed({ path, before, after }: Difference): FoundChange {
     const { subtasks } = this.#parts.journal.state;
-    const name = isFolderPath(path) ? path.slice(0, -1) : path;
+    const name = nameOf(path);
     const active = this.#subtasks();
     const owners = active.filter((id) => subtasks.get(id)?.spec.outputs.some((output) => overlap(output, name)));
     const mayBeIgnored = owners.length === 0 && !isAbsolute(path);

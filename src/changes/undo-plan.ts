@@ -6,8 +6,10 @@ import {
   haveSameBytes,
   isFolderPath,
   isLink,
+  isSameVersion,
   isUnkept,
   modesDiffer,
+  nameOf,
   type Span,
   type Version,
 } from "../journal/changes.ts";
@@ -73,9 +75,6 @@ const UNSURE = "it changed around the time that the run was killed, so the chang
 
 const onlyCopyOf = (path: string) => `it may be the only copy of ${path}, which was not saved`;
 
-export const nameOf = (path: string): string => (isFolderPath(path) ? path.slice(0, -1) : path);
-const isSame = (a: Version, b: Version) => haveSameBytes(a, b) && !modesDiffer(a, b);
-
 /** Throws for a path that no run could have changed, which only a forged journal holds. */
 export function absoluteOf({ root, allowWrite, reserved }: Workspace, path: string): string {
   const name = nameOf(path);
@@ -113,7 +112,7 @@ async function spansOf(source: UndoSource, path: string, { spans }: ChangeRecord
 function walkBack(spans: ResolvedSpan[], now: Version): { to: Resolved; reason?: string } {
   let to: Resolved = now;
   for (const [index, { before, after, unwritten, unsure }] of [...spans.entries()].reverse()) {
-    if (isSame(to, before)) continue;
+    if (isSameVersion(to, before)) continue;
     const match = [after, unwritten].find((version) => version && haveSameBytes(version, to));
     if (!match) return { to, reason: index === spans.length - 1 ? EDITED_SINCE : EDITED_BETWEEN };
     if (unsure) return { to, reason: UNSURE };
@@ -196,15 +195,15 @@ class Planner {
     const from = absolute === undefined ? NOTHING : await fileAt(absolute, known);
     const { to, reason } = walkBack(spans, from);
     // The run may have made it as it first was, over an edit of the user's.
-    if (isSame(from, original) && haveSameBytes(from, to)) return;
-    const isBack = !reason || isSame(to, original);
+    if (isSameVersion(from, original) && haveSameBytes(from, to)) return;
+    const isBack = !reason || isSameVersion(to, original);
     if (!isBack && this.#force) return this.#step(path, from, { ...original, mode: original.mode ?? to.mode }, true);
     await this.#step(path, from, to, isBack);
     if (!isBack) this.plan.left.push({ path, reason, forceable: true });
   }
 
   async #step(path: string, from: Version, { saved, ...to }: Resolved, whole: boolean): Promise<void> {
-    if (isSame(from, to)) return;
+    if (isSameVersion(from, to)) return;
     // Loading proves that the bytes are there, before anything is replaced.
     if (to.hash !== null && !haveSameBytes(from, to)) await bytesOfVersion(this.#source, saved ?? to.hash);
     if (to.hash === null) this.#going.add(path);

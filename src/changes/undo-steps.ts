@@ -3,7 +3,7 @@
 import { rmdirSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { isDiskFull, messageOf } from "../errors.ts";
-import { haveSameBytes, isFolderPath, isUnkept, modesDiffer, type Undo } from "../journal/changes.ts";
+import { haveSameBytes, isFolderPath, isUnkept, modesDiffer, nameOf, type Undo } from "../journal/changes.ts";
 import { entryAt } from "../system/files.ts";
 import { namesIn, rawPath } from "../system/raw-names.ts";
 import { isWithin } from "../workspace/paths.ts";
@@ -11,15 +11,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { bytesOfVersion } from "./earlier.ts";
 import { foldersAbove } from "./inventory.ts";
 import { fileAt, folderAt, keepAs, makeFolder, move, put, removeDrafts, setMode, unlock } from "./on-disk.ts";
-import {
-  absoluteOf,
-  type Left,
-  nameOf,
-  obstacleAbove,
-  type Step,
-  type UndoPlan,
-  type UndoSource,
-} from "./undo-plan.ts";
+import { absoluteOf, type Left, obstacleAbove, type Step, type UndoPlan, type UndoSource } from "./undo-plan.ts";
 
 /** Where a replaced file is kept, below the folder of its undo. Throws if a link would lead that elsewhere. */
 function asideOf(aside: string, path: string): string {

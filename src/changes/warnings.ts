@@ -3,6 +3,7 @@ import type { Journal } from "../journal/journal.ts";
 import { entryAt } from "../system/files.ts";
 import { shownPath } from "../system/raw-names.ts";
 import { firstFew } from "../text/amounts.ts";
+import { brief } from "../text/clip.ts";
 import { hazardsIn } from "../workspace/git/controls.ts";
 import { Tree } from "../workspace/tree.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -28,6 +29,12 @@ export function unkeptInWords(unkept: [string, string][]): string {
 
 export function warnOnce(journal: Journal, text: string, more: { late?: true; unwatched?: string[] } = {}): void {
   if (!journal.state.warnings.includes(text)) journal.append({ type: "user_warned", text, ...more });
+}
+
+/** Tells the user of the commits, switches and stashes that `who` made, if any. */
+export function warnOfGit(journal: Journal, who: string, steps: string[]): void {
+  const named = steps.map((step) => brief(step));
+  if (named.length > 0) warnOnce(journal, `${who} used git: ${firstFew(named, MAX_NAMED)}.`);
 }
 
 /** The git folder that a new path shows to be there, if it does. Git takes any folder with these three for one. */

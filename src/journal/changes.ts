@@ -57,6 +57,7 @@ type How = "created" | "changed" | "deleted";
 const KIND_BITS = 0o170000;
 
 export const isFolderPath = (path: string): boolean => path.endsWith("/");
+export const nameOf = (path: string): string => (isFolderPath(path) ? path.slice(0, -1) : path);
 export const isLink = ({ mode = 0 }: Version): boolean => (mode & KIND_BITS) === 0o120000;
 export const isUnkept = ({ hash }: Version): boolean => hash?.startsWith(UNKEPT) ?? false;
 
@@ -66,6 +67,10 @@ export function haveSameBytes(a: Version, b: Version): boolean {
 
 export function modesDiffer(a: Version, b: Version): boolean {
   return a.mode !== undefined && b.mode !== undefined && a.mode !== b.mode;
+}
+
+export function isSameVersion(a: Version, b: Version): boolean {
+  return haveSameBytes(a, b) && !modesDiffer(a, b);
 }
 
 export function versionsOf({ before, after, beforeMode, afterMode }: FileChange): { before: Version; after: Version } {
@@ -78,7 +83,7 @@ export function changeBetween(path: string, before: Version, after: Version): Fi
 
 /** What the run did to a path, all told. Undefined if it ended as it began. */
 export function howChanged({ original, latest }: Difference): How | undefined {
-  if (haveSameBytes(original, latest) && !modesDiffer(original, latest)) return undefined;
+  if (isSameVersion(original, latest)) return undefined;
   return original.hash === null ? "created" : latest.hash === null ? "deleted" : "changed";
 }
 

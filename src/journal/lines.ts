@@ -41,6 +41,18 @@ export function decodeLine(line: Buffer): Entry | undefined {
   return parts && (JSON.parse(`${parts.body}}`) as Entry);
 }
 
+/**
+ * Each whole line's entry, or undefined if it is damaged, with the offset after the line. A damaged last line is one
+ * that a crash tore, and is left out.
+ */
+export function* entriesIn(bytes: Buffer): Generator<{ entry: Entry | undefined; next: number }> {
+  for (let start = 0, end = bytes.indexOf(NEWLINE); end !== -1; start = end + 1, end = bytes.indexOf(NEWLINE, start)) {
+    const entry = decodeLine(bytes.subarray(start, end));
+    if (!entry && end === bytes.length - 1) return;
+    yield { entry, next: end + 1 };
+  }
+}
+
 function firstEntryOf(path: string): Entry | undefined {
   if (!isFile(path)) return undefined;
   const file = openSync(path, "r");
@@ -73,9 +85,7 @@ export function readJournal(path: string): JournalContents {
   const bytes = readFileSync(path);
   const entries: Entry[] = [];
   let start = 0;
-  for (let end = bytes.indexOf(NEWLINE); end !== -1; end = bytes.indexOf(NEWLINE, start)) {
-    const entry = decodeLine(bytes.subarray(start, end));
-    if (!entry && end === bytes.length - 1) break;
+  for (const { entry, next } of entriesIn(bytes)) {
     if (entry?.type === "run_started" && entry.format > JOURNAL_FORMAT) {
       throw new UsageError(`${path} has format ${entry.format}, written by a newer Milepost. Upgrade to open it.`);
     }
@@ -87,7 +97,7 @@ export function readJournal(path: string): JournalContents {
     }
     const [first] = entries;
     entries.push(asAppended(entry, path, first?.type === "run_started" ? first.rounds : []));
-    start = end + 1;
+    start = next;
   }
   return { entries, sound: bytes.subarray(0, start) };
 }

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { codeOf } from "../errors.ts";
 import { replaceUnsynced } from "../system/files.ts";
+import { processStat } from "../system/process-stat.ts";
 
 /**
  * The lock on a state folder. Each contender leaves a claim in the lock folder, then looks for other claims whose
@@ -24,8 +25,7 @@ export type Owner = z.infer<typeof claimSchema>;
 function birthOf(pid: number): string | undefined {
   try {
     if (process.platform === "linux") {
-      const stat = fs.readFileSync(`/proc/${pid}/stat`, "utf8");
-      const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+      const fields = processStat(pid);
       const boot = fs.readFileSync("/proc/sys/kernel/random/boot_id", "utf8").trim();
       return fields[0] === "Z" ? undefined : `${boot} ${fields[19]}`;
     }

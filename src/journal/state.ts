@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Reply, ReplyPart, Usage } from "../model/model.ts";
+import { callsOf, type Reply, type ReplyPart, type Usage } from "../model/model.ts";
 import type { AgentRole } from "../model/roles.ts";
 import type { AbsentName } from "../plan/absent.ts";
 import type { Check, Plan, Status, Subtask } from "../plan/plan.ts";
@@ -272,6 +272,11 @@ export function conversationOf(state: RunState, id: string): Conversation {
 /** An agent's calls may overlap, so one may end after a later turn has begun. */
 export function turnWith({ turns }: Conversation, call: string): Turn | undefined {
   return turns.findLast(({ parts }) => parts.some((part) => part.type === "call" && part.id === call)) ?? turns.at(-1);
+}
+
+/** Every call that a model made in the run, in any role. */
+export function allCalls({ conversations }: RunState) {
+  return [...conversations.values()].flatMap(({ turns }) => turns.flatMap(({ parts }) => callsOf(parts)));
 }
 
 /** The only turn that may have calls which Milepost has still to run. */

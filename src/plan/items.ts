@@ -1,5 +1,6 @@
 /** `for_each`: one entry of a plan stands for a subtask for each file that a glob matches. */
 import { posix } from "node:path";
+import { literalPattern } from "../text/escapes.ts";
 import { quotedForShell } from "../text/plain.ts";
 import type { Check, Plan, ReportSection, Subtask } from "./plan.ts";
 
@@ -47,7 +48,7 @@ function forShell(value: string, before: string): string {
 
 const SPELLINGS: Record<string, Parameters<typeof fill>[2]> = {
   run: forShell,
-  pattern: (value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"),
+  pattern: literalPattern,
 };
 
 export function checkFor(check: Check, item: string): Check {

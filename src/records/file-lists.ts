@@ -1,6 +1,6 @@
 import { howChanged, isUnsure } from "../journal/changes.ts";
-import type { RunState } from "../journal/state.ts";
-import { callsOf, runsCommand } from "../model/model.ts";
+import { allCalls, type RunState } from "../journal/state.ts";
+import { runsCommand } from "../model/model.ts";
 import { isTestFile } from "../text/test-files.ts";
 
 const CHANGE_WORDS = { created: "added", changed: "changed", deleted: "removed" } as const;
@@ -31,8 +31,7 @@ function isMaterial(path: string): boolean {
 }
 
 function commandsOf(state: RunState): string {
-  return [...state.conversations.values()]
-    .flatMap(({ turns }) => turns.flatMap(({ parts }) => callsOf(parts)))
+  return allCalls(state)
     .filter(runsCommand)
     .flatMap((call) => Object.values(call.arguments ?? {}))
     .join("\n");

@@ -1,6 +1,7 @@
 /** A report is one file, in a folder of its own, so what its sections point to has to be said anew. */
 import { posix } from "node:path";
 import { shownPath } from "../system/raw-names.ts";
+import { percentDecoded } from "../text/escapes.ts";
 import { replaceOutsideCode } from "./inert.ts";
 import { inline } from "./markdown.ts";
 
@@ -21,14 +22,6 @@ export function linkTo(path: string, locate: Locate): string {
   return `[${labelOf(path)}](${asAddress(locate(path))})`;
 }
 
-export function decoded(address: string): string {
-  try {
-    return decodeURIComponent(address);
-  } catch {
-    return address;
-  }
-}
-
 /** An address that follows `](` or a definition's label, with what leads up to it. */
 const ADDRESS =
   /(\]\([ \t]*|^ {0,3}\[(?!\^)[^\]\n]+\]:[ \t]*)(<[^<>\n]+>|(?:[^\s()<>]|\([^\s()]*\))+)(?=\s*[)"'(]|[ \t]*$)/gm;
@@ -38,7 +31,10 @@ export function withLinksMoved(markdown: string, from: string, locate: Locate, e
   return replaceOutsideCode(markdown, ADDRESS, ([whole, lead, address = ""]) => {
     const [, written = "", rest = ""] = /^([^#?]*)(.*)$/.exec(address.replace(/^<|>$/g, "")) ?? [];
     if (written === "" || /^([/\\]|[^/]*[:&])/.test(written)) return whole;
-    const [beside, atRoot] = [posix.join(posix.dirname(from), decoded(written)), posix.normalize(decoded(written))];
+    const [beside, atRoot] = [
+      posix.join(posix.dirname(from), percentDecoded(written)),
+      posix.normalize(percentDecoded(written)),
+    ];
     const path = !exists(beside) && exists(atRoot) ? atRoot : beside;
     return `${lead}${asAddress(locate(path))}${rest.replaceAll(" ", "%20")}`;
   });

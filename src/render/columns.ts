@@ -1,7 +1,6 @@
 import { textWidth, wordsIn } from "../documents/text-width.ts";
+import { sum } from "../text/amounts.ts";
 import { plainText, type Table } from "./content.ts";
-
-const sum = (numbers: number[]) => numbers.reduce((a, b) => a + b, 0);
 
 /**
  * Shares `room` among a table's columns. Short columns get all that they need, so no figure wraps, and long ones share

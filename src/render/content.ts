@@ -99,3 +99,8 @@ export function fitted(
   const scale = Math.min(most, box.width / width, box.height / height);
   return { width: width * scale, height: height * scale };
 }
+
+/** A short table stays on one page, and a long one leaves no row alone at either end. */
+export function staysWithNextRow(row: number, rows: number): boolean {
+  return row < rows - 1 && (rows <= 12 || row < 2 || row === rows - 2);
+}

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
-import { basename, join, relative, resolve, sep } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { ChangeTracker } from "../changes/tracker.ts";
 import { type Left, planUndo, type UndoChoice, type UndoPlan, type UndoSource } from "../changes/undo-plan.ts";
 import { planRedo, takeRedoSteps, takeSteps } from "../changes/undo-steps.ts";
@@ -7,12 +7,11 @@ import { kindOf } from "../checks/kinds.ts";
 import { UsageError } from "../errors.ts";
 import { changeBetween } from "../journal/changes.ts";
 import { type Journal, loadState, reopenJournal, scratchJournal } from "../journal/journal.ts";
-import type { RunState } from "../journal/state.ts";
+import { allCalls, type RunState } from "../journal/state.ts";
 import { latestRun, type StateFolder } from "../journal/state-folder.ts";
-import { callsOf } from "../model/model.ts";
 import { quotedForShell } from "../text/plain.ts";
 import { allChecks } from "../verify/due-checks.ts";
-import { isWithin, realPath } from "../workspace/paths.ts";
+import { realPath, spelledFrom } from "../workspace/paths.ts";
 import { openVersions } from "../workspace/versions.ts";
 import type { Place } from "./options.ts";
 import { type Located, locate, whileLocked } from "./place.ts";
@@ -35,7 +34,7 @@ export interface Undone extends UndoPlan {
 
 /** Where commands may have changed files that the record does not have. */
 function blindSpots(state: RunState): Left[] {
-  const calls = [...state.conversations.values()].flatMap(({ turns }) => turns.flatMap(({ parts }) => callsOf(parts)));
+  const calls = allCalls(state);
   const ranCommands =
     calls.some(({ name }) => name === "shell") || allChecks(state).some((check) => kindOf(check)?.needs === "shell");
   const unwatched = (ranCommands ? state.unwatched : []).map((folder) => ({
@@ -51,7 +50,7 @@ function chosenPaths({ root }: Located, state: RunState, given: string[]): strin
   const changed = [...state.changes.keys(), ...state.changedFolders.keys(), ...state.restored];
   return given.map((path) => {
     const spellings = [resolve(root, path), resolve(realPath("."), path)].map((absolute) =>
-      isWithin(root, absolute) ? relative(root, absolute).replaceAll(sep, "/") || "." : absolute,
+      spelledFrom(root, absolute),
     );
     const known = spellings.find((each) => each === "." || changed.some((name) => `${name}/`.startsWith(`${each}/`)));
     if (known === undefined)

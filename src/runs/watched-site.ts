@@ -1,8 +1,6 @@
 import type { ChangeTracker } from "../changes/tracker.ts";
-import { warnOnce } from "../changes/warnings.ts";
+import { warnOfGit, warnOnce } from "../changes/warnings.ts";
 import type { Journal } from "../journal/journal.ts";
-import { firstFew } from "../text/amounts.ts";
-import { brief } from "../text/clip.ts";
 import { followGit } from "../workspace/git/activity.ts";
 import type { CommandOptions } from "../workspace/sandbox/confined.ts";
 import type { CommandResult, Shell } from "../workspace/shell.ts";
@@ -15,8 +13,6 @@ interface Watchers {
   afterCommand?(): void;
 }
 
-const MAX_GIT_STEPS = 10;
-
 /** Tells the user of commits, switches and stashes. What git does between commands, or beside a server, is theirs. */
 function gitReporter({ workspace }: Site, journal: Journal) {
   let news: (() => string[]) | undefined;
@@ -28,9 +24,8 @@ function gitReporter({ workspace }: Site, journal: Journal) {
       return await run();
     } finally {
       running--;
-      const steps = news?.().map((step) => brief(step)) ?? [];
       const who = subtask === undefined ? "A check" : `Subtask "${subtask}"`;
-      if (steps.length > 0) warnOnce(journal, `${who} used git: ${firstFew(steps, MAX_GIT_STEPS)}.`);
+      warnOfGit(journal, who, news?.() ?? []);
     }
   };
 }

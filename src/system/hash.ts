@@ -26,3 +26,8 @@ export async function hashStream(
 export function gitBlobId(chunks: AsyncIterable<Uint8Array> | Uint8Array[], size: number): Promise<string> {
   return hashStream(chunks, createHash("sha1").update(`blob ${size}\0`));
 }
+
+/** How a page's Content-Security-Policy names an inline script or style. */
+export function policyHash(source: string): string {
+  return `sha256-${createHash("sha256").update(source).digest("base64")}`;
+}

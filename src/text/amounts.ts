@@ -41,3 +41,7 @@ export function firstFew(items: string[], max: number, rest = (count: string): s
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+export function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}

@@ -6,7 +6,7 @@ import { isUnkept } from "../journal/changes.ts";
 import type { RunState } from "../journal/state.ts";
 import { overlap } from "../plan/graph.ts";
 import { digest } from "../system/hash.ts";
-import { NOISE } from "../workspace/list.ts";
+import { isInNoise } from "../workspace/list.ts";
 import { hashFile } from "../workspace/versions.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -62,6 +62,6 @@ export function madeByThisRun(state: RunState, workspace: Workspace, path: strin
   const folders = foldersAbove(relative).flatMap((folder) => state.changedFolders.get(`${folder}/`) ?? []);
   if (folders.some(({ original, latest }) => original.hash === null && isUnkept(latest))) return true;
   // The record does not look into the folders that tools make, so there a file's time has to tell.
-  const isOutOfSight = relative.split("/").some((name) => NOISE.includes(name));
+  const isOutOfSight = isInNoise(relative);
   return isOutOfSight && (stats?.mtimeMs ?? 0) > Date.parse(state.startedAt);
 }

@@ -1,6 +1,6 @@
 import { bytesBeforeRun } from "../changes/earlier.ts";
 import { type ChangeRecord, howChanged } from "../journal/changes.ts";
-import { NOISE } from "../workspace/list.ts";
+import { isInNoise } from "../workspace/list.ts";
 import { isRunnerSettings } from "./yardstick.ts";
 
 /** A file that some work has changed. */
@@ -22,7 +22,7 @@ export function changesOf(
     if (!isWanted(record)) return [];
     const how = howChanged(record);
     const isBuilt = record.ignored && how === "created" && !isRunnerSettings(path);
-    if (!how || isBuilt || path.split("/").some((name) => NOISE.includes(name))) return [];
+    if (!how || isBuilt || isInNoise(path)) return [];
     async function before() {
       const earlier = await bytesBeforeRun(source, path);
       return earlier.was === "file" ? earlier.bytes : earlier.was === "absent" ? null : undefined;

@@ -7,6 +7,7 @@ import { messageOf } from "../errors.ts";
 import type { Check, Plan, Subtask } from "../plan/plan.ts";
 import { planProblems } from "../plan/rules.ts";
 import { type Parsed, parsePlan } from "../plan/schema.ts";
+import { literalPattern } from "../text/escapes.ts";
 import { isWithin } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -20,7 +21,7 @@ export function isRecord({ root, reserved }: Workspace, path: string): boolean {
 /** Why a command would check the user's own files in place of the branch's, if it would. */
 export function wrongCopyProblem(command: string, { usersCopy, workspace }: CheckSite): string | undefined {
   if (usersCopy === undefined) return undefined;
-  const named = new RegExp(`(?<=^|[\\s"'=:(<>])${usersCopy.replace(/\W/g, "\\$&")}(?![\\w.-])[^\\s"':;&|)]*`, "g");
+  const named = new RegExp(`(?<=^|[\\s"'=:(<>])${literalPattern(usersCopy)}(?![\\w.-])[^\\s"':;&|)]*`, "g");
   const opened = [...workspace.allowRead, ...workspace.allowWrite].filter((folder) => !isWithin(folder, usersCopy));
   const path = command.match(named)?.find((each) => !opened.some((folder) => isWithin(folder, each)));
   return path && `it names ${path}, where the work on a branch does not show. Use a path relative to the workspace.`;

@@ -2,11 +2,10 @@ import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { messageOf } from "../errors.ts";
 import { type Entry, JOURNAL_FORMAT } from "../journal/events.ts";
 import { apply, initialState } from "../journal/fold.ts";
-import { asAppended, decodeLine } from "../journal/lines.ts";
+import { asAppended, entriesIn } from "../journal/lines.ts";
 import type { RunState } from "../journal/state.ts";
 import { emptyHistory, type History, remember } from "./history.ts";
 
-const NEWLINE = 0x0a;
 /** Enough of a line's end to hold its checksum. */
 const ENDING_BYTES = 24;
 
@@ -61,14 +60,12 @@ function takeIn(cursor: Cursor, entry: Entry | undefined): void {
 
 function takeLines(cursor: Cursor, path: string, bytes: Buffer): void {
   let start = 0;
-  for (let end = bytes.indexOf(NEWLINE); end !== -1; end = bytes.indexOf(NEWLINE, start)) {
-    const entry = decodeLine(bytes.subarray(start, end));
-    if (!entry && end === bytes.length - 1) break;
+  for (const { entry, next } of entriesIn(bytes)) {
     takeIn(cursor, entry && asAppended(entry, path, cursor.state?.rounds));
     cursor.lines += 1;
-    cursor.bytes += end + 1 - start;
-    cursor.ending = Buffer.from(bytes.subarray(end + 1 - ENDING_BYTES, end + 1));
-    start = end + 1;
+    cursor.bytes += next - start;
+    cursor.ending = Buffer.from(bytes.subarray(next - ENDING_BYTES, next));
+    start = next;
   }
   if (!cursor.state) throw damageAt(1);
 }

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { policyHash } from "../system/hash.ts";
 import { plain } from "../text/plain.ts";
 
 const ICON =
@@ -16,7 +16,7 @@ function asset(name: string): string {
 }
 
 function allowByHash(source: string): string {
-  return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+  return `'${policyHash(source)}'`;
 }
 
 /** JSON with no control characters in its strings, and no `<` that could end the element that holds it. */

@@ -22,6 +22,11 @@ export const NOISE = [
   ".tox",
 ];
 
+/** Whether a path, written with slashes, is or lies in {@link NOISE}. */
+export function isInNoise(path: string): boolean {
+  return path.split("/").some((name) => NOISE.includes(name));
+}
+
 /** The {@link NOISE} that a listing or a search leaves out: all that its pattern does not name. */
 export function ignoredFor(pattern: string): string[] {
   return NOISE.filter((name) => !pattern.includes(name));

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { sharedStart } from "../text/shared-start.ts";
 import { spellingKey } from "./spelling.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -7,8 +8,7 @@ const MAX_NEAR = 5;
 
 /** Whether one slip of the keys makes `a` into `b`: a letter added, lost or wrong, or two swapped. */
 function oneSlipApart(a: string, b: string): boolean {
-  let same = 0;
-  while (same < a.length && a[same] === b[same]) same++;
+  const same = sharedStart(a, b);
   const [x, y] = [a.slice(same), b.slice(same)];
   const swapped = x[0] === y[1] && x[1] === y[0] && x.slice(2) === y.slice(2);
   return swapped || x.slice(1) === y || x === y.slice(1) || x.slice(1) === y.slice(1);

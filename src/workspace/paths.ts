@@ -1,5 +1,5 @@
 import { readlinkSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, parse, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, parse, relative, sep } from "node:path";
 import { Refusal } from "../errors.ts";
 import { entryAt } from "../system/files.ts";
 
@@ -8,6 +8,11 @@ const MAX_LINKS = 40;
 /** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+/** A path as the journal and the tools spell it: from `root` with slashes, or absolute if it lies outside. */
+export function spelledFrom(root: string, absolute: string): string {
+  return isWithin(root, absolute) ? relative(root, absolute).replaceAll(sep, "/") || "." : absolute;
 }
 
 export interface Link {

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { messageOf, Refusal } from "../errors.ts";
 import { entryAt } from "../system/files.ts";
+import { literalPattern } from "../text/escapes.ts";
 import { readable } from "./list.ts";
 import { isWithin, realPath } from "./paths.ts";
 import { type Environment, type ProcessResult, runProcess } from "./process/run.ts";
@@ -66,7 +67,7 @@ async function inCopy<T>(workspace: Workspace, { replace }: ScratchOptions, acti
 /** With no sandbox, the command starts in the copy, and nothing keeps it there. */
 export function unconfinedScratch(workspace: Workspace, env: Environment): ScratchRunner {
   // A goal may spell out the workspace's path, and a model then writes it in its commands.
-  const own = new RegExp(`(?<![\\w./-])${workspace.root.replace(/\W/g, "\\$&")}(?![\\w.-])`, "g");
+  const own = new RegExp(`(?<![\\w./-])${literalPattern(workspace.root)}(?![\\w.-])`, "g");
   const moved = (argv: string[], cwd: string) => argv.map((word) => word.replace(own, () => cwd));
   return (argv, options) =>
     inCopy(workspace, options, (cwd) =>

@@ -7,7 +7,7 @@ import { dotGitFor } from "./git/controls.ts";
 import { credentialsIn, OUTPUT_FOLDER } from "./guarded.ts";
 import { settingsGuards } from "./guards.ts";
 import { listFiles } from "./list.ts";
-import { ignoresCase, isWithin, realPath } from "./paths.ts";
+import { ignoresCase, isWithin, realPath, spelledFrom } from "./paths.ts";
 import { asOnDisk } from "./spelling.ts";
 
 export interface WorkspacePath {
@@ -101,7 +101,7 @@ export function confine(places: WorkspaceOptions, foldCase: boolean): Workspace[
     const shown = isWithin(output, real) ? join(outputAlias, relative(output, real)) : real;
     return {
       absolute: real,
-      relative: isWithin(root, shown) ? relative(root, shown).replaceAll(sep, "/") || "." : shown,
+      relative: spelledFrom(root, shown),
     };
   };
 }

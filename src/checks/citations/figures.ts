@@ -1,4 +1,6 @@
 /** Figures in running text, and whether one of them stands in a source. */
+
+import { sum } from "../../text/amounts.ts";
 import { AMOUNT, type Amount, APPROXIMATELY, amountOf } from "../amount.ts";
 import { withPlainDigits } from "../numerals.ts";
 import { type Period, periodBefore, TIME_UNIT } from "./periods.ts";
@@ -111,11 +113,9 @@ export function isAmong(figure: Figure, numbers: Amount[], bareShares: boolean):
   );
 }
 
-const total = (values: number[]) => values.reduce((sum, value) => sum + value, 0);
-
 /** Whether a figure is the sum or the mean of some values. */
 export function isAggregate({ readings }: Figure, values: number[]): boolean {
-  const results = values.length > 1 ? [total(values), total(values) / values.length] : [];
+  const results = values.length > 1 ? [sum(values), sum(values) / values.length] : [];
   return readings.some((claim) => results.some((result) => isValue(claim, Math.abs(result))));
 }
 

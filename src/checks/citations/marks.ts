@@ -1,4 +1,6 @@
 /** Finds the citations in a piece of text, however they are written. */
+
+import { literalPattern, percentDecoded } from "../../text/escapes.ts";
 import { leadingLocator, readLocator, withoutPlaces } from "./locator.ts";
 
 export interface Citation {
@@ -30,8 +32,6 @@ const SPEAKS = /^[`*_]* (says|states|reports|shows|lists|gives|quotes|notes|puts
 const FIRST_MARK = 0xf0000;
 export const MARK = /[\u{f0000}-\u{ffffd}]/gu;
 
-export const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-
 export class CitationMarks {
   readonly all: Citation[] = [];
   private readonly name: RegExp;
@@ -39,7 +39,7 @@ export class CitationMarks {
 
   /** `fileNames` are files that the text mentions. They may hold spaces, and have any extension. */
   constructor(fileNames: string[]) {
-    const known = fileNames.toSorted((a, b) => b.length - a.length).map(escaped);
+    const known = fileNames.toSorted((a, b) => b.length - a.length).map(literalPattern);
     const file = [...known, `[\\p{L}\\p{N}_.%-]{1,120}\\.(?:${EXTENSIONS})`].join("|");
     this.name = new RegExp(`${URL}|(?<![\\p{L}\\p{N}_./-])${FOLDERS}(?:${file})(?![a-z\\d])`, "giu");
   }
@@ -105,9 +105,9 @@ export class CitationMarks {
     const [source = "", fragment = ""] = target.split("#");
     const following = leadingLocator(after);
     const words = label.replace(this.name, "");
-    const place = `${words} #${decoded(fragment)} ${following}`;
+    const place = `${words} #${percentDecoded(fragment)} ${following}`;
     const lead = input.slice(Math.max(0, index - 20), index) + label;
-    const mark = this.add(/^https?:/.test(source) ? source : decoded(source), place, CALCULATED.test(lead));
+    const mark = this.add(/^https?:/.test(source) ? source : percentDecoded(source), place, CALCULATED.test(lead));
     return {
       text: (/^\W*\d{1,2}\W*$/.test(words) && !words.includes("%") ? "" : claimIn(words, source)) + mark,
       taken: following.length,
@@ -175,14 +175,6 @@ export class CitationMarks {
 /** In "offer.pdf (p. 2)", the brackets belong to the name. */
 function followsName(text: string, at: number): boolean {
   return /\w\.\w{2,8}[`*_,]* ?$/.test(text.slice(Math.max(0, at - 20), at));
-}
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }
 
 const PART_OF_A_REFERENCE =

@@ -1,9 +1,9 @@
 import { columnIndex, columnName } from "../../documents/cells.ts";
 import { Refusal } from "../../errors.ts";
 import { counted } from "../../text/amounts.ts";
+import { literalPattern } from "../../text/escapes.ts";
 import { listed, quoted } from "../result.ts";
 import { type Locator, readLocator, within } from "./locator.ts";
-import { escaped } from "./marks.ts";
 import { rowsText, type Source, wholeSheet } from "./sources.ts";
 
 /** The part of a source that a citation points at. */
@@ -22,7 +22,7 @@ const rangesText = (ranges: Locator["pages"]) =>
 const HEADING_ROWS = 3;
 
 function inSheets(source: Source & { kind: "sheets" }, written: string): Place {
-  const mention = (name: string) => new RegExp(`(?<![\\p{L}\\d])${escaped(name)}(?![\\p{L}\\d])`, "iu");
+  const mention = (name: string) => new RegExp(`(?<![\\p{L}\\d])${literalPattern(name)}(?![\\p{L}\\d])`, "iu");
   const named = source.sheets
     .filter(({ name }) => name !== "" && mention(name).test(written))
     .sort((a, b) => b.name.length - a.name.length)[0];

@@ -1,8 +1,8 @@
 /** Takes lines from the keyboard while the live view is drawn. The terminal echoes nothing: the view shows the draft. */
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { createInterface, type Interface } from "node:readline";
 import { Writable } from "node:stream";
+import { processStat } from "../../system/process-stat.ts";
 
 /** Lines that come this close together were pasted, and are one text. */
 const PASTE_MS = 50;
@@ -13,8 +13,7 @@ function isInForeground(): boolean {
   try {
     if (process.platform === "win32") return true;
     if (process.platform === "linux") {
-      const stat = readFileSync("/proc/self/stat", "utf8");
-      const [, , group, , , foreground] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+      const [, , group, , , foreground] = processStat("self");
       return group === foreground;
     }
     return execFileSync("ps", ["-o", "stat=", "-p", String(process.pid)], { encoding: "utf8" }).includes("+");

@@ -1,4 +1,6 @@
 /** The functions that work on ranges. They are not formula.js's, which add text to sums and misread criteria. */
+
+import { sum } from "../../text/amounts.ts";
 import {
   asNumber,
   asText,
@@ -29,7 +31,6 @@ export function numbersOf(args: Result[]): number[] {
   );
 }
 
-const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);
 const mean = (numbers: number[]) => (numbers.length > 0 ? sum(numbers) / numbers.length : fault("#DIV/0!"));
 const most = (numbers: number[]) => numbers.reduce((a, b) => Math.max(a, b), numbers[0] ?? 0);
 const least = (numbers: number[]) => numbers.reduce((a, b) => Math.min(a, b), numbers[0] ?? 0);

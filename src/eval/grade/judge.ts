@@ -1,5 +1,6 @@
 import { type Message, type Model, needsGuidance, textOf } from "../../model/model.ts";
 import { addUsage, estimateTokens, NO_USAGE } from "../../model/usage.ts";
+import { sum } from "../../text/amounts.ts";
 import { clip } from "../../text/clip.ts";
 import type { Trace } from "../proxy/trace.ts";
 import { type AnswerForm, DIMENSIONS } from "./answer-form.ts";
@@ -120,8 +121,4 @@ function merge(parts: Judged[], { quality: source }: AnswerForm) {
     notes: parts.map(({ notes }, index) => (parts.length > 1 ? `Part ${index + 1}: ${notes}` : notes)).join("\n"),
     parts: parts.length,
   };
-}
-
-function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }

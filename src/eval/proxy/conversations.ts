@@ -1,5 +1,6 @@
 import type { ToolSpec } from "../../model/model.ts";
 import { hashJson } from "../../system/hash.ts";
+import { sharedStart } from "../../text/shared-start.ts";
 import { argumentObject } from "./json.ts";
 import { type Answer, imagesOf, type ModelCall, type Turn } from "./trace.ts";
 
@@ -146,12 +147,6 @@ function withoutRepeats(added: Turn[], turns: Turn[], conversation: Conversation
     const position = echo.calls.findIndex((call) => call.id === turn.callId);
     return { ...turn, callId: conversation.lastAnswer?.calls[position]?.id ?? turn.callId };
   });
-}
-
-function sharedStart(a: ArrayLike<string>, b: ArrayLike<string>): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length += 1;
-  return length;
 }
 
 /** Blind to what harnesses change when they send an answer back: ids, reasoning, and the spacing of JSON. */

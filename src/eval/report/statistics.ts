@@ -1,3 +1,4 @@
+import { sum } from "../../text/amounts.ts";
 import { roundScore } from "../grade/judgement.ts";
 
 /** The known scores of one harness and model, by task. */
@@ -8,7 +9,7 @@ export type Estimate = ReturnType<typeof estimateFrom>;
 type Spread = ReturnType<typeof spreadOf>;
 
 export function mean(values: number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
+  return sum(values) / values.length;
 }
 
 /** Repeats of a task are not independent, so each task gives one value. Null if no score is known. */

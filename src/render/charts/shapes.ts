@@ -1,5 +1,6 @@
 /** A chart as plain shapes, for the formats that have no charts of their own. Sizes are in points, and y grows downwards. */
 import { textWidth } from "../../documents/text-width.ts";
+import { sum } from "../../text/amounts.ts";
 import { clip } from "../../text/clip.ts";
 import { ACCENTS, COLORS } from "../colors.ts";
 import { type Chart, formatted, labelsItsBars } from "./chart.ts";
@@ -190,7 +191,7 @@ function lines({ type, stacked }: Chart, spans: ReturnType<typeof spansOf>, { pl
 
 function pie({ series }: Chart, { left, top, right, bottom }: Frame): Shape[] {
   const values = series[0]?.values.map((value) => value ?? 0) ?? [];
-  const total = values.reduce((a, b) => a + b, 0) || 1;
+  const total = sum(values) || 1;
   const [x, y, radius] = [(left + right) / 2, (top + bottom) / 2, (bottom - top) / 2 - 16];
   const at = (share: number, reach = radius) =>
     [x + reach * Math.sin(share * 2 * Math.PI), y - reach * Math.cos(share * 2 * Math.PI)] as const;

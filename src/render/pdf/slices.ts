@@ -1,9 +1,20 @@
 /** Turns blocks of content into slices that can be drawn. Sizes are in points. */
+
+import { sum } from "../../text/amounts.ts";
 import type { Chart } from "../charts/chart.ts";
 import { chartShapes } from "../charts/shapes.ts";
 import { COLORS } from "../colors.ts";
 import { TOO_WIDE, tableLayout } from "../columns.ts";
-import { type Block, type Content, fitted, plainText, type Run, type Supplies, type Table } from "../content.ts";
+import {
+  type Block,
+  type Content,
+  fitted,
+  plainText,
+  type Run,
+  type Supplies,
+  staysWithNextRow,
+  type Table,
+} from "../content.ts";
 import { runsRightToLeft } from "../direction.ts";
 import type { TextStyle, Typesetter } from "./lines.ts";
 import type { Slice } from "./pages.ts";
@@ -190,7 +201,7 @@ export class Slicer {
     if (tight) this.#supplies.remark(TOO_WIDE);
     const rows = table.rows.map((row, at) => {
       const cells = row.map((runs, which) => {
-        const [from, width = 0] = [widths.slice(0, which).reduce((a, b) => a + b, 0), widths[which]];
+        const [from, width = 0] = [sum(widths.slice(0, which)), widths[which]];
         const x = column.x + (this.#content.rightToLeft ? column.width - from - width : from) + padding;
         return this.text(
           runs,
@@ -198,7 +209,7 @@ export class Slicer {
           { size, before: 0, align: table.align[which], color: at === 0 ? "FFFFFF" : undefined },
         );
       });
-      const staysOn = at < table.rows.length - 1 && (table.rows.length <= 12 || at < 2 || at === table.rows.length - 2);
+      const staysOn = staysWithNextRow(at, table.rows.length);
       return this.#row(
         cells,
         column,

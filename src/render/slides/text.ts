@@ -1,6 +1,7 @@
 /** Text and tables on a slide. */
 import type { Box } from "../../documents/slides/inheritance.ts";
 import { linesTaken } from "../../documents/text-width.ts";
+import { sum } from "../../text/amounts.ts";
 import { tableLayout } from "../columns.ts";
 import { type Block, type Content, plainText, type Run, type Table } from "../content.ts";
 import { byDirection, runsRightToLeft } from "../direction.ts";
@@ -132,12 +133,9 @@ export class SlideText {
       );
       const least = lines.map((count) => count * size * 1.2 + size * 0.8);
       // A short table spreads out a little.
-      const spare = Math.max(
-        0,
-        Math.min(size * 0.7, (box.height - 1 - least.reduce((a, b) => a + b, 0)) / least.length),
-      );
+      const spare = Math.max(0, Math.min(size * 0.7, (box.height - 1 - sum(least)) / least.length));
       const heights = least.map((each) => each + spare);
-      return { widths, size, padding, tight, heights, height: heights.reduce((a, b) => a + b, 0) };
+      return { widths, size, padding, tight, heights, height: sum(heights) };
     });
     const { widths, size, padding, heights, height } =
       tried.find((each) => !each.tight && each.height <= box.height) ?? (tried.at(-1) as (typeof tried)[number]);

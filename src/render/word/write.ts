@@ -9,6 +9,7 @@ import {
   type Picture,
   type Run,
   type Supplies,
+  staysWithNextRow,
   type Table,
   withTitle,
 } from "../content.ts";
@@ -239,9 +240,7 @@ class WordWriter {
         : table.totals.has(at) && !tableStyle
           ? `<w:tcBorders>${border("top", 8, accent)}</w:tcBorders>${shading(COLORS.tint)}`
           : "";
-      // A short table stays on one page, and a long one leaves no row alone at either end.
-      const keepsWithNext =
-        at < table.rows.length - 1 && (table.rows.length <= 12 || at < 2 || at === table.rows.length - 2);
+      const keepsWithNext = staysWithNextRow(at, table.rows.length);
       const look = (isHeader ? w("color", "FFFFFF") : "") + (points < 10 ? size(points) : "");
       const cells = row.map((runs, column) => {
         const paragraph = this.#paragraph(runs, {

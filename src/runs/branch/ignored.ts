@@ -9,12 +9,12 @@ import type { Journal } from "../../journal/journal.ts";
 import type { Subtask } from "../../plan/plan.ts";
 import { entryAt, isFile } from "../../system/files.ts";
 import { fieldsOf } from "../../workspace/git/git.ts";
-import { NOISE } from "../../workspace/list.ts";
+import { isInNoise } from "../../workspace/list.ts";
 import type { OpenBranch } from "./open.ts";
 
 async function ignoredAmong(paths: string[], worktree: Worktree): Promise<string[]> {
   const folder = relative(worktree.top, worktree.root);
-  const isWork = (path: string) => !isAbsolute(path) && !path.split("/").some((name) => NOISE.includes(name));
+  const isWork = (path: string) => !isAbsolute(path) && !isInNoise(path);
   const names = paths.filter(isWork).map((path) => `./${join(folder, path)}\0`);
   if (names.length === 0) return [];
   const ignored = await worktree.git(["check-ignore", "-z", "--stdin"], names.join(""), exitsWithOne);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { UsageError } from "../../errors.ts";
+import { literalPattern } from "../../text/escapes.ts";
 import { mapValues } from "../../text/json.ts";
 import type { Environment } from "../../workspace/process/run.ts";
 
@@ -57,7 +58,7 @@ export function filterTools<T extends { name: string }>(
   { includeTools, excludeTools = [] }: McpServer,
 ): T[] {
   const matches = (pattern: string, { name }: T) =>
-    new RegExp(`^${pattern.replace(/[^\w*]/g, "\\$&").replaceAll("*", ".*")}$`).test(name);
+    new RegExp(`^${pattern.split("*").map(literalPattern).join(".*")}$`).test(name);
   const included = tools.filter((tool) => includeTools?.some((pattern) => matches(pattern, tool)) ?? true);
   if (includeTools?.length && included.length === 0) {
     throw new UsageError(

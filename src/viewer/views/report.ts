@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { messageOf } from "../../errors.ts";
-import { decoded } from "../../records/links.ts";
 import { RECORD_MARK } from "../../records/markdown.ts";
 import { renderReport } from "../../records/report-record.ts";
 import type { ReportSource } from "../../records/report-source.ts";
+import { percentDecoded } from "../../text/escapes.ts";
 import { type FileBrief, type Html, linkTo } from "../documents.ts";
 import { renderMarkdown, type Surroundings } from "../markdown.ts";
 import { asPicture } from "./contents.ts";
@@ -23,7 +23,7 @@ export function surroundingsOf({ run, files, load }: Shelf, dir: string): Surrou
   let room = MAX_PICTURE_CHARS;
   function fileAt(address: string): FileBrief | undefined {
     byPath ??= new Map(files().map((file) => [file.path, file]));
-    const path = URL.canParse(address) ? "" : decoded(address.replace(/[#?].*/s, ""));
+    const path = URL.canParse(address) ? "" : percentDecoded(address.replace(/[#?].*/s, ""));
     return byPath.get(posix.join(dir, path)) ?? byPath.get(posix.normalize(path));
   }
   return {

@@ -5,6 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { entryAt, isFile } from "../../system/files.ts";
 import { type Guard, isPlaceholder } from "../guarded.ts";
 import { findProgram } from "../sandbox/sandbox.ts";
+import { withoutGitVariables } from "./git.ts";
 
 /** Each with what git takes to mean nothing. A `commondir` of "." leads to the folder itself; an empty one is fatal. */
 const OWN: Record<string, Guard["placeholder"]> = { commondir: ".\n", "config.worktree": "" };
@@ -53,8 +54,7 @@ function askForNamed(dotGit: string, distrusted: string): Guard[] {
   const git = findProgram("git", process.env, distrusted);
   if (!git) return [];
   const top = dirname(dotGit);
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_"));
-  const options = { cwd: top, env: { ...Object.fromEntries(inherited), GIT_DIR: dotGit }, stdio: "pipe" } as const;
+  const options = { cwd: top, env: { ...withoutGitVariables(process.env), GIT_DIR: dotGit }, stdio: "pipe" } as const;
   const pattern = "^(core\\.hookspath|include(if\\..*)?\\.path)$";
   try {
     const found = execFileSync(git, ["config", "-z", "--show-origin", "--path", "--get-regexp", pattern], options);

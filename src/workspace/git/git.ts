@@ -11,12 +11,15 @@ const START_NOTHING = ["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/
 /** Gives the command's standard output, and rejects if it exits with a code other than 0 and those of `isSuccess`. */
 export type Git = (args: string[], input?: string | Buffer, isSuccess?: (code: unknown) => boolean) => Promise<Buffer>;
 
+export function withoutGitVariables(env: Environment): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith("GIT_")));
+}
+
 /** Runs git in `root`, with none of the `GIT_*` variables that this process inherited. Undefined without git. */
 export function gitIn(root: string, variables: Environment = {}): Git | undefined {
   const program = findProgram("git", process.env, root);
   if (!program) return undefined;
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_"));
-  const env = { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: "0", ...variables };
+  const env = { ...withoutGitVariables(process.env), GIT_OPTIONAL_LOCKS: "0", ...variables };
   const options = { cwd: root, env, encoding: "buffer", maxBuffer: 2 ** 30, timeout: TIME_LIMIT_MS } as const;
   return (args, input = "", isSuccess = () => false) =>
     new Promise((resolve, reject) => {

@@ -1,6 +1,7 @@
 import { type ChildProcessByStdio, spawn } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import type { Writable } from "node:stream";
+import { processStat } from "../../system/process-stat.ts";
 
 /** Kills a session's leader and its process group and, on Linux, every process of the session or descended from one. */
 export function endTree(leader: number, others: number[] = []): void {
@@ -45,8 +46,7 @@ export function treeOf(leader: number): number[] {
 function describe(name: string): { pid: number; parent: number; session: number }[] {
   if (!/^\d+$/.test(name)) return [];
   try {
-    const stat = readFileSync(`/proc/${name}/stat`, "latin1");
-    const [, parent, , session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    const [, parent, , session] = processStat(Number(name));
     return [{ pid: Number(name), parent: Number(parent), session: Number(session) }];
   } catch {
     return [];

@@ -52,11 +52,14 @@ function bubblewrap(bwrap: string, nsenter: string | undefined): Sandbox {
   return { name: "bubblewrap", wrap, openLoopback };
 }
 
+/** The folders of the PATH, but for those that depend on where a command runs. */
+export function programFolders(env: Environment): string[] {
+  return (env.PATH ?? "/usr/bin:/bin").split(delimiter).filter(isAbsolute);
+}
+
 /** The first program of this name on the PATH that does not lie below `distrusted`. */
 export function findProgram(name: string, env: Environment, distrusted?: string): string | undefined {
-  return (env.PATH ?? "/usr/bin:/bin")
-    .split(delimiter)
-    .filter(isAbsolute)
+  return programFolders(env)
     .map((folder) => join(folder, name))
     .find((path) => existsSync(path) && !(distrusted && isWithin(distrusted, realPath(path))));
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { entryAt } from "../../system/files.ts";
-import { gitIn } from "../git/git.ts";
+import { fieldsOf, gitIn } from "../git/git.ts";
 import { repositoryOf } from "../git/repository.ts";
 
 const COMMITS_SHOWN = 3;
@@ -44,7 +44,7 @@ export async function gitStateOf(root: string): Promise<GitState | null | undefi
     ".",
   ]).catch(() => undefined);
   if (!status) return null;
-  const [head = "", ...changes] = status.toString().split("\0").slice(0, -1);
+  const [head = "", ...changes] = fieldsOf(status);
   return {
     branch: head.includes("(no branch)") ? undefined : /^## (?:No commits yet on )?(.+?)(?:\.\.\.|$)/.exec(head)?.[1],
     commits: log.split("\n").filter(Boolean),

@@ -1,8 +1,9 @@
 /** What commands can use, found from files alone: starting each program to ask would delay the run. */
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { realOnDisk } from "../paths.ts";
 import type { Environment } from "../process/run.ts";
+import { programFolders } from "../sandbox/sandbox.ts";
 
 /** Those that models reach for, and so waste a turn on if they are missing. */
 const LIKELY = ["git", "python3", "python", "pip", "node", "npm", "gcc", "make", "go", "cargo", "java", "curl", "jq"];
@@ -63,7 +64,7 @@ export interface Programs {
 export function programsOn(env: Environment, root: string): Programs {
   const wanted = [...LIKELY, ...OTHERS.split(/\s+/)];
   const paths = new Map<string, string>();
-  for (const folder of new Set((env.PATH ?? "/usr/bin:/bin").split(delimiter).filter(isAbsolute))) {
+  for (const folder of new Set(programFolders(env))) {
     const names = new Set(namesIn(folder));
     for (const name of wanted) if (names.has(name) && !paths.has(name)) paths.set(name, join(folder, name));
   }

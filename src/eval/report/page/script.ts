@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { policyHash } from "../../../system/hash.ts";
 
 /** Sorts a table by a column's heading, and filters the table after a form. Without it the page shows every row. */
 export const SCRIPT = String.raw`
@@ -35,4 +35,4 @@ for (const form of document.querySelectorAll(".filters")) {
 `;
 
 /** The page's policy allows this script and no other. */
-export const SCRIPT_HASH = `sha256-${createHash("sha256").update(SCRIPT).digest("base64")}`;
+export const SCRIPT_HASH = policyHash(SCRIPT);

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Template } from "@huggingface/jinja";
 import { type LlamaModel, LlamaText, SpecialTokensText, type Token } from "node-llama-cpp";
+import { literalPattern } from "../../../text/escapes.ts";
 import { mapStrings } from "../../../text/json.ts";
 import { callsOf, type Json, type Message, type ModelRequest, textOf } from "../../model.ts";
 import { type CallSyntax, writeCalls } from "./calls.ts";
@@ -81,6 +82,6 @@ function tagsOf(model: LlamaModel): RegExp {
     const { control, userDefined } = model.getTokenAttributes(id as Token);
     return control || userDefined;
   });
-  const patterns = tags.toSorted((a, b) => b.length - a.length).map((tag) => tag.replace(/\W/g, "\\$&"));
+  const patterns = tags.toSorted((a, b) => b.length - a.length).map(literalPattern);
   return new RegExp(`(${patterns.join("|") || "(?!)"})`);
 }
