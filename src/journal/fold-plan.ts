@@ -1,176 +1,17 @@
-import { isDeepStrictEqual } from "node:util";
-import { descendants } from "../plan/graph.ts";
 import { checkFor, expanded } from "../plan/items.ts";
-import type { Plan, Status, Subtask } from "../plan/plan.ts";
-import { checkKey, missingChecks, type Revision, retiredChecks, revise } from "../plan/revision.ts";
+import type { Plan } from "../plan/plan.ts";
+import { checkKey } from "../plan/revision.ts";
 import { bullets } from "../text/markdown.ts";
 import { describeForRepair, unmetIn } from "./audits.ts";
-import { type Entry, type EntryOf, GAVE_UP, type Outcome } from "./events.ts";
-import { impliedReopening, impliedRetries } from "./implied.ts";
-import {
-  evidenceOf,
-  openQuestions,
-  plannedSubtasks,
-  type Replan,
-  type RunState,
-  type SubtaskState,
-  subtaskOf,
-  subtasksBehind,
-  type Trigger,
-} from "./state.ts";
-
-function setStatus(subtask: SubtaskState, status: Status, at: string, note = ""): void {
-  if (subtask.status !== status) subtask.history.push({ status, at });
-  subtask.status = status;
-  subtask.note = note;
-  subtask.blockedBy = undefined;
-  subtask.gaveUp = undefined;
-}
-
-function addSubtask(state: RunState, spec: Subtask, depth: number, at: string, setback?: string): void {
-  const number = state.subtasks.size + 1;
-  const history = [{ status: "pending" as const, at }];
-  const fresh = { note: "", notDone: [], assumptions: [], generation: 1, attempts: [], superseded: false };
-  const unchecked = { results: [], earlierResults: [], processes: [] };
-  state.subtasks.set(spec.id, { spec, number, status: "pending", history, depth, setback, ...fresh, ...unchecked });
-}
+import { type Entry, type EntryOf, GAVE_UP } from "./events.ts";
+import { applyKeptPlan, applyRevision } from "./fold-replans.ts";
+import { addSubtask, setStatus, settleBlocked } from "./fold-status.ts";
+import { impliedReopening } from "./implied.ts";
+import { evidenceOf, openQuestions, plannedSubtasks, type RunState, subtaskOf } from "./state.ts";
 
 export function setPlan(state: RunState, plan: Plan, at: string): void {
   state.plan = plan;
   for (const spec of plan.subtasks) addSubtask(state, spec, 0, at);
-}
-
-function startAfresh(subtask: SubtaskState, setback: string, at: string): void {
-  subtask.generation += 1;
-  subtask.setback = setback;
-  subtask.attempts = [];
-  if (subtask.results.length > 0) subtask.earlierResults = subtask.results;
-  subtask.processes = [];
-  subtask.results = [];
-  setStatus(subtask, "pending", at);
-}
-
-/** Blocks what waits for a failed subtask, and frees what no longer does. */
-function settleBlocked(state: RunState, at: string): void {
-  const subtasks = plannedSubtasks(state);
-  const failed = subtasks.filter(({ status }) => status === "failed").map(({ spec }) => spec.id);
-  const cutOff = new Set(descendants(state.plan, failed));
-  const asking = new Set(openQuestions(state).map(({ subtask }) => subtask));
-  for (const subtask of subtasks) {
-    const { id, depends_on } = subtask.spec;
-    if (!["pending", "blocked"].includes(subtask.status) || asking.has(id)) continue;
-    const causes = depends_on.filter((other) => failed.includes(other) || cutOff.has(other));
-    if (causes.length > 0) {
-      setStatus(subtask, "blocked", at, `Needs ${causes.join(", ")}, which did not finish.`);
-      subtask.blockedBy = causes;
-    } else if (subtask.status === "blocked") {
-      setStatus(subtask, "pending", at);
-    }
-  }
-}
-
-export function stopSubtasks(state: RunState, outcome: Outcome, at: string): void {
-  for (const subtask of plannedSubtasks(state)) {
-    if (outcome === "cancelled" && !["done", "failed"].includes(subtask.status)) {
-      setStatus(subtask, "cancelled", at, "The run was cancelled.");
-    } else if (subtask.status === "running") {
-      setStatus(subtask, "pending", at, "Stopped part-way.");
-    }
-  }
-}
-
-/** The depth of the subtasks that a replan for `trigger` writes. The user's word starts the count again. */
-export function depthAfter(state: RunState, trigger: Trigger): number {
-  return Math.max(-1, ...subtasksBehind(trigger).map((id) => subtaskOf(state, id).depth)) + 1;
-}
-
-function takeTrigger(state: RunState, reason: string, at: string): Replan {
-  const trigger = state.triggers.shift();
-  if (!trigger) throw new Error("The journal has a replan that nothing called for.");
-  const subtasks = { added: [], replaced: [], dropped: [], retired: [], overruled: [] };
-  const replan = { at, trigger, reason, ...subtasks, droppedRequirements: [], reworded: [] };
-  state.replans.push(replan);
-  return replan;
-}
-
-/** Starts the subtasks afresh, each with the reason. The user's word starts their count of replans again. */
-function retry(state: RunState, ids: string[], { trigger, at }: Replan, setback: string, depth?: number): void {
-  for (const subtask of ids.map((id) => subtaskOf(state, id))) {
-    const isSteered = trigger.kind === "instruction";
-    subtask.depth = isSteered ? 0 : (depth ?? subtask.depth);
-    startAfresh(subtask, isSteered ? `An earlier try failed. ${subtask.note}` : setback, at);
-  }
-}
-
-/** Notes what a revision takes away, while the state is still as it was before it. */
-function noteLosses(state: RunState, replan: Replan, revision: Revision, revised: Plan): void {
-  const isRewritten = (id: string) => revision.drop.includes(id) || revision.subtasks.some((each) => each.id === id);
-  for (const { spec, status, results } of plannedSubtasks(state)) {
-    const isFailing = status === "failed" || results.some(({ passed }) => !passed) || replan.trigger.kind === "audit";
-    if (isRewritten(spec.id))
-      replan.overruled.push({ outputs: spec.outputs, checks: isFailing ? spec.checks : [], results });
-    replan.retired.push(...retiredChecks(spec, revision).map((check) => ({ id: spec.id, check })));
-  }
-  for (const { id, title: after } of revision.retitle ?? []) {
-    const before = state.subtasks.get(id)?.spec.title ?? state.plan.report.find(({ from }) => from === id)?.title;
-    if (before !== undefined && before !== after) replan.reworded.push({ before, after });
-  }
-  for (const { id, text: before } of state.plan.requirements) {
-    const after = revised.requirements.find((each) => each.id === id)?.text;
-    if (after === undefined) replan.droppedRequirements.push(before);
-    else if (after !== before) replan.reworded.push({ before, after });
-  }
-}
-
-function applyRevision(state: RunState, entry: EntryOf<"plan_revised">): void {
-  const { revision, at, retries = impliedRetries(state, revision) } = entry;
-  const replan = takeTrigger(state, revision.reason, at);
-  const { trigger } = replan;
-  const depth = depthAfter(state, trigger);
-  const setback = `${trigger.detail}\nThe plan was revised: ${revision.reason}`;
-  const before = state.plan;
-  const revised = revise(before, revision);
-  noteLosses(state, replan, revision, revised);
-  state.plan = revised;
-  state.finalChecks.current = false;
-
-  for (const spec of state.plan.subtasks) {
-    const subtask = state.subtasks.get(spec.id);
-    if (!subtask) {
-      addSubtask(state, spec, depth, at, setback);
-      replan.added.push(spec.id);
-      continue;
-    }
-    if (revision.subtasks.some(({ id }) => id === spec.id)) {
-      const lostOutputs = subtask.spec.outputs.filter((path) => !spec.outputs.includes(path));
-      replan.replaced.push({ id: spec.id, lostChecks: missingChecks(subtask.spec.checks, spec.checks), lostOutputs });
-      subtask.depth = depth;
-      startAfresh(subtask, setback, at);
-      if (!isDeepStrictEqual(subtask.spec.checks, spec.checks) || lostOutputs.length > 0) subtask.earlierResults = [];
-    }
-    subtask.spec = spec;
-  }
-  for (const { id } of before.subtasks.filter((spec) => revision.drop.includes(spec.id))) {
-    const subtask = subtaskOf(state, id);
-    subtask.superseded = true;
-    setStatus(subtask, "cancelled", at, `Superseded: ${revision.reason}`);
-    replan.dropped.push(id);
-  }
-  for (const subtask of (entry.handedOver ?? []).map((id) => subtaskOf(state, id))) {
-    setStatus(
-      subtask,
-      "done",
-      at,
-      `${subtask.note}\nThe rest went to ${revision.subtasks.map(({ id }) => id).join(", ")}.`,
-    );
-    subtask.notDone = [];
-  }
-  retry(state, retries, replan, setback, depth);
-  // A failure that this revision has already dealt with needs no replan of its own.
-  state.triggers = state.triggers.filter(
-    (other) => other.kind !== "failure" || subtaskOf(state, other.subtask).status === "failed",
-  );
-  settleBlocked(state, at);
 }
 
 function applyExpansion(state: RunState, { subtask: id, items, subtasks, at }: EntryOf<"subtask_expanded">): void {
@@ -189,14 +30,6 @@ function applyExpansion(state: RunState, { subtask: id, items, subtasks, at }: E
   entry.items = subtasks.map((each) => each.id);
   entry.superseded = true;
   setStatus(entry, "cancelled", at, `Superseded by a subtask for each match of ${entry.spec.for_each}.`);
-}
-
-function applyKeptPlan(state: RunState, { reason, at, retries = impliedRetries(state) }: EntryOf<"plan_kept">): void {
-  const replan = takeTrigger(state, reason, at);
-  const { kind, detail } = replan.trigger;
-  retry(state, retries, replan, detail);
-  if (kind === "final_checks") state.finalChecks.current = false;
-  else if (kind === "instruction" || retries.length > 0) settleBlocked(state, at);
 }
 
 function applyFinalChecks(state: RunState, entry: EntryOf<"run_checked">): void {

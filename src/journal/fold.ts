@@ -4,7 +4,8 @@ import type { Entry, EntryOf } from "./events.ts";
 import { applyToBranch, initialBranch } from "./fold-branch.ts";
 import { applyToChanges } from "./fold-changes.ts";
 import { applyToConversation } from "./fold-conversations.ts";
-import { applyToPlan, setPlan, stopSubtasks } from "./fold-plan.ts";
+import { applyToPlan, setPlan } from "./fold-plan.ts";
+import { stopSubtasks } from "./fold-status.ts";
 import { conversationOf, type RunState } from "./state.ts";
 
 export function initialState(first: EntryOf<"run_started">): RunState {

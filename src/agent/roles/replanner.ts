@@ -1,5 +1,5 @@
 import type { Accepted, Failure } from "../../journal/events.ts";
-import { depthAfter } from "../../journal/fold-plan.ts";
+import { depthAfter } from "../../journal/fold-replans.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { conversationOf, type RunState, type Trigger } from "../../journal/state.ts";
 import type { RoleScript } from "../../loop/conversations.ts";

@@ -10,7 +10,8 @@ import { type Citation, CitationMarks } from "./marks.ts";
 import { type Place, placeIn } from "./places.ts";
 import { openSource, type Source } from "./sources.ts";
 import { readStatements, type Statement } from "./statements.ts";
-import { type Placed, verify } from "./verify.ts";
+import type { Placed } from "./verdicts.ts";
+import { verify } from "./verify.ts";
 import { evaluateWorking } from "./working.ts";
 
 /** Enough for a long table to be mended in one attempt. */

@@ -61,3 +61,5 @@ export function isQuotedFrom(quotation: string, passageKey: string): boolean {
     return at >= 0;
   });
 }
+
+export const figuresAmong = (claims: Claim[]) => claims.filter((claim) => claim.kind === "figure");

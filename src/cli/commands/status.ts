@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { stopSubtasks } from "../../journal/fold-plan.ts";
+import { stopSubtasks } from "../../journal/fold-status.ts";
 import { endOf, openQuestions, plannedSubtasks, startOf } from "../../journal/state.ts";
 import { proofOf } from "../../records/audit-record.ts";
 import { KILLED, noteNow, type Standing, standingOf, statusNow } from "../../records/standing.ts";
