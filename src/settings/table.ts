@@ -21,7 +21,7 @@ export const SETTINGS = {
     offHelp: "let the model call tools itself",
   },
   seed: { kind: "count", least: 0, help: "the sampling seed" },
-  parallel: { kind: "count", help: "subtasks at once (default: 4, or 1 on a local model)" },
+  parallel: { kind: "count", help: "subtasks at once (default: 4; 2 on a coding agent, 1 on a local model)" },
   attempts: { kind: "count", default: "3", help: "tries at a subtask's checks before a replan" },
   audit: {
     kind: "toggle",
