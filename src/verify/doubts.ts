@@ -11,6 +11,7 @@ import { isTestFile } from "../text/test-files.ts";
 import { type Change, changesOf } from "./changes.ts";
 import { type Checker, describeOutput, smallText } from "./checking.ts";
 import { allChecks } from "./due-checks.ts";
+import { patchedPackageFiles } from "./patched-packages.ts";
 import { tryCheck } from "./trials.ts";
 import { isAmong, isRunnerSettings, isTestOrItsSettings, reachOf, shadowsModule } from "./yardstick.ts";
 
@@ -118,6 +119,15 @@ async function ignoredDoubts(checker: Checker, signal: AbortSignal): Promise<str
   return [];
 }
 
+/** On a branch the packages are the user's own, and read-only. */
+async function packageDoubts({ state, workspace }: Checker): Promise<string[]> {
+  if (state.branch || commandsOf(allChecks(state)).length === 0) return [];
+  const paths = await patchedPackageFiles(workspace.root, Date.parse(state.startedAt));
+  return paths.length > 0
+    ? [`The checks ran on installed packages that were edited during the run: ${listed(paths)}.`]
+    : [];
+}
+
 function admissionDoubts({ admissions, changes }: RunState): string[] {
   const unanswered = admissions.filter(({ seq }) => [...changes.values()].every((record) => record.seq < seq));
   const items = [...new Set(unanswered.flatMap(({ items }) => items))];
@@ -131,5 +141,5 @@ export async function findDoubts(checker: Checker, signal: AbortSignal): Promise
   for (const check of distinctChecks(allChecks(checker.state)))
     doubts.push(...(await yardstickDoubt(checker, check, changes, signal)));
   doubts.push(...(await lossDoubts(checker, changes, signal)), ...(await ignoredDoubts(checker, signal)));
-  return [...doubts, ...admissionDoubts(checker.state)];
+  return [...doubts, ...(await packageDoubts(checker)), ...admissionDoubts(checker.state)];
 }
