@@ -19,7 +19,7 @@ const TOPICS = {
   polarity: ({ system }) => system.startsWith("A statement is about"),
   form: ({ opening }) => opening === "Language:",
   report: ({ opening }) => opening.startsWith("Language of"),
-  subject: ({ opening }) => opening.startsWith("The job"),
+  subject: ({ opening }) => opening.startsWith("The subject"),
   kind: ({ system }) => system.startsWith("You say in a few words"),
   length: ({ system }) => system.includes("what the number"),
   name: ({ opening }) => opening.endsWith(" is"),

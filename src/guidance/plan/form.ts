@@ -1,7 +1,7 @@
 /** The form in which the model lists the results that a request asks for, and the files of each. */
 import { GiveUp, LARGER_MODEL, type Question, type Session } from "../procedure.ts";
 import { askLine, oneOf } from "../questions.ts";
-import { EXAMPLES, SYSTEM } from "./form-prompt.ts";
+import { EXAMPLES, SUBJECT, SUBJECT_EXAMPLES, SYSTEM } from "./form-prompt.ts";
 
 const MAX_PARTS = 40;
 const MAX_TOKENS = 25 * MAX_PARTS;
@@ -70,8 +70,8 @@ async function reportForm(session: Session, asked: Form["asked"]): Promise<Form>
       .replace(/^\p{Ll}/u, (letter) => letter.toUpperCase()),
   );
   const lines = [...new Set(titles)].map((title) => ({ title, from: [], to: undefined }));
-  const about = `${asked.text}\n\nWhat is the job? Keep its names, dates and figures. Say nothing of subtasks, progress or the report.`;
-  const subject = await askLine(session, { system: REPORT_SYSTEM, text: about, opening: "The job, in short:" }, 200);
+  const about = { system: REPORT_SYSTEM, examples: SUBJECT_EXAMPLES, text: `${asked.text}\n\n${SUBJECT}` };
+  const subject = await askLine(session, { ...about, opening: "The subject:" }, 200);
   return { language, lines, subject: subject || undefined, asked };
 }
 
