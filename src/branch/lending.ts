@@ -3,8 +3,9 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { entryAt, targetAt } from "../system/files.ts";
 import { fieldsOf, type Git } from "../workspace/git/git.ts";
+import { packagesKind } from "../workspace/packages.ts";
 import { copyAll, isCache, isNewer, type Lending, makeRoomFor } from "./copies.ts";
-import { lendPackages, packagesKind } from "./packages.ts";
+import { lendPackages } from "./packages.ts";
 
 /** For all that is copied, since each subtask gets a copy. */
 const MAX_COPY = { bytes: 50e6, files: 2000 };

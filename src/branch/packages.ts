@@ -4,8 +4,9 @@
  * lead to the copy.
  */
 import fs from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { entryAt } from "../system/files.ts";
+import type { PackagesKind } from "../workspace/packages.ts";
 import { copyLink, isNewer, type Lending, makeFolder, makeLink, rehomed } from "./copies.ts";
 import { dependentsIn } from "./dependents.ts";
 
@@ -18,11 +19,6 @@ const HOLDERS = {
 };
 /** Tools write to these, so each copy has its own. */
 const CACHES = /^(\.cache|\.tmp|\.vite.*|__pycache__)$/;
-
-export function packagesKind(folder: string): keyof typeof HOLDERS | undefined {
-  if (basename(folder) === "node_modules") return "node";
-  return entryAt(join(folder, "pyvenv.cfg")) ? "python" : undefined;
-}
 
 function copyRehomed(source: string, target: string, { mode, atime, mtime }: fs.Stats, { from, to }: Lending): void {
   const bytes = fs.readFileSync(source);
@@ -41,7 +37,7 @@ function link(source: string, target: string, entry: fs.Stats, { moves }: Lendin
 }
 
 /** `folder` is relative to the tops. */
-export function lendPackages(folder: string, kind: keyof typeof HOLDERS, lending: Lending): void {
+export function lendPackages(folder: string, kind: PackagesKind, lending: Lending): void {
   const { from, to } = lending;
   let dependents: Set<string> | undefined;
   function isDependent(path: string): boolean {

@@ -5,7 +5,7 @@ import { messageOf, UsageError } from "../errors.ts";
 import type { BranchStart } from "../journal/events.ts";
 import { firstFew } from "../text/amounts.ts";
 import { fieldsOf } from "../workspace/git/git.ts";
-import { packagesKind } from "./packages.ts";
+import { packagesKind } from "../workspace/packages.ts";
 import { exitsWithOne, lineOf, type UsersRepository } from "./repository.ts";
 
 /** The first with `merge-tree --write-tree`. */

@@ -6,6 +6,7 @@ import type { Dirent } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { entryAt } from "../system/files.ts";
+import { packagesKind } from "../workspace/packages.ts";
 
 /** Tools keep their caches in hidden folders, and Python in this one. */
 const isCache = (name: string) => name.startsWith(".") || name === "__pycache__";
@@ -42,8 +43,9 @@ export async function patchedPackageFiles(root: string, sinceMs: number): Promis
   }
 
   for (const name of await foldersIn(".")) {
-    if (name === "node_modules") await lookAtPackagesIn(name);
-    else if (entryAt(join(root, name, "pyvenv.cfg")))
+    const kind = packagesKind(join(root, name));
+    if (kind === "node") await lookAtPackagesIn(name);
+    else if (kind === "python")
       for (const python of await foldersIn(`${name}/lib`))
         await lookAtPackagesIn(`${name}/lib/${python}/site-packages`);
   }
