@@ -92,7 +92,7 @@ export async function converse<End extends Ending>(
     parameters,
     ...(needsShortPrompts(host.model) && short),
   }));
-  const frame = { system: script.system, tools };
+  const frame = { system: script.system, tools, needsCall: true };
   let contextTokens = host.model.contextTokens;
 
   for (;;) {

@@ -53,6 +53,8 @@ export interface ModelRequest {
   /** How many leading messages are, like the system prompt and tools, the same in every run. Left out, nothing is. */
   fixedMessages?: number;
   tools: ToolSpec[];
+  /** Words alone are of no use. The embedded model then writes nothing but calls, and others are left to choose. */
+  needsCall?: boolean;
   maxOutputTokens?: number;
   /** The user set `maxOutputTokens`, so it is not raised even if reasoning uses it up. */
   outputIsCapped?: boolean;

@@ -61,6 +61,15 @@ test.each([
   expect(callsOf(parts)[0]).toMatchObject({ name: "light", arguments: { to: expect.stringMatching(/^(on|off)$/) } });
 });
 
+test.each([{}, LIKE_SMOLLM3, LIKE_GRANITE])("a model that would talk can be held to a call (%#)", async (tiny) => {
+  const { ask } = await open({ ...tiny, opensWith: "First I would" });
+  expect((await ask({ tools: [LIGHT], maxOutputTokens: 20 })).text).toMatch(/^First I would/);
+  const { text, parts } = await ask({ tools: [LIGHT], needsCall: true, maxOutputTokens: 150 });
+  expect(text).toBe("");
+  expect(callsOf(parts)[0]).toMatchObject({ name: "light", arguments: { to: expect.stringMatching(/^(on|off)$/) } });
+  expect((await ask({ tools: [], needsCall: true, maxOutputTokens: 20 })).text).toMatch(/^First I would/);
+});
+
 test("values are printed as Python prints them", () => {
   expect(pythonRepr({ a: [true, null, 1.5], "it's": `'"\\\n\u00a0é` })).toBe(
     String.raw`{'a': [True, None, 1.5], "it's": '\'"\\\n\xa0é'}`,

@@ -25,6 +25,13 @@ export class Draft {
     this.#onText = onText;
   }
 
+  /** Has the reply begin with its calls. Returns the grammar that it must follow, unless there is nothing to call. */
+  beginCalls(): string | undefined {
+    const grammar = callsGrammar(this.#tools, this.#format.calls, this.#held);
+    if (grammar) this.#place = "calls";
+    return grammar;
+  }
+
   /** Returns a grammar when this piece begins the calls. The rest of the reply must follow it. */
   add(piece: string): string | undefined {
     this.#held += piece;
@@ -66,9 +73,8 @@ export class Draft {
       return undefined;
     }
     this.#release(this.#held.indexOf(trigger));
-    const grammar = callsGrammar(this.#tools, this.#format.calls, this.#held);
-    if (grammar) this.#place = "calls";
-    else this.#release(this.#held.length);
+    const grammar = this.beginCalls();
+    if (!grammar) this.#release(this.#held.length);
     return grammar;
   }
 

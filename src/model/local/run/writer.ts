@@ -17,7 +17,7 @@ const REPEAT_PENALTY = { penalty: 1.05, maxPunishTokens: 128 };
 const CONTROL_TOKEN_TYPE = 3;
 
 interface Generation extends Reading {
-  request: Pick<ModelRequest, "grammar" | "seed" | "temperature">;
+  request: Pick<ModelRequest, "grammar" | "needsCall" | "seed" | "temperature">;
   maxTokens: number;
   draft: Draft;
   usage: Usage;
@@ -48,7 +48,8 @@ export class Writer {
 
   async write(generation: Generation): Promise<Reply["stop"]> {
     const { request, maxTokens, draft, usage, signal } = generation;
-    let grammar = request.grammar ? await GrammarState.compile(request.grammar, this.#model) : undefined;
+    const fromStart = request.grammar || (request.needsCall && draft.beginCalls());
+    let grammar = fromStart ? await GrammarState.compile(fromStart, this.#model) : undefined;
     await this.#threads.begin();
     const { sequence, rest } = await this.#cache.load(generation);
     signal.throwIfAborted();
