@@ -17,6 +17,7 @@ import type { RunState } from "../journal/state.ts";
 import { DRAFT, entryAt } from "../system/files.ts";
 import { hashBytes } from "../system/hash.ts";
 import { namesIn } from "../system/raw-names.ts";
+import { isAtOrUnder } from "../text/file-names.ts";
 import { snapshottedMode } from "../workspace/git/snapshots.ts";
 import { BOOKKEEPING } from "../workspace/list.ts";
 import { isWithin } from "../workspace/paths.ts";
@@ -239,7 +240,7 @@ function doubtAbout(path: string, spans: Span[], isClosed: boolean): string | un
 export async function planUndo(source: UndoSource, { force = false, paths = [] }: UndoChoice): Promise<UndoPlan> {
   const { changes, changedFolders } = source.state;
   const isChosen = (path: string) =>
-    paths.length === 0 || paths.some((chosen) => chosen === "." || `${path}/`.startsWith(`${chosen}/`));
+    paths.length === 0 || paths.some((chosen) => chosen === "." || isAtOrUnder(chosen, path));
   const deepestFirst = [...changedFolders].sort(([a], [b]) => b.length - a.length);
   const planner = new Planner(source, force);
   for (const [path, record] of changes) if (isChosen(path)) await planner.add(path, record);

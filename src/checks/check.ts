@@ -45,6 +45,8 @@ export interface CheckKind<Fields = unknown> {
   baseline?(workspace: Workspace, path: string): Promise<Record<string, string>>;
   /** Whether these fields, as a model wrote them, could be met only by an empty file. */
   allowsNothing?(written: Record<string, unknown>): boolean;
+  /** Whether it fails once the file at `path` has been made or changed. */
+  forbidsWriting?(fields: Fields, path: string): boolean;
   /** The text that it needs from the file at its `path`, if any. A plan is refused if such a file has none. */
   reads?(fields: Fields): TextKind | undefined;
   /** A `Refusal` that it throws counts as a failure with that message. */

@@ -5,6 +5,7 @@ import { fileSize } from "../documents/bytes.ts";
 import { codeOf, Refusal } from "../errors.ts";
 import { hashStream } from "../system/hash.ts";
 import { counted } from "../text/amounts.ts";
+import { isAtOrUnder } from "../text/file-names.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { CheckKind } from "./check.ts";
 import { nonBlank } from "./fields.ts";
@@ -74,6 +75,8 @@ export const unchangedCheck: CheckKind<z.infer<typeof fields>> = {
     "unchanged {path, allow_new?, allow_append?}: an existing file, folder or glob is as at the start of the run; " +
     "a new file or appended lines fail it unless allowed",
   baseline: hashMatches,
+  forbidsWriting: ({ path, allow_new, allow_append }, written) =>
+    !allow_new && !allow_append && isAtOrUnder(path, written),
   describe: (check) => `${check.path} is as at the start of the run${exceptions(check)}`,
   async run(check, context) {
     const { path, allow_new, allow_append } = check;

@@ -9,6 +9,7 @@ import { changeBetween } from "../journal/changes.ts";
 import { type Journal, loadState, reopenJournal, scratchJournal } from "../journal/journal.ts";
 import { allCalls, type RunState } from "../journal/state.ts";
 import { latestRun, type StateFolder } from "../journal/state-folder.ts";
+import { isAtOrUnder } from "../text/file-names.ts";
 import { quotedForShell } from "../text/plain.ts";
 import { allChecks } from "../verify/due-checks.ts";
 import { realPath, spelledFrom } from "../workspace/paths.ts";
@@ -52,7 +53,7 @@ function chosenPaths({ root }: Located, state: RunState, given: string[]): strin
     const spellings = [resolve(root, path), resolve(realPath("."), path)].map((absolute) =>
       spelledFrom(root, absolute),
     );
-    const known = spellings.find((each) => each === "." || changed.some((name) => `${name}/`.startsWith(`${each}/`)));
+    const known = spellings.find((each) => each === "." || changed.some((name) => isAtOrUnder(each, name)));
     if (known === undefined)
       throw new UsageError(`The run did not change ${path}. "undo --dry-run" shows what it did.`);
     return known;

@@ -74,3 +74,8 @@ export function endsInName(text: string, name: string): boolean {
   const before = text.slice(0, -name.length);
   return /(?:^|[\s/'’)&,])$/.test(before) || ENDS_UNSPACED.test(before);
 }
+
+/** Whether `path` is `folder` or lies in it. Both are spelled as in the journal: relative, with slashes. */
+export function isAtOrUnder(folder: string, path: string): boolean {
+  return `${path}/`.startsWith(`${folder}/`);
+}

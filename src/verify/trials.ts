@@ -68,3 +68,15 @@ export function unprovable({ trials }: RunState, subtasks: Subtask[]): string[] 
         `Subtask "${id}" has no output, and its checks already pass before any work, so they would prove nothing. Name the files that it changes in outputs, or give it a check that fails now.`,
     );
 }
+
+/** For a first plan: the checks that its own outputs would break. A revision may have a file written to put it back. */
+export function unpassable(subtasks: Subtask[]): string[] {
+  const outputs = subtasks.flatMap((subtask) => subtask.outputs);
+  return distinctChecks(subtasks.flatMap(({ checks }) => checks)).flatMap((check) => {
+    const forbids = kindOf(check)?.forbidsWriting;
+    const output = forbids && outputs.find((path) => forbids(check, path));
+    return output
+      ? `The output ${output} must be written, so the ${check.kind} check on ${check.path} could never pass. Leave out the check, or the output if that file is to stay as it is.`
+      : [];
+  });
+}

@@ -126,6 +126,34 @@ describe("a check", () => {
   });
 });
 
+test("a plan must have a subtask, unless the goal names a file that may be a missing input", async () => {
+  const least = async (goal) => {
+    const { requests } = await submit({ outputs: ["a.md"] }, { goal });
+    return requests[0].tools.find(({ name }) => name === "submit_plan").parameters.properties.subtasks.minItems;
+  };
+  expect(await least(GOAL)).toBe(1);
+  expect(await least("Summarise minutes.txt.")).toBeUndefined();
+});
+
+test.each([
+  [{ path: "count.py" }, "count.py", /^Refused.*count\.py must be written.*could never pass/s],
+  [{ path: "docs" }, "docs/new.md", /^Refused.*docs\/new\.md must be written.*check on docs could never pass/s],
+  [{ path: "count.py", allow_append: true }, "count.py", /^Accepted/],
+  [{ path: "count.py" }, "count.py.md", /^Accepted/],
+])("a plan that keeps %j unchanged and writes %s is held against itself", async (fields, output, answer) => {
+  const guard = subtask("a", { checks: [{ kind: "unchanged", ...fields }] });
+  expect((await submit({ subtasks: [guard, subtask("b", { outputs: [output] })] })).said).toMatch(answer);
+});
+
+test("every turn of a role asks for a call", async () => {
+  const { requests } = await submit({ outputs: ["a.md"] });
+  expect(requests.map(({ role, needsCall }) => [role, needsCall])).toEqual([
+    ["planner", true],
+    ["worker", true],
+    ["replanner", true],
+  ]);
+});
+
 test("a revision is mended too, and a replacement keeps covering", async () => {
   const plan = { requirements: ["A count"], subtasks: [subtask("step.1")] };
   const checks = [{ kind: "file", path: "b.md", ...FILLER }];

@@ -5,7 +5,7 @@ import { giveUpTool } from "../../loop/give-up.ts";
 import { needsShortPrompts } from "../../model/model.ts";
 import { PLAN_SHAPE } from "../../plan/plan.ts";
 import type { Tool } from "../../tools/tool.ts";
-import { unprovable } from "../../verify/trials.ts";
+import { unpassable, unprovable } from "../../verify/trials.ts";
 import { vetPlan } from "../../verify/vetting.ts";
 import { mendPlan } from "../mending/mend.ts";
 import { ABSENT_PARAMETER, judgeAbsent, namesToExplain } from "./absent.ts";
@@ -28,7 +28,10 @@ function submitPlan(context: RoleContext, id: string, tryOut: TryOut): Tool<Acce
   const asked = namesToExplain(state, workspace).length > 0 ? { absent: ABSENT_PARAMETER } : {};
   const model = conversations.modelOf("planner");
   const spoken = needsShortPrompts(model) ? {} : { language: LANGUAGE_PARAMETER };
-  const properties = { ...asked, ...spoken, ...propertiesOf(PLAN_SHAPE, context, model, ["outputs"]) };
+  const fields = propertiesOf(PLAN_SHAPE, context, model, ["outputs"]);
+  // Only a missing input leaves nothing to plan.
+  const subtasks = { ...fields.subtasks, ...(!asked.absent && { minItems: 1 }) };
+  const properties = { ...asked, ...spoken, ...fields, subtasks };
   return {
     name: "submit_plan",
     description: "Submit the whole plan.",
@@ -45,8 +48,8 @@ function submitPlan(context: RoleContext, id: string, tryOut: TryOut): Tool<Acce
       if (!plan.ok || problems.length > 0)
         return sendBack(conversation, "submit_plan", plan.ok ? problems : plan.problems);
       await tryOut(plan.value.subtasks.flatMap(({ checks }) => checks));
-      const idle = unprovable(state, plan.value.subtasks);
-      if (idle.length > 0) return sendBack(conversation, "submit_plan", idle);
+      const futile = [...unprovable(state, plan.value.subtasks), ...unpassable(plan.value.subtasks)];
+      if (futile.length > 0) return sendBack(conversation, "submit_plan", futile);
       const language = LANGUAGE_TAG.test(tag ?? "") ? { language: String(tag) } : {};
       journal.append({ type: "plan_set", plan: plan.value, ...(absent.length > 0 && { absent }), ...language });
       return accept(notes);

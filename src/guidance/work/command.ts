@@ -1,5 +1,6 @@
 /** The model gives a command, and is shown what it printed and changed until one has the effect that was asked for. */
 import { headAndTail } from "../../text/clip.ts";
+import { isAtOrUnder } from "../../text/file-names.ts";
 import { fenced, paragraphs } from "../../text/markdown.ts";
 import { isBinary, isTable, isText, languageOf, shell, startsOf } from "../files.ts";
 import { GiveUp, LARGER_MODEL } from "../procedure.ts";
@@ -29,7 +30,7 @@ function tryCommand(task: Task, command: string): { summary: string } | { fault:
   const { printed, changed, failed, whole } = shell(session, `set -eo pipefail\n${command}`);
   const changes = changed.map(({ path, how }) => `${path} (${how})`).join(", ");
   const summary = `Ran \`${command}\`.${changes && ` It changed: ${changes}.`}`;
-  if (!failed && changed.some(({ path, how }) => how !== "deleted" && `${path}/`.startsWith(`${output}/`)))
+  if (!failed && changed.some(({ path, how }) => how !== "deleted" && isAtOrUnder(output, path)))
     return { summary: printed.trim() ? `${summary} It printed: ${headAndTail(printed.trim(), 400)}` : summary };
   if (!failed && (isNamed ? printed && whole && !isBinary(output) : printed || changes)) {
     if (output) save(task, isNamed ? printed : paragraphs(fenced(`$ ${command}\n${printed}`, "console"), changes));
