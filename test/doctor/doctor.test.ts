@@ -1,8 +1,9 @@
 import { readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { getLlama } from "node-llama-cpp";
 import { describe, expect, test } from "vitest";
-import { examineLocalModel } from "../../src/cli/doctor/embedded.ts";
+import { examineLlama, examineLocalModel } from "../../src/cli/doctor/embedded.ts";
 import { examine } from "../../src/cli/doctor/examine.ts";
 import { examineNode } from "../../src/cli/doctor/machine.ts";
 import { folderWith } from "../support/folders.ts";
@@ -119,6 +120,12 @@ describe("findings", () => {
     expect(all.find(({ name }) => name === "model").detail).toContain("is not in the cache");
     expect(all.find(({ name }) => name === "llama.cpp").status).toBe("ok");
     expect({ asked, written: readdirSync(cache) }).toEqual({ asked: 0, written: [] });
+  });
+
+  test("a GPU is named only if there is a device, whichever build loads", async () => {
+    const llama = await getLlama({ build: "never" });
+    const devices = await llama.getGpuDeviceNames().finally(() => llama.dispose());
+    expect((await examineLlama()).detail).toContain(devices.length > 0 ? "a GPU" : "the CPU");
   });
 
   test("a local file must be a GGUF file", async () => {

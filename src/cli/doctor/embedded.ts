@@ -68,7 +68,8 @@ export async function examineLlama(): Promise<Finding> {
   try {
     const { getLlama } = await import("node-llama-cpp");
     const llama = await getLlama({ build: "never", skipDownload: true, progressLogs: false, logger() {} });
-    const device = llama.gpu ? `a GPU (${llama.gpu})` : "the CPU";
+    // The Vulkan build loads wherever Vulkan's library is installed, with or without a device.
+    const device = llama.supportsGpuOffloading ? `a GPU (${llama.gpu})` : "the CPU";
     await llama.dispose();
     return ok("llama.cpp", `It loads, and uses ${device}.`);
   } catch (error) {
