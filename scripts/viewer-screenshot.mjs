@@ -19,7 +19,7 @@ const scratch = mkdtempSync(join(tmpdir(), "milepost-screenshot-"));
 try {
   const file = join(scratch, "page.html");
   execFileSync(process.execPath, [inProject("dist/milepost.js"), "view", "-w", workspace, "--export", file]);
-  const page = await browser.newPage({ viewport: { width: 1360, height: 1000 }, deviceScaleFactor: 1.5 });
+  const page = await browser.newPage({ viewport: { width: 1360, height: 1114 }, deviceScaleFactor: 1.5 });
   await page.goto(pathToFileURL(file).href);
   await page
     .locator(subtask ? `.node[href$="subtask=${subtask}"]` : ".node")
@@ -27,7 +27,8 @@ try {
     .click();
   await page.locator(".checks").first().waitFor();
   await page.mouse.move(0, 0);
-  await page.screenshot({ path: picture, fullPage: true });
+  await page.evaluate("scrollTo(0, 0)");
+  await page.screenshot({ path: picture });
   console.log(picture);
 } finally {
   await browser.close();
