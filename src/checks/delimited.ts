@@ -63,6 +63,10 @@ async function dialectOf(text: string, namesFound: NamesFound): Promise<{ delimi
   return { delimiter: best.delimiter, body };
 }
 
+export async function delimiterOf(text: string): Promise<string> {
+  return (await dialectOf(plainLineEnds(text), () => 0)).delimiter;
+}
+
 /** Every row, blank ones too. */
 export async function readDelimited(text: string, namesFound: NamesFound = () => 0): Promise<DelimitedRow[]> {
   const { delimiter, body } = await dialectOf(plainLineEnds(text), namesFound);

@@ -1,12 +1,12 @@
 /** Reads tables as people save them, so that a model's program gets clean rows and has only the sum to get right. */
-import { type DecimalMark, decimalMarkOf, parseAmount } from "../../checks/amount.ts";
-import { readDelimited } from "../../checks/delimited.ts";
+import { type DecimalMark, decimalMarkOf } from "../../checks/amount.ts";
+import { delimiterOf, readDelimited } from "../../checks/delimited.ts";
 import { readTables } from "../../checks/markdown.ts";
-import { labelKind } from "../../checks/totals/labels.ts";
 import { messageOf } from "../../errors.ts";
 import { MERGED_CELL } from "../../text/merged-cells.ts";
 import type { Source } from "../files.ts";
 import { GiveUp } from "../procedure.ts";
+import { amountIn, lacksHeader, withoutTotals } from "./table-rows.ts";
 
 export interface Table {
   /** The file, and the sheet if it has one. */
@@ -15,17 +15,8 @@ export interface Table {
   rows: (string | number)[][];
 }
 
-/** A date, or a code with a leading zero, is written in digits but is no quantity. */
-const NO_QUANTITY = /^(\d{4}-\d\d|\d\d?[./-]\d\d?[./-]\d{2,4}|0\d)/;
-
-function amountIn(cell: string, mark: DecimalMark) {
-  const amount = NO_QUANTITY.test(cell) || /\p{L}{4}/u.test(cell) ? undefined : parseAmount(cell, mark);
-  return amount?.high === undefined ? amount : undefined;
-}
-
 /** A column holds numbers if all its filled cells do. Its empty cells stay empty. */
-function columnOf(name: string, cells: string[], usualMark: DecimalMark): (string | number)[] {
-  const mark = cells.map(decimalMarkOf).find(Boolean) ?? usualMark;
+function columnOf(name: string, cells: string[], mark: DecimalMark): (string | number)[] {
   const amounts = cells.map((cell) => amountIn(cell, mark));
   if (cells.some((cell, at) => cell !== "" && !amounts[at])) return cells;
   const currencies = [...new Set(amounts.flatMap((amount) => amount?.currency ?? []))];
@@ -34,37 +25,50 @@ function columnOf(name: string, cells: string[], usualMark: DecimalMark): (strin
   return amounts.map((amount) => amount?.value ?? "");
 }
 
+/** The decimal mark that a column shows, or else its table, or else the `usual` one of such a file. */
+function marksOf(name: string, header: string[], rows: string[][], usual: DecimalMark | undefined): DecimalMark[] {
+  const shownBy = (cells: string[]) =>
+    cells
+      .filter((cell) => amountIn(cell, "."))
+      .map(decimalMarkOf)
+      .find(Boolean);
+  const shared = shownBy(rows.slice(0, 200).flat()) ?? usual;
+  return header.map((_, at) => {
+    const cells = rows.map((row) => row[at] ?? "");
+    const mark = shownBy(cells) ?? shared;
+    const unclear = !mark && cells.find((cell) => /\.\d{3}/.test(cell) && amountIn(cell, ".")?.currency);
+    if (unclear)
+      throw new GiveUp(`In ${name}, the point in "${unclear}" may mark thousands or decimals. Write it without doubt.`);
+    return mark ?? ".";
+  });
+}
+
 /** Titles above the header, notes below the rows, repeats of the header and the file's own totals are not data. */
-function tableOf(name: string, grid: string[][]): Table[] {
+function tableOf(name: string, grid: string[][], usualMark: DecimalMark | undefined): Table[] {
   const filled = (row: string[]) => row.filter(Boolean).length;
   const width = grid.slice(0, 50).reduce((most, row) => Math.max(most, filled(row)), 0);
   const start = grid.findIndex(
     (row) => filled(row) > width * 0.6 || (width > 1 && row[0] === "" && filled(row) === width - 1),
   );
-  const header = grid[start] ?? [];
-  const isTotal = (row: string[]) => ["total", "subtotal"].includes(labelKind(row.find(Boolean) ?? ""));
+  const first = grid[start] ?? [];
   const lastFull = grid.findLastIndex((row) => filled(row) >= Math.min(2, width));
-  const end = grid.findIndex((row, at) => at > lastFull && (filled(row) === 0 || row.length < header.length));
-  const isRow = (row: string[]) => filled(row) >= (row.length < header.length ? 2 : 1);
-  const data = grid
-    .slice(start + 1, end < 0 ? undefined : end)
-    .filter((row) => isRow(row) && !isTotal(row) && row.join() !== header.join());
-  if (data.some((row) => row.slice(header.length).some(Boolean)))
+  const end = grid.findIndex((row, at) => at > lastFull && (filled(row) === 0 || row.length < first.length));
+  const all = grid
+    .slice(start, end < 0 ? undefined : end)
+    .filter((row) => filled(row) >= (row.length < first.length ? 2 : 1));
+  const header = lacksHeader(name, all) ? first.map((_, at) => `column ${at + 1}`) : first;
+  const rows = all.filter((row) => row.join() !== header.join());
+  if (rows.some((row) => row.slice(header.length).some(Boolean)))
     throw new GiveUp(
       `A row of ${name} has more cells than its header. Put quotes around cells that hold the delimiter.`,
     );
-  const mark =
-    data
-      .slice(0, 200)
-      .flat()
-      .filter((cell) => amountIn(cell, "."))
-      .map(decimalMarkOf)
-      .find(Boolean) ?? ".";
+  const marks = marksOf(name, header, rows, usualMark);
+  const data = withoutTotals(name, rows, marks);
   const columns = header.map((title, at) =>
     columnOf(
       title,
       data.map((row) => row[at] ?? ""),
-      mark,
+      marks[at] ?? ".",
     ),
   );
   return data.length > 0 ? [{ name, header, rows: data.map((_, at) => columns.map((cells) => cells[at] ?? "")) }] : [];
@@ -86,7 +90,7 @@ function sheetsOf({ path, text }: Source): Table[] {
     );
     grids.set(name, [...(grids.get(name) ?? []), ...rows]);
   }
-  return [...grids].flatMap(([name, grid]) => tableOf(name, grid));
+  return [...grids].flatMap(([name, grid]) => tableOf(name, grid, "."));
 }
 
 export async function tablesIn(source: Source): Promise<Table[]> {
@@ -97,5 +101,7 @@ export async function tablesIn(source: Source): Promise<Table[]> {
   return tableOf(
     source.path,
     rows.map(({ cells }) => cells),
+    // Spreadsheets write semicolons where the comma is the decimal mark.
+    (await delimiterOf(source.text)) === ";" ? "," : undefined,
   );
 }
