@@ -61,6 +61,8 @@ export type Failure = { failure: string };
 
 /** Begins the failure of a model that gave up. The journal has no other mark of that, so it must never change. */
 export const GAVE_UP = "The model gave up: ";
+/** The same where guidance's code gave up, which it may do without having asked the model. */
+export const CANNOT_GO_ON = "Cannot go on: ";
 /** What a worker left undone, and what it chose where the goal was silent. Each is absent if empty. */
 export type Caveats = { notDone?: string[]; assumptions?: string[] };
 /** A worker's account of its subtask. `replan` is what it found that bears on the rest of the plan, if anything. */

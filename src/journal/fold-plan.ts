@@ -3,7 +3,7 @@ import type { Plan } from "../plan/plan.ts";
 import { checkKey } from "../plan/revision.ts";
 import { bullets } from "../text/markdown.ts";
 import { describeForRepair, unmetIn } from "./audits.ts";
-import { type Entry, type EntryOf, GAVE_UP } from "./events.ts";
+import { CANNOT_GO_ON, type Entry, type EntryOf, GAVE_UP } from "./events.ts";
 import { applyKeptPlan, applyRevision } from "./fold-replans.ts";
 import { addSubtask, setStatus, settleBlocked } from "./fold-status.ts";
 import { impliedReopening } from "./implied.ts";
@@ -89,7 +89,8 @@ function applyEnding(state: RunState, entry: EntryOf<"subtask_ended">): void {
   if (notDone) state.admissions.push({ seq: entry.seq, items: notDone });
   subtask.assumptions = [...new Set([...subtask.assumptions, ...(assumptions ?? [])])];
   if (status === "failed") {
-    if (note.startsWith(GAVE_UP)) subtask.gaveUp = /^.+/.exec(note.slice(GAVE_UP.length))?.[0];
+    const mark = [GAVE_UP, CANNOT_GO_ON].find((each) => note.startsWith(each));
+    if (mark) subtask.gaveUp = /^.+/.exec(note.slice(mark.length))?.[0];
     state.triggers.push({ kind: "failure", subtask: id, detail: `Subtask "${id}" failed. ${note}` });
     settleBlocked(state, at);
   } else if (replan) {

@@ -7,6 +7,7 @@ import { isObject } from "../text/json.ts";
 import { fitImages } from "../tools/images.ts";
 import type { Tool } from "../tools/tool.ts";
 import { rulesFor, rulesIn } from "./folder-rules.ts";
+import { asComposed } from "./give-up.ts";
 import { type CallHost, Halt } from "./host.ts";
 
 const MAX_READS_AT_ONCE = 8;
@@ -97,7 +98,8 @@ export async function runCalls(
       host.journal.append({ type: "call_started", conversation: conversation.id, call: call.id });
     else if (!tool.repeatable) return INTERRUPTED;
     const result = await execute(call, tool, host);
-    const rules = turn.composed ? [] : await rulesTouched(conversation, call, result, host);
+    if (turn.composed) return asComposed(result);
+    const rules = await rulesTouched(conversation, call, result, host);
     return rules.length > 0 ? { ...result, rules } : result;
   };
 

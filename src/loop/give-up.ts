@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Failure, GAVE_UP } from "../journal/events.ts";
+import { CANNOT_GO_ON, type CallResult, type Failure, GAVE_UP } from "../journal/events.ts";
 import { defineTool, type ToolResult } from "../tools/tool.ts";
 
 export const GIVE_UP = {
@@ -12,6 +12,13 @@ export const GIVE_UP = {
 
 export function gaveUp(reason: string): ToolResult<Failure> {
   return { output: "Noted.", ending: { failure: GAVE_UP + reason } };
+}
+
+/** The result of a call that code composed, which must not be laid at the model's door. */
+export function asComposed(result: CallResult): CallResult {
+  const failure = result.ending && "failure" in result.ending ? result.ending.failure : undefined;
+  if (!failure?.startsWith(GAVE_UP)) return result;
+  return { ...result, ending: { ...result.ending, failure: CANNOT_GO_ON + failure.slice(GAVE_UP.length) } };
 }
 
 /** Every role's way out. */

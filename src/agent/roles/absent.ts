@@ -50,8 +50,7 @@ function doubtAbout({ name, is }: AbsentName, plan: Plan, names: string[]): stri
  * An input stops the run. Anything doubtful is put to the planner once; a name that it still leaves unexplained goes
  * into the workers' briefs and the report, since a model that knows nothing of `absent` may have an honest plan.
  *
- * Guidance needs to do nothing to pass: a composed call has settled the names by its own questions, and is never sent
- * back over them. To stop the run for a file, it may submit just `{ absent: [{ name, is: "input" }] }`.
+ * A call that guidance composed has settled the names by its own questions.
  */
 export async function judgeAbsent(
   { state, workspace, conversations }: { state: RunState; workspace: Workspace; conversations: Conversations },
@@ -59,16 +58,16 @@ export async function judgeAbsent(
   stated: unknown,
   plan: Plan | undefined,
 ): Promise<Judgement> {
-  const composed = turns.at(-1)?.composed;
+  if (turns.at(-1)?.composed) return { problems: [], absent: [] };
   const doubted = turns.some(({ calls }) => [...calls.values()].some(({ result }) => result?.output.includes(ASK)));
-  const names = (composed ? absentNow : namesToExplain)(state, workspace);
+  const names = namesToExplain(state, workspace);
   const meanings = meaningsOf(names, stated);
   const lacking = meanings
-    .filter(({ name, is }) => is === "input" && (composed || doubted || !plan || !supplierOf(plan, name)))
+    .filter(({ name, is }) => is === "input" && (doubted || !plan || !supplierOf(plan, name)))
     .map(({ name }) => name);
   if (lacking.length > 0)
     return { stop: `${await describeLack(workspace, lacking)} Add it, or say what to use instead.` };
-  if (!plan || composed) return { problems: [], absent: [] };
+  if (!plan) return { problems: [], absent: [] };
   // A script that knows nothing of `absent` cannot think again, and an extra turn would put its replies out of step.
   const scripted = stated === undefined && conversations.modelOf("planner").scripted;
   return {

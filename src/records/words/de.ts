@@ -44,6 +44,7 @@ export const de = {
     "Das Limit von {0} ist erreicht. Setzen Sie den Lauf mit höherem {1} fort.",
   "Shall I go ahead with this plan?": "Soll ich diesen Plan ausführen?",
   "Failed: {0}.": "Fehlgeschlagen: {0}.",
+  "Cannot go on: {0}": "Es geht nicht weiter: {0}",
   "The model gave up: {0}": "Das Modell hat aufgegeben: {0}",
   "Needs {0}, which did not finish.": "Braucht {0}, das nicht fertig wurde.",
   "Waits for an answer: {0}": "Wartet auf eine Antwort: {0}",

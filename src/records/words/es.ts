@@ -43,6 +43,7 @@ export const es = {
     "Se agotó el límite de {0}. Reanude con un {1} mayor.",
   "Shall I go ahead with this plan?": "¿Sigo adelante con este plan?",
   "Failed: {0}.": "Falló: {0}.",
+  "Cannot go on: {0}": "No se puede continuar: {0}",
   "The model gave up: {0}": "El modelo desistió: {0}",
   "Needs {0}, which did not finish.": "Necesita {0}, que no terminó.",
   "Waits for an answer: {0}": "Espera una respuesta: {0}",

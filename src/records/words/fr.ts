@@ -43,6 +43,7 @@ export const fr = {
     "La limite de {0} est atteinte. Reprenez avec un {1} plus élevé.",
   "Shall I go ahead with this plan?": "Dois-je exécuter ce plan ?",
   "Failed: {0}.": "Échec : {0}.",
+  "Cannot go on: {0}": "Impossible de continuer : {0}",
   "The model gave up: {0}": "Le modèle a abandonné : {0}",
   "Needs {0}, which did not finish.": "Dépend de {0}, qui n'a pas abouti.",
   "Waits for an answer: {0}": "Attend une réponse : {0}",

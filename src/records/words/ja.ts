@@ -44,6 +44,7 @@ export const ja = {
     "上限（{0}）に達しました。{1} を増やして再開してください。",
   "Shall I go ahead with this plan?": "この計画で進めてよろしいですか？",
   "Failed: {0}.": "失敗：{0}。",
+  "Cannot go on: {0}": "続行できません：{0}",
   "The model gave up: {0}": "モデルが断念しました：{0}",
   "Needs {0}, which did not finish.": "{0} が必要ですが、完了していません。",
   "Waits for an answer: {0}": "回答待ち：{0}",

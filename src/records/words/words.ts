@@ -35,6 +35,7 @@ const STORED: Phrase[] = [
   "Shall I go ahead with this plan?",
   "Failed: {0}.",
   "The model gave up: {0}",
+  "Cannot go on: {0}",
   "Needs {0}, which did not finish.",
   "Waits for an answer: {0}",
   "Its checks failed after {0} attempts:{1}",

@@ -41,6 +41,7 @@ export const zh = {
   "The budget of {0} is used up. To go on, resume with a higher {1}.": "已达到上限（{0}）。请提高 {1} 后继续。",
   "Shall I go ahead with this plan?": "是否按此计划执行？",
   "Failed: {0}.": "失败：{0}。",
+  "Cannot go on: {0}": "无法继续：{0}",
   "The model gave up: {0}": "模型已放弃：{0}",
   "Needs {0}, which did not finish.": "依赖 {0}，但其未完成。",
   "Waits for an answer: {0}": "等待回答：{0}",
