@@ -23,6 +23,17 @@ export async function choose<Option extends string>(
   return options.find((option) => option === text.trim());
 }
 
+/** {@link choose}, after a few words of the model's own in English, which make its choice far surer in any language. */
+export async function classify<Option extends string>(
+  session: Session,
+  question: Asked,
+  options: readonly Option[],
+): Promise<Option | undefined> {
+  const grammar = `root ::= [a-z] [^:\\n]{2,60} ": " ${oneOf(options)}\n`;
+  const { text } = await session.ask({ ...question, grammar, maxTokens: 40 });
+  return options.find((option) => text.trim().endsWith(option));
+}
+
 /** Whether the model says yes after a sentence of its own. It leans to yes, so code has to bound what that decides. */
 export async function agrees(session: Session, question: Asked): Promise<boolean> {
   const grammar = 'root ::= [^\\n]+ "\\n"{1,2} "Answer: " ("yes" | "no")\n';

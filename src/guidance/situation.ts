@@ -53,6 +53,11 @@ export function requestOf({ state, rules }: Situation, heard = state.instruction
   );
 }
 
+/** The goal and the instructions, without what came before them. */
+export function wordsOf({ state }: Situation): string {
+  return withPlainPaths([state.goal, ...state.instructions.map(({ text }) => text)].join("\n"));
+}
+
 /** The commands that the user gave with `--check`. */
 export function userCommands({ userChecks }: RunState): string[] {
   return commandsOf(userChecks.filter(({ subtask }) => subtask === undefined).map(({ check }) => check));

@@ -34,6 +34,14 @@ test("the model lists what the work must hold without seeing it, and is asked ab
 });
 
 test.each([
+  ["wants it in", ["It has nothing on this."]],
+  ["wants out: dogs", []],
+])('a "true" with no passage stands only for an absence: %s', async (polarity, faults) => {
+  const answers = { form: WRITES, claims: "- n.txt: dogs", holds: says(true), polarity };
+  expect((await audited("A notice in n.txt on dogs", {}, NOTICE, answers)).faults).toEqual(faults);
+});
+
+test.each([
   [{ polarity: "wants out: raffle" }, []],
   [{ polarity: "wants out: chair" }, ['It still has "Bring a chair.".']],
   [{ length: "words, at most" }, []],
@@ -158,7 +166,7 @@ test.each([
   const answers = {
     form: WRITES,
     claims: "- n.txt: no dogs",
-    holds: [says(false), says(holds)],
+    holds: [says(false), says(holds, holds ? "Leave dogs at home." : "")],
     text: ["The fair is on.", "Leave dogs at home."],
   };
   const run = await guided("A notice in n.txt: no dogs", answers, { audit: true });

@@ -14,7 +14,11 @@ test("each part that the model lists is a subtask, and a section of the report",
   expect(run.asked("text")[1].text).toContain("Poster: Come to the green.");
 });
 
-const REPORT = { report: " English\nfinal_report.md must contain:\n- a poster\n- the risks", subject: " Plan a fair." };
+const REPORT = {
+  report: " English\nfinal_report.md must contain:\n- a poster\n- the risks",
+  subject: " Plan a fair.",
+  form: form("Log | from: - | to: progress.md", "Poster | from: - | to: -"),
+};
 
 test("what the report must contain is the work, and no writer hears of the records", async () => {
   const run = await guided("Plan a fair. Keep progress.md. final_report.md needs a poster and the risks.", REPORT);
@@ -32,6 +36,25 @@ test("work on files is kept beside what the report must contain", async () => {
   const says = { ...REPORT, form: form(...lines), kind: ["shell", "writing"], command: "sh r.sh" };
   const run = await guided("Run r.sh into o.txt, then write final_report.md", says, { files: { "r.sh": "echo 1" } });
   expect(outputsOf(run)).toEqual(["o.txt", "out/a-poster.md", "out/the-risks.md"]);
+});
+
+test("a part outside the report is done too, from the user's own words", async () => {
+  const says = { ...REPORT, form: form("Toast | from: - | to: -") };
+  const run = await guided("A toast for Ann. final_report.md needs a poster and the risks.", says);
+  expect(run.subtasks.map(({ title }) => title)).toEqual(["Toast", "A poster", "The risks"]);
+  expect(run.asked("text")[0].text).toContain("A toast for Ann.");
+});
+
+test("house rules that name the report ask for nothing in it", async () => {
+  const files = { "AGENTS.md": "Never commit final_report.md.\n" };
+  const run = await guided("A note to Sam", { ...REPORT, form: form("Note | from: - | to: -") }, { files });
+  expect(outputsOf(run)).toEqual(["out/note.md"]);
+});
+
+test("a part that would go into a record is not dropped in silence", async () => {
+  const says = { form: form("Note | from: - | to: n.txt", "Progress | from: - | to: progress.md") };
+  const run = await guided("A note in n.txt, and my progress in progress.md", says);
+  expect(run.read("final_report.md")).toContain("progress.md means Milepost's record of this run");
 });
 
 test.each([
@@ -84,12 +107,19 @@ test.each([
     "passes over it, and then says that it should exist",
     { form: form("Summary | from: - | to: -"), name: " an existing file" },
   ],
+  ["would write it from nothing", { form: form("Typos | from: - | to: audit.txt"), name: " an existing file" }],
+  ["has it only in a title", { form: form("Sum up audit.txt | from: audit.md | to: -"), name: " an existing file" }],
   ["would change it", { form: form("Typos | from: audit.txt | to: audit.txt"), name: " an existing file" }],
 ])("a missing input stops the run before any work, if the model %s", async (_, says) => {
   const run = await guided("Summarise audit.txt", says, { files: { "audit.md": "Fine." } });
   expect(run.outcome).toBe("unfinished");
   expect(run.reason).toContain("audit.txt, which is not in the workspace. Did you mean audit.md?");
   expect(run.asked("text")).toEqual([]);
+});
+
+test("a missing file whose name starts with a dot is not made up either", async () => {
+  const says = { form: form("Port | from: - | to: .env"), name: " an existing file" };
+  expect((await guided("Change PORT to 9090 in .env", says)).reason).toContain(".env, which is not in the workspace");
 });
 
 test("a name that is no file stops nothing", async () => {
@@ -160,6 +190,18 @@ test("a line for each file of a folder is one job", async () => {
   };
   const run = await guided("Mark them as old", says, { files: Object.fromEntries(names.map((name) => [name, "x"])) });
   expect(run.subtasks.map(({ title }) => title)).toEqual(["Mark them as old"]);
+});
+
+test("a change to each file of a folder stays an edit of each", async () => {
+  const names = ["p/A.txt", "p/B.txt", "p/C.txt"];
+  const says = {
+    form: form(...names.map((name) => `Tel | from: ${name} | to: ${name}`)),
+    kind: "editing",
+    rewrite: "Call 2",
+  };
+  const files = Object.fromEntries(names.map((name) => [name, "Call 1\n"]));
+  const run = await guided("Our number in p is 2 now", says, { files });
+  expect(names.map(run.read)).toEqual(["Call 2\n", "Call 2\n", "Call 2\n"]);
 });
 
 test("a question that names no file is also answered from those beside the one that the model picked", async () => {

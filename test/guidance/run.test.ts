@@ -43,8 +43,26 @@ test.each([
   if (ids.length > 2) expect(run.asked("text").at(-1).text).toContain("Bitte anders.");
 });
 
+test("an instruction that bears on all the parts does not run a finished command again", async () => {
+  const run = await guided("Log a line, then a poster", {
+    form: form("Log | from: - | to: -", "Poster | from: - | to: -"),
+    kind: ["shell", "writing"],
+    command: "echo once >> log",
+    text: [NO_CREDIT, "Come along."],
+    steering: "change all",
+  });
+  steer({ workspace: run.root }, "In Dutch, please.");
+  expect((await resumeRun({ ...run.engine, settings: {} })).outcome).toBe("done");
+  expect(run.read("log")).toBe("once\n");
+});
+
 test("--guided works through a server that takes a grammar and echoes the start of its answer", async () => {
-  const answers = [`Language:${form("Script | from: - | to: a.py")}`, "writing", "```python\nprint(1)\n```"];
+  const answers = [
+    `Language:${form("Script | from: - | to: a.py")}`,
+    "a.py is a new file",
+    "writing",
+    "```python\nprint(1)\n```",
+  ];
   const server = await modelServer(() => answers.shift());
   const workspace = folderWith();
   const settings = { model: "compatible:small", baseUrl: server.url, guided: true, audit: false, sandbox: false };

@@ -14,6 +14,8 @@ const TOPICS = {
   notes: ({ system }) => system.endsWith("in short notes."),
   conclusion: ({ system }) => system.includes("by a conclusion"),
   loose: ({ system }) => system.includes("a second item"),
+  printed: ({ system }) => system.startsWith("A command has printed"),
+  placing: ({ system }) => system.startsWith("A result goes into"),
   letter: ({ system }) => system.startsWith("Something is to be worked out"),
   figures: ({ opening }) => opening.startsWith("The figures"),
   polarity: ({ system }) => system.startsWith("A statement is about"),
@@ -49,6 +51,8 @@ const USUAL = {
   notes: " It is all there.",
   conclusion: "known",
   loose: "a separate result",
+  printed: "the result",
+  placing: "it is added",
   letter: "only the result",
   figures: " total.",
   kind: "writing",
@@ -65,6 +69,9 @@ const USUAL = {
 };
 
 export const form = (...lines) => ` English${lines.map((line) => `\n- ${line}`).join("")}`;
+
+/** The answers for a goal of one part. */
+export const one = (from, to, kind) => ({ form: form(`Part | from: ${from} | to: ${to}`), kind });
 
 function questionOf({ messages, ...request }) {
   const last = messages.at(-1);

@@ -1,15 +1,11 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { lacked } from "../../src/guidance/work/details.ts";
 import { isOverlooked } from "../../src/guidance/work/overlooked.ts";
 import { provenSums } from "../../src/guidance/work/sums.ts";
 import { EXHAUSTIVE, sampleThisFile } from "../support/exhaustive.ts";
-import { form, guided } from "./support.ts";
+import { form, guided, one } from "./support.ts";
 
 sampleThisFile();
-
-const one = (from, to, kind) => ({ form: form(`Part | from: ${from} | to: ${to}`), kind });
 
 test("words that a check wants are never pasted in", async () => {
   const checks = [{ kind: "contains", path: "a.md", text: "bunting" }];
@@ -187,71 +183,6 @@ test("code adds up a budget, drops the model's own total, and holds it to the us
   expect(run.outcome).toBe("done");
 });
 
-const SCRIPT = { files: { "r.sh": "echo 42\n" } };
-
-test.each(["sh r.sh", "sh r.sh > o.txt"])("after `%s`, the named file holds what was printed", async (command) => {
-  const run = await guided("Run r.sh into o.txt", { ...one("r.sh", "o.txt", "shell"), command }, SCRIPT);
-  expect(run.read("o.txt")).toBe("42\n");
-  expect(run.outcome).toBe("done");
-});
-
-test.each([
-  [" yes", "Mine.\n\n42\n"],
-  [" no", "Mine.\n"],
-])("a result goes into the user's own file only if asked (%s), and then after their text", async (confirm, wanted) => {
-  const says = { ...one("r.sh", "n.txt", "shell"), command: "sh r.sh", confirm };
-  const run = await guided("Run r.sh, see n.txt", says, { files: { ...SCRIPT.files, "n.txt": "Mine.\n" } });
-  expect(run.read("n.txt")).toBe(wanted);
-});
-
-test.each(["n.md", "n.log"])("a long %s loses nothing to a result that is added to it", async (path) => {
-  const text = `## Part\r\n${Array.from({ length: 2000 }, (_, at) => `Line ${at} of mine.\r\n`).join("")}`;
-  const says = { ...one("r.sh", path, "shell"), command: "sh r.sh" };
-  const run = await guided(`Add what r.sh says to ${path}`, says, { files: { ...SCRIPT.files, [path]: text } });
-  expect(run.read(path).startsWith(text)).toBe(true);
-  expect(run.read(path).endsWith("\r\n42\r\n")).toBe(true);
-});
-
-test("a subtask of the user's own plan is understood once, whatever its command does to the files", async () => {
-  const data = { subtasks: [{ id: "a", title: "Rename", objective: "Rename r.sh to s.sh", outputs: ["s.sh"] }] };
-  const says = { ...one("r.sh", "s.sh", "shell"), command: "mv r.sh s.sh" };
-  const run = await guided("Tidy", says, { ...SCRIPT, job: { plan: { data, source: "plan" } } });
-  expect(run.outcome).toBe("done");
-  expect(run.questions.map(({ topic }) => topic)).toEqual(["form", "kind", "command"]);
-});
-
-test("a command that the user quotes for a new program has to work", async () => {
-  const says = { ...one("-", "d.py", "writing"), text: ["print(input())", "import sys\nprint(sys.argv[1])"] };
-  const run = await guided("Write d.py so that `python3 d.py 4` prints 4", says);
-  expect(run.asked("text")[1].text).toContain("EOFError");
-  expect(run.outcome).toBe("done");
-});
-
-test("output too long to show is not saved in part", async () => {
-  const command = ["seq 9000", "seq 9000 > o.txt"];
-  const run = await guided("Count into o.txt", { ...one("-", "o.txt", "shell"), command });
-  expect(run.read("o.txt").split("\n")).toHaveLength(9001);
-});
-
-test("what a command prints beside its file reaches the report", async () => {
-  const says = { ...one("r.sh", "o.txt", "shell"), command: "sh r.sh > o.txt; echo $((6 * 9)) lines" };
-  expect((await guided("Run r.sh into o.txt", says, SCRIPT)).read("final_report.md")).toContain("54 lines");
-});
-
-test("a command's record says what it changed", async () => {
-  const run = await guided("Rename r.sh", { ...one("r.sh", "-", "shell"), command: "mv r.sh s.sh" }, SCRIPT);
-  expect(run.read("final_report.md")).toContain("r.sh (deleted), s.sh (created)");
-});
-
-test.each(["true", "false", "cat absent | wc -l", "false\necho fine"])(
-  "the command %j is no work done",
-  async (command) => {
-    const run = await guided("Tidy up", { ...one("-", "-", "shell"), command });
-    expect(run.outcome).toBe("unfinished");
-    expect(existsSync(join(run.root, "out"))).toBe(false);
-  },
-);
-
 const INI = "\ufeff[scan]\r\ndpi = 150\r\nmode = grey\r\n";
 
 test.each(["editing", "writing"])("%s in the user's file keeps its mark and line ends", async (kind) => {
@@ -387,13 +318,6 @@ test("an edit with a change that the model will not make is not done", async () 
   expect(run.notes).toContain("did not make this change to dates.txt: 26.11. is off");
 });
 
-test("a command that fails after it has moved a file is not followed by another", async () => {
-  const says = { ...one("a.txt", "-", "shell"), command: "mv a.txt b.txt; false" };
-  const run = await guided("Rename a.txt", says, { files: { "a.txt": "A" } });
-  expect(run.asked("command")).toHaveLength(1);
-  expect(run.notes).toContain("failed part-way. It changed: a.txt (deleted), b.txt (created)");
-});
-
 test("a detail in digits of any script is looked for", () => {
   expect([lacked("الساعة ٧", "٧"), lacked("الساعة ٨", "٧"), lacked("at 07", "7")]).toEqual([[], ["٧"], []]);
 });
@@ -412,4 +336,53 @@ test("repairs of two files stay two", async () => {
 test("a word that another change has brought is no trace of this one", () => {
   const after = "Carla\nErik\nDana from Leeds";
   expect(isOverlooked("remove Carla from the list", "Carla\nErik", after, ["add Dana from Leeds"])).toBe(true);
+});
+
+test("a change is not left out while the file lacks its figure", async () => {
+  const says = {
+    ...one("a.conf", "a.conf", "editing"),
+    rewrite: "retries = 5\ntimeout = 10",
+    changes: " retries to 5; timeout to 30",
+    line: "leave it",
+  };
+  const run = await guided("a.conf: retries to 5, timeout to 30", says, {
+    files: { "a.conf": "retries = 2\ntimeout = 10\n" },
+  });
+  expect([run.outcome, run.notes]).toEqual(["unfinished", expect.stringContaining("a.conf: timeout to 30")]);
+});
+
+test("the note names a change that the model saw no need for", async () => {
+  expect((await twoChanges({ line: "leave it" })).notes).toContain("nothing to change for: 26.11. is off");
+});
+
+test.each([
+  [" Food: $300\n- Gesamtkoordination: $150\n- Tent: $120", "$570"],
+  [" Food: $300\n- Tent: $120\n- Total for the fair: $450", "$420"],
+])("a budget's line is a total only if its figure could be one: %j", async (budget, total) => {
+  expect((await guided("Costs", { ...one("-", "-", "budget"), budget })).notes).toContain(`added up to ${total}`);
+});
+
+test.each([
+  ["Hello world", "done"],
+  ["Write", "unfinished"],
+])("a text with no more than its title's words stands only if the user dictated it: %s", async (text, outcome) => {
+  const says = { form: form("Write Hello world | from: - | to: h.txt"), text };
+  expect((await guided("Put Hello world into h.txt", says)).outcome).toBe(outcome);
+});
+
+const CONFIG = { "c.json": '{"n":1}\n', "test_c.py": "import json\nassert json.load(open('c.json'))['n'] == 2\n" };
+
+test("a repair may change the data file that the model names", async () => {
+  const says = { ...one("c.json", "c.json", "debugging"), testCommand: "x`", rewrite: '{"n":2}' };
+  expect((await guided("Make test_c.py pass", says, { files: CONFIG })).outcome).toBe("done");
+});
+
+test("the model is not blamed for a repair that it was never asked for", async () => {
+  const run = await guided(
+    "Make test_c.py pass",
+    { ...one("test_c.py", "-", "debugging"), testCommand: "x`" },
+    { files: CONFIG },
+  );
+  expect(run.read("final_report.md")).toContain("there is no code to change");
+  expect(run.read("final_report.md")).not.toMatch(/the model (gave|tried)/i);
 });

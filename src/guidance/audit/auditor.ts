@@ -27,7 +27,8 @@ async function derivation(scene: Scene, file: Source): Promise<Derivation> {
   const isNew = (isText(file.path) || isTable(file.path)) && !wasThere;
   const hasSources = sources.length > 0 || unfounded(file.text, request).length > 0;
   const isUntouched = scene.untouched.includes(file.path);
-  if (!isUntouched && !scene.hasRemoved && (form.subject || !isNew || !hasSources))
+  const isForReport = form.lines.some(({ subject }) => subject);
+  if (!isUntouched && !scene.hasRemoved && (isForReport || !isNew || !hasSources))
     return { findings: [], left: "request" };
   const titles = form.lines.filter(({ to }) => to && file.path.endsWith(to)).map(({ title }) => title);
   const title = titles.join("; ") || undefined;

@@ -6,7 +6,7 @@ import { isText, type Source, tryRead } from "../files.ts";
 import { type Form, formFor, REPORT } from "../plan/form.ts";
 import { Paths } from "../plan/paths.ts";
 import type { Session } from "../procedure.ts";
-import { requestOf, type Situation } from "../situation.ts";
+import { requestOf, type Situation, wordsOf } from "../situation.ts";
 
 const MAX_FILES = 12;
 
@@ -37,7 +37,7 @@ export async function sceneOf(session: Session, situation: Situation, submission
   const files = await situation.listFiles();
   const paths = new Paths(situation, request, files);
   const atStart = new Paths(situation, request, state.inputs);
-  const form = await formFor(session, request, atStart.shown(), []);
+  const form = await formFor(session, { request, words: wordsOf(situation) }, atStart.shown(), []);
   const found = (names: string[]) => names.flatMap((name) => paths.find(name));
   const named = found(fileNamesIn(request).filter((name) => name !== REPORT));
   const targets = found(form.lines.flatMap(({ to }) => to ?? []));

@@ -68,7 +68,7 @@ async function isThereAfterAll(scene: Scene, { file, text }: Claim, passage: str
   return sharesAWord && unfounded(text, passage ?? "").length === 0 && holdsOnReflection(scene, { file, text });
 }
 
-/** Why a statement that the model denies is really unmet, if it is. It can neither see an absence nor count words: code does. */
+/** Why a statement that no passage bears out is really unmet, if it is. A model can neither see an absence nor count words: code does. */
 async function faultOf(scene: Scene, claim: Claim, passage: string | undefined): Promise<string | undefined> {
   const { session } = scene;
   const { file, text } = claim;
@@ -103,7 +103,8 @@ async function faultOf(scene: Scene, claim: Claim, passage: string | undefined):
 export async function findingOn(scene: Scene, claim: Claim): Promise<Finding> {
   const { file, text } = claim;
   const { holds, passage } = await weigh(scene, claim);
-  const note = holds ? undefined : await faultOf(scene, claim, passage);
+  // With no passage, "true" can be right only of an absence or of the whole, and those are put to the test.
+  const note = holds && passage ? undefined : await faultOf(scene, claim, passage);
   const about = { requirement: text, path: file.path };
   return note
     ? { ...about, met: false, note }

@@ -38,7 +38,7 @@ export const SUBJECT = "What is the job about? Give its subject, with its names,
 /** Told to say nothing of the records, a small model speaks of them. Shown it once, it does not. */
 export const SUBJECT_EXAMPLES: [string, string][] = [
   [
-    `Files: none\nRequest:\nSplit the work into steps and keep a tidy log in progress.md, as that is what counts. Prepare the Elm Street library's move to Mill Road on 2 June (40,000 books, closed for 3 days at most, the lift is broken). final_report.md needs a schedule and a notice.\n\n${SUBJECT}`,
+    `Files: none\nRequest:\nSplit the work into steps and keep a tidy log in progress.md. Prepare the Elm Street library's move to Mill Road on 2 June (40,000 books, closed for 3 days at most, the lift is broken). final_report.md needs a schedule and a notice.\n\n${SUBJECT}`,
     "The subject: The Elm Street library's move to Mill Road on 2 June (40,000 books, closed for 3 days at most, the lift is broken).",
   ],
 ];

@@ -1,6 +1,7 @@
 /** The form in which the model lists the results that a request asks for, and the files of each. */
 import { GiveUp, LARGER_MODEL, type Question, type Session } from "../procedure.ts";
 import { askLine, oneOf } from "../questions.ts";
+import { lacked } from "../work/details.ts";
 import { EXAMPLES, SUBJECT, SUBJECT_EXAMPLES, SYSTEM } from "./form-prompt.ts";
 
 const MAX_PARTS = 40;
@@ -15,13 +16,13 @@ export interface Line {
   title: string;
   from: string[];
   to: string | undefined;
+  /** For a part of the report. It stands in for a request that also says how to keep the records, which a small model would try to write. */
+  subject?: string;
 }
 
 export interface Form {
   language: string;
   lines: Line[];
-  /** Stands in for a request that also says how to keep the records, which a small model would try to write. */
-  subject?: string;
   /** The question that was put, for further ones about the same request. */
   asked: Pick<Question, "system" | "examples" | "text">;
 }
@@ -69,21 +70,30 @@ async function reportForm(session: Session, asked: Form["asked"]): Promise<Form>
       .trim()
       .replace(/^\p{Ll}/u, (letter) => letter.toUpperCase()),
   );
-  const lines = [...new Set(titles)].map((title) => ({ title, from: [], to: undefined }));
   const about = { system: REPORT_SYSTEM, examples: SUBJECT_EXAMPLES, text: `${asked.text}\n\n${SUBJECT}` };
-  const subject = await askLine(session, { ...about, opening: "The subject:" }, 200);
-  return { language, lines, subject: subject || undefined, asked };
+  const subject = (await askLine(session, { ...about, opening: "The subject:" }, 200)) || undefined;
+  return { language, lines: [...new Set(titles)].map((title) => ({ title, from: [], to: undefined, subject })), asked };
 }
 
-/** The results that a request asks for. The model is shown `files`, and may also draw on the `others` that it names. */
-export async function formFor(session: Session, request: string, files: string[], others: string[]): Promise<Form> {
+/**
+ * The results that a request asks for. `words` are the user's own, without what came before them. The model is shown
+ * `files`, and may also draw on the `others` that it names.
+ */
+export async function formFor(
+  session: Session,
+  { request, words }: { request: string; words: string },
+  files: string[],
+  others: string[],
+): Promise<Form> {
   const asked = { system: SYSTEM, examples: EXAMPLES, text: `Files: ${files.join(", ") || "none"}\n${request}` };
   const names = [...files, ...others];
-  const report = request.includes(REPORT) && !files.includes(REPORT) ? await reportForm(session, asked) : undefined;
-  if (!report?.lines.length) return fillForm(session, asked, names);
-  // Work on files comes first, and the report draws on the same files.
-  const lines = names.length > 0 ? (await fillForm(session, asked, names)).lines : [];
-  const from = [...new Set(lines.flatMap((line) => line.from))];
-  const work = lines.filter(({ from, to = "" }) => to !== REPORT && (from.length > 0 || names.includes(to)));
-  return { ...report, lines: [...work, ...report.lines.map((line) => ({ ...line, from }))] };
+  const report = words.includes(REPORT) && !files.includes(REPORT) ? await reportForm(session, asked) : undefined;
+  const form = await fillForm(session, asked, names);
+  if (!report?.lines.length) return form;
+  const inReport = report.lines.map(({ title }) => title).join("\n");
+  const isOtherWork = ({ title, from, to }: Line) =>
+    to !== REPORT && (from.length > 0 || (to === undefined ? lacked(inReport, title).length > 0 : names.includes(to)));
+  // Other work comes first, and the report draws on the same files.
+  const from = [...new Set(form.lines.flatMap((line) => line.from))];
+  return { ...report, lines: [...form.lines.filter(isOtherWork), ...report.lines.map((line) => ({ ...line, from }))] };
 }

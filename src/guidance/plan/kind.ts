@@ -1,7 +1,7 @@
 /** Asks the model what kind of work one part is. */
 import type { Method } from "../methods.ts";
 import { GiveUp, LARGER_MODEL, type Session } from "../procedure.ts";
-import { oneOf } from "../questions.ts";
+import { classify } from "../questions.ts";
 
 const KINDS = {
   writing: "write",
@@ -26,7 +26,6 @@ debugging: repair faulty code
 shell: run a command or script, or copy, move, rename, delete, sort, convert, hash or pack files
 outside: needs the internet or the real world: sending, calling, booking, buying, printing, or today's news`;
 
-/** The model first says in English what is to be done, which makes its choice far surer in any language. */
 const TASKS: [task: string, files: string, answer: `${string}: ${Kind}`, background?: string][] = [
   ["need an email to the dentist to move my appointment", "none", "draft an email: writing"],
   ["Email the dentist that I can't come", "none", "send an email: outside"],
@@ -77,9 +76,7 @@ interface Asked {
 export async function methodFor(session: Session, { words, part, files, barred }: Asked) {
   const text = question(part ?? words, files.slice(0, 5).join(", ") || "none", part && words);
   const kinds = (Object.keys(KINDS) as Kind[]).filter((kind) => !barred.some((method) => method === KINDS[kind]));
-  const grammar = `root ::= [a-z] [^:\\n]{2,60} ": " ${oneOf(kinds)}\n`;
-  const answer = await session.ask({ system: SYSTEM, examples: EXAMPLES, text, grammar, maxTokens: 40 });
-  const kind = kinds.find((each) => answer.text.trim().endsWith(each));
+  const kind = await classify(session, { system: SYSTEM, examples: EXAMPLES, text }, kinds);
   if (!kind) throw new GiveUp(`The model could not say what kind of work this is. ${LARGER_MODEL}`);
   return KINDS[kind];
 }

@@ -14,6 +14,7 @@ export interface Part {
   sources: string[];
   /** Undefined where the user named no file. */
   output: string | undefined;
+  subject?: Line["subject"];
 }
 
 interface Reading {
@@ -32,13 +33,13 @@ async function confirms({ session, form: { asked } }: Reading, question: string)
   return (await choose(session, { ...asked, text, opening: "Answer:" }, ["no", "yes"])) === "yes";
 }
 
-async function kindOf(reading: Reading, title: string, files: string[], barred: Method[]): Promise<Method> {
+async function kindOf(reading: Reading, { title, subject }: Line, files: string[], barred: Method[]): Promise<Method> {
   const { session, form, words, isOnlyPart } = reading;
-  if (form.subject && files.length === 0) barred.push("read", "edit", "fix", "run");
-  if (form.subject && files.length === 0 && !/\p{N}/u.test(form.subject)) barred.push("calculate");
+  if (subject && files.length === 0) barred.push("read", "edit", "fix", "run");
+  if (subject && files.length === 0 && !/\p{N}/u.test(subject)) barred.push("calculate");
   if (files.length > 0 && files.every((path) => isText(path) || isTable(path))) barred.push("fix");
-  const part = isOnlyPart && !form.subject ? undefined : title;
-  const kind = await methodFor(session, { words: form.subject ?? words, part, files, barred });
+  const part = isOnlyPart && !subject ? undefined : title;
+  const kind = await methodFor(session, { words: subject ?? words, part, files, barred });
   if (!kind) throw new GiveUp(`"${title}" cannot be done with the files and commands of this workspace.`);
   // Running a program and repairing one are easily taken for each other. A test among the files speaks for a repair.
   if (kind !== (files.some(isTestFile) ? "run" : "fix")) return kind;
@@ -65,7 +66,8 @@ function withTables(kind: Method, sources: string[], output = ""): Method {
 }
 
 /** Gives up if the part cannot be done, has nothing to work from, or has a result that guidance cannot make. */
-export async function partOf(reading: Reading, { title, from: names, to = "" }: Line, previous?: Part): Promise<Part> {
+export async function partOf(reading: Reading, line: Line, previous?: Part): Promise<Part> {
+  const { title, from: names, to = "", subject } = line;
   const { paths, form, words, named, isOnlyPart } = reading;
   const from = names.flatMap((name) => paths.find(name));
   const targets = to ? paths.find(to) : [];
@@ -73,7 +75,7 @@ export async function partOf(reading: Reading, { title, from: names, to = "" }: 
   const wanted = paths.asNamed(to);
   const own = [...new Set([...from, ...targets, ...(isOnlyPart ? named : [])])];
   const mayBeEdit = existing !== undefined || (wanted === undefined && from.length <= 1 && targets.length === 0);
-  const kind = await kindOf(reading, title, own, mayBeEdit ? [] : ["edit"]);
+  const kind = await kindOf(reading, line, own, mayBeEdit ? [] : ["edit"]);
   // A question that the model gave no file is about what was just made, or about what the user named.
   if (own.length === 0 && (kind === "read" || kind === "calculate"))
     own.push(...(previous?.output ? [previous.output] : previous?.sources.length ? previous.sources : named));
@@ -90,9 +92,9 @@ export async function partOf(reading: Reading, { title, from: names, to = "" }: 
   if (output && isBinary(output) && kind !== "run")
     throw new GiveUp(`A small model is guided to write text, and cannot make ${output}. Ask for Markdown or CSV.`);
   // One file may say how another is to be read, such as which of its rows count.
-  const others = named.filter((path) => !form.lines.some((line) => line.to === path));
+  const others = named.filter((path) => !form.lines.some((each) => each.to === path));
   // Where the user named none, the model picked files by their names alone, and the answer may be next door.
   if (kind === "read" && named.length === 0 && isOnlyPart) others.push(...paths.besides(own));
   const sources = isChange || kind === "run" || own.length === 0 ? own : [...new Set([...own, ...others])];
-  return { title, method: withTables(kind, sources, output), sources, output };
+  return { title, method: withTables(kind, sources, output), sources, output, subject };
 }

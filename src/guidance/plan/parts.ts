@@ -60,7 +60,8 @@ function aimed(line: Line, unplaced: string[]): Line {
 function rolledUp(lines: Line[], paths: Paths, words: string): Line[] {
   const isOnOneFile = ({ from, to }: Line) =>
     from.length === 1 && to && ![...from, to].some((path) => paths.isNamed(path));
-  if (lines.length < 3 || !lines.every(isOnOneFile)) return lines;
+  // An edit takes one file at a time.
+  if (lines.length < 3 || !lines.every(isOnOneFile) || lines.every(({ from, to }) => from[0] === to)) return lines;
   return [{ title: brief(words, 100), from: lines.flatMap(({ from }) => from), to: undefined }];
 }
 
@@ -97,12 +98,12 @@ export async function partsOf(session: Session, situation: Situation, request: s
   const named = fileNamesIn(words).flatMap((name) => paths.find(name));
   // One that starts with a dot is more often an extension.
   const absent = situation.absentNames(words).filter((name) => !name.startsWith(".") && !paths.isRecord(name));
-  const form = await formFor(session, request, paths.shown(), [...paths.namedFolders(), ...absent]);
+  const form = await formFor(session, { request, words }, paths.shown(), [...paths.namedFolders(), ...absent]);
   const unplaced = absent.filter((name) => !form.lines.some(({ from, to }) => [...from, to].includes(name)));
   const listed = rolledUp(form.lines, paths, words)
     .map((line) => aimed(line, unplaced))
     .filter(({ to = "" }) => !paths.isBookkeeping(to));
-  const lines = form.subject ? listed : await withoutLooseLines(session, listed, words);
+  const lines = listed.some(({ subject }) => subject) ? listed : await withoutLooseLines(session, listed, words);
   if (lines.length === 0)
     throw new GiveUp("The goal speaks only of the records, which Milepost keeps itself. Say what is to be done.");
 
@@ -112,6 +113,11 @@ export async function partsOf(session: Session, situation: Situation, request: s
     const lacking = from.find((name) => paths.find(name).length === 0);
     if (lacking && (lacking !== to || !(await isToBeMade(session, situation, form, lacking))))
       throw new GiveUp(await situation.describeLack(lacking));
+    // A file that is made from nothing, or that only a title names, may be one that the user takes to be there.
+    const target = paths.asNamed(to ?? "");
+    const isDoubtful = from.length === 0 || unplaced.includes(to ?? "");
+    if (target && isDoubtful && paths.find(target).length === 0 && folded(words).includes(folded(target)))
+      await isToBeMade(session, situation, form, target);
     const part = await partOf(
       { session, form, paths, words, named, isOnlyPart: lines.length === 1 },
       line,

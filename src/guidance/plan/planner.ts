@@ -1,13 +1,12 @@
 import { checkByCommand } from "../../checks/command.ts";
 import { sectionsFor } from "../../plan/revision.ts";
 import { GiveUp, type Session } from "../procedure.ts";
-import { requestOf, type Situation, userCommands, withPlainPaths } from "../situation.ts";
+import { requestOf, type Situation, userCommands, wordsOf } from "../situation.ts";
 import { subtasksFor } from "./subtasks.ts";
 
 export async function makePlan(session: Session, situation: Situation): Promise<never> {
   const { state } = situation;
-  const words = withPlainPaths([state.goal, ...state.instructions.map(({ text }) => text)].join("\n"));
-  const planned = await subtasksFor(session, situation, requestOf(situation), words);
+  const planned = await subtasksFor(session, situation, requestOf(situation), wordsOf(situation));
   const subtasks = planned.map((subtask, at) => ({ ...subtask, covers: [`r${at + 1}`] }));
   const requirements = subtasks.map(({ objective }, at) => ({ id: `r${at + 1}`, text: objective }));
   // The last worker gets their evidence while it still has attempts left.

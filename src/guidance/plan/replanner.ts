@@ -51,7 +51,8 @@ async function afterInstruction(session: Session, situation: Situation, instruct
     if (latest.size > 1)
       return { ...kept("The user withdrew this work."), drop: [named.spec.id, ...named.spec.covers] };
   }
-  const subtasks = redone(situation, named ? [named] : [...latest.values()]);
+  const hasRun = ({ status, spec }: SubtaskState) => status === "done" && spec.steps.includes(METHOD_STEPS.run);
+  const subtasks = redone(situation, named ? [named] : [...latest.values()].filter((each) => !hasRun(each)));
   return { reason: "What the instruction bears on is done with it in view.", subtasks, drop: [] };
 }
 

@@ -73,7 +73,7 @@ export async function subtasksFor(session: Session, situation: Situation, reques
         ...part.sources.map((source) => STEP.source + source),
         METHOD_STEPS[method],
         STEP.language + form.language,
-        ...(form.subject && part.output === undefined ? [STEP.subject + form.subject] : []),
+        ...(part.subject && part.output === undefined ? [STEP.subject + part.subject] : []),
       ],
       depends_on: [...state.plan.subtasks, ...subtasks].slice(-1).map((each) => each.id),
       outputs: method === "fix" ? [] : [path],

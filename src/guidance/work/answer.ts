@@ -6,9 +6,10 @@ import { calculate } from "./calculate.ts";
 import { unfounded, unstated } from "./figures.ts";
 import { notesOn } from "./notes.ts";
 import { CONCLUDING, READING, withNotes } from "./prompts.ts";
+import { save } from "./save.ts";
 import { areJottings, provenSums } from "./sums.ts";
 import { type Do, heat, questionOn, type Task, TRIES } from "./task.ts";
-import { draft, ENDLESS, materialOf, save } from "./write.ts";
+import { draft, ENDLESS, materialOf } from "./write.ts";
 
 async function needsSum(task: Task, material: string[]): Promise<boolean> {
   const text = questionOn(task, material, "Must figures be compared or calculated for this? Answer yes or no.");
@@ -41,7 +42,7 @@ export async function answer(task: Task, isSum = false): Promise<string> {
     const invented = unfounded(text ?? "", known);
     if (isSum && unstated(text ?? "", sums.at(-1) ?? "").length > 0) return calculate(task);
     if (text !== undefined && invented.length === 0) {
-      save(task, text);
+      await save(task, text);
       return `Wrote ${task.output} from ${task.sources.join(", ")}.${note}`;
     }
     if (invented.length > 0 && (task.sources.some(isTable) || (tries === 1 && (await needsSum(task, material)))))

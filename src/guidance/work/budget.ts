@@ -5,8 +5,9 @@ import { checkTotals } from "../../checks/totals/table.ts";
 import { isText } from "../files.ts";
 import { GiveUp, LARGER_MODEL } from "../procedure.ts";
 import { choose } from "../questions.ts";
+import { save } from "./save.ts";
 import { type Do, heat, questionOn, type Task, TRIES } from "./task.ts";
-import { materialOf, save, write } from "./write.ts";
+import { materialOf, write } from "./write.ts";
 
 const SYSTEM = "You estimate costs realistically.";
 const INSTRUCTION = "List the main items, each on a line with a colon and its whole cost. Leave out the total.";
@@ -38,9 +39,12 @@ function itemsOf(list: string) {
   const items = list.split("\n").flatMap((line) => {
     const [, name, cost = ""] = /^- (.+): (.+)$/.exec(line) ?? [];
     const amount = amountIn(cost);
-    return name && amount && labelKind(name) === "item" ? [{ name, ...amount }] : [];
+    return name && amount && ["item", "named"].includes(labelKind(name)) ? [{ name, ...amount }] : [];
   });
-  return items.length > 2 && items.at(-1)?.value === sumOf(items.slice(0, -1)) ? items.slice(0, -1) : items;
+  const [above, last] = [items.slice(0, -1), items.at(-1)];
+  if (!last || above.length < 2) return items;
+  const readsAsTotal = labelKind(last.name) === "named" && above.every(({ value }) => value < last.value);
+  return readsAsTotal || last.value === sumOf(above) ? above : items;
 }
 
 export const budget: Do = async (task) => {
@@ -65,7 +69,7 @@ export const budget: Do = async (task) => {
         return [`| | ${sign} |`, "|---|---:|", ...rows, `| **Total** | **${money(total)}** |`].join("\n");
       };
       // An item that happens to equal the sum of those above it would read as a subtotal.
-      save(task, table(checkTotals(table(false)).some(({ adds }) => !adds)));
+      await save(task, table(checkTotals(table(false)).some(({ adds }) => !adds)));
       return `${items.length} items, which code added up to ${money(total)}.${note}`;
     }
     fault =

@@ -8,8 +8,9 @@ import { detailsOf, mentioning } from "./details.ts";
 import { unfounded, unstated } from "./figures.ts";
 import { compute } from "./program.ts";
 import { ONLY_FIGURES, WANTED, WANTING, WRITING } from "./prompts.ts";
+import { save } from "./save.ts";
 import { type Do, heat, questionOn, type Task, TRIES } from "./task.ts";
-import { draft, ENDLESS, save } from "./write.ts";
+import { draft, ENDLESS } from "./write.ts";
 
 const MAX_RESULT_CHARS = 2000;
 
@@ -59,6 +60,6 @@ export const calculate: Do = async (task) => {
   const isLetter = isText(task.output) && (await wantsText(task.session, task.part ?? task.request));
   const results = await (isLetter ? compute(await onlyFigures(task), ONLY_FIGURES) : compute(task));
   if (results === undefined) return `A program worked out the figures and wrote ${task.output}.`;
-  save(task, await worded(task, results, isLetter));
+  await save(task, await worded(task, results, isLetter));
   return `A program worked out: ${headAndTail(results, 400)}`;
 };

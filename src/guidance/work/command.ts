@@ -4,12 +4,13 @@ import { isAtOrUnder } from "../../text/file-names.ts";
 import { fenced, paragraphs } from "../../text/markdown.ts";
 import { isBinary, isTable, isText, languageOf, shell, startsOf } from "../files.ts";
 import { GiveUp, LARGER_MODEL } from "../procedure.ts";
-import { askBlock } from "../questions.ts";
+import { askBlock, choose } from "../questions.ts";
 import { calculate } from "./calculate.ts";
 import { opening } from "./passages.ts";
-import { COMMANDS } from "./prompts.ts";
+import { COMMANDS, onPrinted, PRINTED, PRINTING } from "./prompts.ts";
+import { rearranges, save } from "./save.ts";
 import { type Do, heat, questionOn, shown, type Task } from "./task.ts";
-import { ENDLESS, save } from "./write.ts";
+import { ENDLESS } from "./write.ts";
 
 const MAX_FILES_LISTED = 60;
 const MAX_SCRIPTS_SHOWN = 2;
@@ -24,29 +25,45 @@ function samplesOf({ session, sources }: Task): string[] {
   return startsOf(session, paths.slice(0, MAX_SCRIPTS_SHOWN)).map((source) => shown(opening(source, chars)));
 }
 
+/** A script that should have made the file may only have said why it did not. */
+async function isResult(task: Task, command: string, printed: string): Promise<boolean> {
+  const { session, request, output } = task;
+  if (rearranges(task, printed)) return true;
+  const text = onPrinted(request, output, command, headAndTail(printed, 400));
+  return (await choose(session, { ...PRINTING, text }, PRINTED)) === PRINTED[0];
+}
+
 /** Runs the command. Returns the summary, or else why it did not do the work. */
-function tryCommand(task: Task, command: string): { summary: string } | { fault: string } {
-  const { session, output, isNamed } = task;
+async function tryCommand(task: Task, command: string): Promise<{ summary: string } | { fault: string }> {
+  const { session, output, isNamed, begun, altered } = task;
   const { printed, changed, failed, whole } = shell(session, `set -eo pipefail\n${command}`);
+  for (const { path, how } of changed) if (how !== "created" && (begun || path !== output)) altered.add(path);
   const changes = changed.map(({ path, how }) => `${path} (${how})`).join(", ");
   const summary = `Ran \`${command}\`.${changes && ` It changed: ${changes}.`}`;
   if (!failed && changed.some(({ path, how }) => how !== "deleted" && isAtOrUnder(output, path)))
     return { summary: printed.trim() ? `${summary} It printed: ${headAndTail(printed.trim(), 400)}` : summary };
-  if (!failed && (isNamed ? printed && whole && !isBinary(output) : printed || changes)) {
-    if (output) save(task, isNamed ? printed : paragraphs(fenced(`$ ${command}\n${printed}`, "console"), changes));
+  const isSavable = printed !== "" && whole && !isBinary(output);
+  if (!failed && (isNamed ? isSavable && (await isResult(task, command, printed)) : printed || changes)) {
+    if (output)
+      await save(task, isNamed ? printed : paragraphs(fenced(`$ ${command}\n${printed}`, "console"), changes));
     return { summary };
   }
-  // A second try would start from files that the model has not seen.
-  if (failed && changed.some(({ how }) => how !== "created"))
-    throw new GiveUp(`\`${command}\` failed part-way. It changed: ${changes}.\n${headAndTail(printed, 400)}`);
-  const effect = failed ? "failed" : isNamed ? `did not make ${output}` : "printed and changed nothing";
+  const failure = altered.size > 0 ? "failed part-way" : "failed";
+  const effect = failed ? failure : isNamed ? `did not make ${output}` : "printed and changed nothing";
   return { fault: `\`${command}\` ${effect}.${changes && ` It changed: ${changes}.`}\n${headAndTail(printed, 400)}` };
+}
+
+/** A second command would start from files that the model has not seen, and might do the same to them again. */
+function refuseRepeat({ altered }: Task, fault = ""): void {
+  if (altered.size > 0)
+    throw new GiveUp(`A command has changed ${[...altered].join(", ")}, so no other is tried. ${fault}`.trim());
 }
 
 export const runCommand: Do = async (task) => {
   const files = [...new Set([...task.sources, ...task.files])].slice(0, MAX_FILES_LISTED);
   const material = [`Files: ${files.join(", ") || "none"}`, ...samplesOf(task)];
   let { fault } = task;
+  if (fault) refuseRepeat(task, fault);
   for (let tries = 0; tries < COMMAND_TRIES; tries++) {
     const text = questionOn(task, material, "Give the command.", fault);
     const command = await askBlock(
@@ -54,9 +71,10 @@ export const runCommand: Do = async (task) => {
       { ...COMMANDS, text, temperature: heat(fault) },
       { language: "bash", maxTokens: 400 },
     );
-    const result = command === undefined ? { fault: ENDLESS } : tryCommand(task, command);
+    const result = command === undefined ? { fault: ENDLESS } : await tryCommand(task, command);
     if ("summary" in result) return result.summary;
     ({ fault } = result);
+    refuseRepeat(task, fault);
   }
   // A program cannot stand in for the user's own script, whose result it would have to make up.
   const isOnData =

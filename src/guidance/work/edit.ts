@@ -99,6 +99,7 @@ export const edit: Do = async (task) => {
     replace(task, output, text, file.text);
     text = file.text;
   }
+  const left: string[] = [];
   for (const change of changes.length > 1 || first === undefined ? changes : []) {
     const others = changes.filter((each) => each !== change);
     if (!isJumbled && !isOverlooked(change, file.text, text, others)) continue;
@@ -108,8 +109,9 @@ export const edit: Do = async (task) => {
     const alone = { ...task, request: `Request:\n${change}`, part: undefined, points: [], earlier: "" };
     const next = byLine ?? (await changed(alone, { ...file, text }, material, 1));
     if (next === undefined) throw new GiveUp(`The model did not make this change to ${output}: ${change}`);
+    if (next === text) left.push(change);
     text = next;
   }
   if (text === file.text) throw new GiveUp(`The model made no change to ${output}. ${LARGER_MODEL}`);
-  return `Changed ${output}.`;
+  return `Changed ${output}.${left.length > 0 ? ` The model saw nothing to change for: ${left.join("; ")}.` : ""}`;
 };

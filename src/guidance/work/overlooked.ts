@@ -3,6 +3,7 @@ import { folded } from "../../text/plain.ts";
 import type { Session } from "../procedure.ts";
 import { choose } from "../questions.ts";
 import { lacked, shared } from "./details.ts";
+import { unfounded } from "./figures.ts";
 import { LINES, onLine } from "./prompts.ts";
 
 /** Figures such as 26.11 and 20:15, and words that are long enough to point at something. */
@@ -65,7 +66,8 @@ export async function withLineChanged(session: Session, text: string, change: st
     maxTokens: 30 + line.length,
   });
   const [, changed] = /^change it to: (.+)$/.exec(answer.cutOff ? "" : answer.text.trim()) ?? [];
-  if (answer.text.trim() === "leave it") return text;
+  // A figure that the user gave, and that the file lacks, is still to be put in.
+  if (answer.text.trim() === "leave it") return unfounded(change, text).length === 0 ? text : undefined;
   if (answer.text.trim() === "delete it") return lines.filter((each) => each !== line).join("\n");
   if (changed === undefined || changed === line.trim()) return undefined;
   return lines

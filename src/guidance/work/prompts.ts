@@ -181,6 +181,53 @@ export const COMMANDS: Prompt = {
   ],
 };
 
+export const PRINTED = ["the result", "only a message"] as const;
+
+export const onPrinted = (request: string, path: string, command: string, printed: string) =>
+  paragraphs(request, `\`${command}\` printed:\n${fenced(printed)}`, `Is that what the user wants in ${path}?`);
+
+export const PRINTING: Prompt = {
+  system: `A command has printed something. You say what that is: ${PRINTED.join(", or ")}.`,
+  examples: [
+    [onPrinted("Request:\nline counts of the logs into n.txt", "n.txt", "wc -l a.log", "12 a.log"), PRINTED[0]],
+    [
+      onPrinted("Request:\nmake the index, idx.txt, with mk.sh", "idx.txt", "sh mk.sh", "skipped: no pages"),
+      PRINTED[1],
+    ],
+    [onPrinted("Request:\nAusgabe von test.sh in t.log", "t.log", "./test.sh", "WARN disk 91%\n2 errors"), PRINTED[0]],
+    [
+      onPrinted("Request:\nrun pull.py, I need stock.csv", "stock.csv", "python3 pull.py", "Saved 40 rows."),
+      PRINTED[1],
+    ],
+  ],
+};
+
+export const PLACES = ["it is added", "it replaces the old"] as const;
+
+export const onPlacing = (request: string, path: string, held: string, result: string) =>
+  paragraphs(file(path, held), request, `The result:\n${fenced(result)}`);
+
+const placed = (words: string, path: string, held: string, result: string, answer: string): [string, string] => [
+  onPlacing(`Request:\n${words}`, path, held, result),
+  answer,
+];
+
+export const PLACING: Prompt = {
+  system: `A result goes into a file that has something in it already. You say in a few words what the user wants, and then whether ${PLACES.join(", or ")}.`,
+  examples: [
+    placed(
+      "put the hours in my notes, n.md",
+      "n.md",
+      "Call Jo.\nBuy nails.",
+      "Hours: 12",
+      `note the hours: ${PLACES[0]}`,
+    ),
+    placed("ids.txt bitte ohne die 2", "ids.txt", "1\n2\n3", "1\n3", `filter the lines: ${PLACES[1]}`),
+    placed("ajoute le total du jour à c.txt", "c.txt", "lun 40\nmar 44", "mer 51", `append an entry: ${PLACES[0]}`),
+    placed("la media en media.txt", "media.txt", "Media: 6,1", "Media: 7,4", `renew a figure: ${PLACES[1]}`),
+  ],
+};
+
 export const PRINT = "Write a program that works out each figure that is asked for, and prints it with a label.";
 export const ONLY_FIGURES = "It writes no text and no file: that is done afterwards.";
 

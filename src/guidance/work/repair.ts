@@ -46,10 +46,10 @@ export const repair: Do = async (task) => {
   const all = [...new Set([...sources, ...task.files])];
   const tests = startsOf(session, guarded.slice(0, 1));
   const clues = [first.printed, ...tests.map(({ text }) => text)].join("\n");
-  const code = all.filter(
-    (path) =>
-      !isTestFile(path) && !guarded.includes(path) && !isText(path) && !isBinary(path) && !path.endsWith(".json"),
-  );
+  const isData = (path: string) =>
+    isText(path) || isBinary(path) || (path.endsWith(".json") && !sources.includes(path));
+  const code = all.filter((path) => !isTestFile(path) && !guarded.includes(path) && !isData(path));
+  if (code.length === 0) throw new GiveUp(`\`${command}\` fails, and there is no code to change but its tests.`);
   const suspects = code.filter((path) => sources.includes(path) || clues.includes(posix.parse(path).name));
   const files = (suspects.length > 0 ? suspects : code).slice(0, MAX_FILES).map((path) => read(session, path));
   const places = files.flatMap((file) =>

@@ -1,12 +1,14 @@
 import { posix } from "node:path";
 import { commandsOf } from "../../checks/command.ts";
 import { kindOf } from "../../checks/kinds.ts";
-import { type SubtaskState, subtaskOf } from "../../journal/state.ts";
+import { type Conversation, type RunState, type SubtaskState, subtaskOf } from "../../journal/state.ts";
 import { ancestors } from "../../plan/graph.ts";
 import type { Check } from "../../plan/plan.ts";
 import { clip } from "../../text/clip.ts";
+import { fileNamesIn } from "../../text/file-names.ts";
 import { isText, startsOf } from "../files.ts";
 import { METHOD_STEPS, type Method } from "../methods.ts";
+import { REPORT } from "../plan/form.ts";
 import { refuseUnexplained } from "../plan/parts.ts";
 import type { Session } from "../procedure.ts";
 import { frozen, requestOf, type Situation } from "../situation.ts";
@@ -43,6 +45,26 @@ function earlierWork(session: Session, before: SubtaskState[], sources: string[]
     return `- ${spec.title}: ${clip(text, at === 0 ? EARLIER.firstChars : EARLIER.laterChars)}`;
   });
   return lines.join("\n");
+}
+
+/** What commands altered or deleted in the subtask's other conversations, unless the user has spoken since. */
+function alteredBefore({ conversations }: RunState, own: Conversation): Set<string> {
+  const heardAtStart = own.heard - own.notes.filter(({ instruction }) => instruction).length;
+  const changes = [...conversations.values()]
+    .filter(({ id, subtask, heard }) => id !== own.id && subtask === own.subtask && heard >= heardAtStart)
+    .flatMap(({ turns }) => turns.flatMap(({ calls }) => [...calls.values()]))
+    .flatMap(({ result }) => result?.changed ?? []);
+  const made = changes.filter(({ how }) => how === "created").map(({ path }) => path);
+  return new Set(changes.map(({ path }) => path).filter((path) => !made.includes(path)));
+}
+
+/** A small model cannot tell whether "my progress in progress.md" means the run's own, so the user is told what was taken. */
+function onRecords({ state, isRecord }: Situation): { assumptions?: string[] } {
+  const names = fileNamesIn(state.goal).filter((name) => name !== REPORT && isRecord(name));
+  const assumptions = names.map(
+    (name) => `${name} means Milepost's record of this run. For anything else, name another file.`,
+  );
+  return names.length > 0 ? { assumptions } : {};
 }
 
 /** What the checks found, without the advice around it, which is meant for a model that calls tools. */
@@ -82,6 +104,7 @@ export async function work(
     language,
     sources,
     files,
+    altered: alteredBefore(state, session.conversation),
     earlier: earlierWork(session, others, sources),
     commands: commandsOf(checks),
     guarded: checks.filter((check) => kindOf(check)?.baseline).map(({ path }) => String(path)),
@@ -91,7 +114,9 @@ export async function work(
   if (["read", "calculate", "edit"].includes(method) && before.length === 0) await confirmSources(task);
   const isUsers = (path: string) => state.inputs.includes(path) || Boolean(state.baseline.outputs.get(path));
   const isBegun = (path: string) => isUsers(path) || others.some((each) => each.spec.outputs.includes(path));
-  const begun = new Map(outputs.filter(isBegun).map((path) => [path, {}]));
+  const begun = new Map(outputs.filter(isBegun).map((path) => [path, { isUsers: isUsers(path) }]));
+
+  const caveats = subject ? {} : onRecords(situation);
 
   for (let fault = evidenceIn(setback); ; ) {
     const summaries: string[] = [];
@@ -105,6 +130,6 @@ export async function work(
         (isUsers(output) || (isBegun(output) && !isText(output))) && (method === "write" || method === "read");
       summaries.push(await DO[isTheirs ? "edit" : method]({ ...task, ...file, part, fault }));
     }
-    fault = evidenceIn(session.call("finish", { summary: summaries.join(" ") }).output);
+    fault = evidenceIn(session.call("finish", { summary: summaries.join(" "), ...caveats }).output);
   }
 }

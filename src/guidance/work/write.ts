@@ -1,12 +1,13 @@
 /** Has the model write a file, and holds the text to the details that the user gave. */
 
 import { paragraphs } from "../../text/markdown.ts";
-import { change, isText, languageOf, read } from "../files.ts";
+import { isText, languageOf, read } from "../files.ts";
 import { GiveUp, LARGER_MODEL } from "../procedure.ts";
 import { askBlock, askProse } from "../questions.ts";
 import { detailsOf, lacked, mentioning, mentions } from "./details.ts";
 import { excerpts } from "./passages.ts";
 import { CODING, WRITING } from "./prompts.ts";
+import { save } from "./save.ts";
 import { type Do, heat, questionOn, shown, type Task, TRIES } from "./task.ts";
 
 const MAX_TOKENS = 1500;
@@ -41,15 +42,6 @@ export async function draft(
   return isCaption ? rest.join("\n").trim() || undefined : text;
 }
 
-/** Writes the output. To a file that was begun it adds the text, in the place of what an earlier attempt added. */
-export function save({ session, output: path, begun, title }: Task, text: string): void {
-  const content = `${begun && languageOf(path) === "markdown" ? `## ${title}\n\n` : ""}${text}\n`;
-  if (!begun) change(session, "write_file", { path, content });
-  else if (begun.added === undefined) change(session, "write_file", { path, content: `\n${content}`, append: true });
-  else if (begun.added !== content) change(session, "edit_file", { path, old_text: begun.added, new_text: content });
-  if (begun) begun.added = content;
-}
-
 export function materialOf({ session, sources, request, part = "", room }: Task) {
   const whole = sources.map((path) => read(session, path));
   const parts = excerpts(whole, `${request}\n${part}`, room);
@@ -74,21 +66,27 @@ export const write: Do = async (task) => {
     .filter(Boolean)
     .join(" ");
   const drafts: { text: string; lacks: string[] }[] = [];
+  const mereNames: string[] = [];
   let { fault } = task;
   // The list of details is the model's own and may be wrong, so it earns one more draft, and refuses none.
   for (let tries = 0; tries < TRIES && drafts.length < 2 && drafts[0]?.lacks.length !== 0; tries++) {
     const text = await draft(task, material, how, fault, heat(fault) || (isText(task.output) ? 0.2 : 0));
     const lacks = details.filter((detail) => !mentions(text ?? "", detail));
     const isMereName = text !== undefined && lacked(`${task.title} ${task.output}`, text).length === 0;
-    if (text !== undefined && !isMereName) drafts.push({ text, lacks });
+    if (isMereName) mereNames.push(text);
+    else if (text !== undefined) drafts.push({ text, lacks });
     const flaw =
       text === undefined ? ENDLESS : isMereName ? "It was only a title." : `It left out: ${lacks.join("; ")}.`;
     fault = paragraphs(task.fault, flaw);
   }
+  // The user may have dictated the few words that the model keeps giving.
+  const [dictated = ""] = mereNames;
+  if (mereNames.filter((text) => text === dictated).length === TRIES && task.request.includes(dictated))
+    drafts.push({ text: dictated, lacks: [] });
   const gaps = ({ text }: { text: string }) => lacked(text, details.join(" ")).join("").length;
   const [best] = drafts.sort((a, b) => gaps(a) - gaps(b));
   if (!best) throw new GiveUp(`The model did not finish ${task.output}. ${LARGER_MODEL}`);
-  save(task, best.text);
+  await save(task, best.text);
   const lacking = best.lacks.length > 0 ? ` It does not mention: ${best.lacks.join("; ")}.` : "";
   return `Wrote ${task.output}.${lacking}${note}`;
 };
