@@ -69,8 +69,9 @@ export function change(session: Session, tool: "write_file" | "edit_file", input
 
 /** Runs a command. `printed` is its own output without the tool's remarks; it is not `whole` if its middle was cut. */
 export function shell(session: Session, command: string) {
-  const { output, failed, changed = [] } = session.call("shell", { command });
+  const { output, failed, changed = [], barrier } = session.call("shell", { command });
   const shown = withoutChangesLine(output);
   const printed = failed ? shown.replace(/(^|\n)\[[^\n]*\]$/, "") : shown.replace("(exit code 0, no output)", "");
-  return { printed, failed, changed, whole: !printed.includes("; all of it is in .milepost/output/") };
+  const whole = !printed.includes("; all of it is in .milepost/output/");
+  return { printed, failed, changed, whole, wasInterrupted: failed && barrier === true };
 }

@@ -109,9 +109,27 @@ test.each([
   ["sort n.txt", "it is added", "Cy\nAnn\n", "done", "Ann\nCy\n"],
   ["grep A n.txt", "it replaces the old", "Cy\nAnn\n", "done", "Ann\n"],
   ["echo Sum: 42", "it replaces the old", "Sum: 41\n", "done", "Sum: 42\n"],
+  ["sort n.txt", "it is added", "Cy\r\nAnn\r\n", "done", "Ann\r\nCy\r\n"],
+  ["echo ok", "it is added", "ok\nok\n", "done", "ok\nok\n\nok\n"],
+  ["echo Day 3", "it replaces the old", "Day 1\nDay 2\n", "unfinished", "Day 1\nDay 2\n"],
   ["echo May: 42", "it replaces the old", "April: 41\n", "unfinished", "April: 41\n"],
 ])("what `%s` prints replaces the user's text only if code bears that out", async (command, placing, old, ...end) => {
   const says = { ...one("n.txt", "n.txt", "shell"), command, placing };
   const run = await guided("Renew n.txt", says, { files: { "n.txt": old } });
   expect([run.outcome, run.read("n.txt")]).toEqual(end);
+});
+
+test("a later attempt is held against what the user had, too", async () => {
+  const says = { ...one("n.txt", "n.txt", "shell"), command: ["sort n.txt", "echo Zoe"] };
+  const run = await guided("Sort n.txt", says, {
+    files: { "n.txt": "Cy\nAnn\n" },
+    job: { checkCommands: ["grep Zoe n.txt"] },
+  });
+  expect([run.outcome, run.read("n.txt")]).toEqual(["unfinished", "Ann\nCy\n"]);
+});
+
+test("a script that has begun a file of its own is not run again", async () => {
+  const says = { ...one("pay.sh", "r.txt", "shell"), command: "sh pay.sh", printed: "only a message" };
+  const run = await guided("Run pay.sh for r.txt", says, { files: { "pay.sh": PAY["pay.sh"] } });
+  expect([run.outcome, run.read("ledger.txt")]).toEqual(["unfinished", "-10\n"]);
 });

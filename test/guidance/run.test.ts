@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { steer } from "../../src/runs/control.ts";
@@ -24,6 +24,21 @@ test("a resumed run repeats no answer and no command", async () => {
   expect((await resumeRun({ ...run.engine, settings: {} })).outcome).toBe("done");
   expect(run.questions.map(({ topic }) => topic)).toEqual(["form", "kind", "command", "command", "command"]);
   expect(run.read("log")).toBe("tried\n");
+});
+
+test("a command that a crash cut short is not run again", async () => {
+  const says = { form: form("Pay | from: - | to: -"), kind: "shell", command: "echo paid >> log" };
+  const run = await guided("Pay", says, { files: { log: "" } });
+  const journal = join(run.root, ".milepost/runs/0001/journal.jsonl");
+  const lines = readFileSync(journal, "utf8").split("\n");
+  const asked = lines.findIndex((line) => line.includes('"shell"') && line.includes("echo paid"));
+  const started = lines.findIndex((line, at) => at > asked && line.includes('"call_started"'));
+  writeFileSync(journal, `${lines.slice(0, started + 1).join("\n")}\n`);
+  await resumeRun({ ...run.engine, settings: {} });
+  expect([run.read("final_report.md"), run.read("log")]).toEqual([
+    expect.stringContaining("was interrupted"),
+    "paid\n",
+  ]);
 });
 
 test.each([

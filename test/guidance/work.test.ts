@@ -357,17 +357,18 @@ test("the note names a change that the model saw no need for", async () => {
 
 test.each([
   [" Food: $300\n- Gesamtkoordination: $150\n- Tent: $120", "$570"],
+  [" Food: $300\n- Drink: $200\n- Total catering: $500\n- Tent: $120", "$620"],
   [" Food: $300\n- Tent: $120\n- Total for the fair: $450", "$420"],
 ])("a budget's line is a total only if its figure could be one: %j", async (budget, total) => {
   expect((await guided("Costs", { ...one("-", "-", "budget"), budget })).notes).toContain(`added up to ${total}`);
 });
 
 test.each([
-  ["Hello world", "done"],
-  ["Write", "unfinished"],
-])("a text with no more than its title's words stands only if the user dictated it: %s", async (text, outcome) => {
-  const says = { form: form("Write Hello world | from: - | to: h.txt"), text };
-  expect((await guided("Put Hello world into h.txt", says)).outcome).toBe(outcome);
+  ['Put "Hello world" into h.txt', "done"],
+  ["A Hello world in h.txt", "unfinished"],
+])("a text with no more than its title's words stands only if the user dictated it: %s", async (goal, outcome) => {
+  const says = { form: form("Write Hello world | from: - | to: h.txt"), text: "Hello world" };
+  expect((await guided(goal, says)).outcome).toBe(outcome);
 });
 
 const CONFIG = { "c.json": '{"n":1}\n', "test_c.py": "import json\nassert json.load(open('c.json'))['n'] == 2\n" };

@@ -90,7 +90,7 @@ export async function formFor(
   const report = words.includes(REPORT) && !files.includes(REPORT) ? await reportForm(session, asked) : undefined;
   const form = await fillForm(session, asked, names);
   if (!report?.lines.length) return form;
-  const inReport = report.lines.map(({ title }) => title).join("\n");
+  const inReport = [REPORT, ...report.lines.map(({ title }) => title)].join("\n");
   const isOtherWork = ({ title, from, to }: Line) =>
     to !== REPORT && (from.length > 0 || (to === undefined ? lacked(inReport, title).length > 0 : names.includes(to)));
   // Other work comes first, and the report draws on the same files.

@@ -51,9 +51,16 @@ async function afterInstruction(session: Session, situation: Situation, instruct
     if (latest.size > 1)
       return { ...kept("The user withdrew this work."), drop: [named.spec.id, ...named.spec.covers] };
   }
+  const all = named ? [named] : [...latest.values()];
+  // A finished command is run again only if the instruction can be about nothing else.
   const hasRun = ({ status, spec }: SubtaskState) => status === "done" && spec.steps.includes(METHOD_STEPS.run);
-  const subtasks = redone(situation, named ? [named] : [...latest.values()].filter((each) => !hasRun(each)));
-  return { reason: "What the instruction bears on is done with it in view.", subtasks, drop: [] };
+  const left = all.every(hasRun) ? [] : all.filter(hasRun);
+  const concerned = all.filter((each) => !left.includes(each));
+  const reason = [
+    "What the instruction bears on is done with it in view.",
+    ...left.map(({ spec }) => `The command of "${spec.title}" is not run again: to change that, name it.`),
+  ].join(" ");
+  return { reason, subtasks: redone(situation, concerned), drop: [] };
 }
 
 /** New samples may pass where the last ones failed. Work that was given up would only be given up again. */
@@ -65,7 +72,7 @@ function afterFailure({ spec, depth, attempts, gaveUp }: SubtaskState, { state }
 }
 
 /**
- * A command is never run twice. Told the auditor's answer or figure, a worker would copy it, right or wrong, and the
+ * A command may not bear repeating. Told the auditor's answer or figure, a worker would copy it, right or wrong, and the
  * next audit would only agree with itself.
  */
 const NEVER_MENDED: string[] = [METHOD_STEPS.run, METHOD_STEPS.read, METHOD_STEPS.calculate];

@@ -36,11 +36,14 @@ const sumOf = (items: { value: number }[]) => Number(items.reduce((sum, { value 
 
 /** A model may end with a total of its own, rightly added or not. */
 function itemsOf(list: string) {
-  const items = list.split("\n").flatMap((line) => {
+  const lines = list.split("\n").flatMap((line) => {
     const [, name, cost = ""] = /^- (.+): (.+)$/.exec(line) ?? [];
     const amount = amountIn(cost);
     return name && amount && ["item", "named"].includes(labelKind(name)) ? [{ name, ...amount }] : [];
   });
+  const isSubtotal = ({ name, value }: (typeof lines)[number], at: number) =>
+    labelKind(name) === "named" && lines.slice(0, at).some((_, from) => sumOf(lines.slice(from, at)) === value);
+  const items = lines.filter((line, at) => !isSubtotal(line, at));
   const [above, last] = [items.slice(0, -1), items.at(-1)];
   if (!last || above.length < 2) return items;
   const readsAsTotal = labelKind(last.name) === "named" && above.every(({ value }) => value < last.value);

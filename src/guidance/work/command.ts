@@ -36,8 +36,14 @@ async function isResult(task: Task, command: string, printed: string): Promise<b
 /** Runs the command. Returns the summary, or else why it did not do the work. */
 async function tryCommand(task: Task, command: string): Promise<{ summary: string } | { fault: string }> {
   const { session, output, isNamed, begun, altered } = task;
-  const { printed, changed, failed, whole } = shell(session, `set -eo pipefail\n${command}`);
-  for (const { path, how } of changed) if (how !== "created" && (begun || path !== output)) altered.add(path);
+  const { printed, changed, failed, whole, wasInterrupted } = shell(session, `set -eo pipefail\n${command}`);
+  if (wasInterrupted)
+    throw new GiveUp(
+      `\`${command}\` was interrupted, and may have had its effect. Look, then say what is still to do.`,
+    );
+  // A file that a script makes by itself may be one that it adds to on every run.
+  for (const { path, how } of changed)
+    if (path === output ? begun : how !== "created" || !command.includes(path)) altered.add(path);
   const changes = changed.map(({ path, how }) => `${path} (${how})`).join(", ");
   const summary = `Ran \`${command}\`.${changes && ` It changed: ${changes}.`}`;
   if (!failed && changed.some(({ path, how }) => how !== "deleted" && isAtOrUnder(output, path)))

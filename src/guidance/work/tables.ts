@@ -26,25 +26,27 @@ function columnOf(name: string, cells: string[], mark: DecimalMark): (string | n
 }
 
 /** The decimal mark that a column shows, or else its table, or else the `usual` one of such a file. */
-function marksOf(name: string, header: string[], rows: string[][], usual: DecimalMark | undefined): DecimalMark[] {
+function marksOf(name: string, header: string[], rows: string[][], usual: DecimalMark): DecimalMark[] {
   const shownBy = (cells: string[]) =>
     cells
       .filter((cell) => amountIn(cell, "."))
       .map(decimalMarkOf)
       .find(Boolean);
-  const shared = shownBy(rows.slice(0, 200).flat()) ?? usual;
+  const shared = shownBy(rows.slice(0, 200).flat());
+  // Money seldom has three decimals.
+  const isUnclear = (cell: string) => cell.split(usual)[1]?.match(/^\d{3}/) && amountIn(cell, usual)?.currency;
   return header.map((_, at) => {
     const cells = rows.map((row) => row[at] ?? "");
     const mark = shownBy(cells) ?? shared;
-    const unclear = !mark && cells.find((cell) => /\.\d{3}/.test(cell) && amountIn(cell, ".")?.currency);
+    const unclear = mark ? undefined : cells.find(isUnclear);
     if (unclear)
-      throw new GiveUp(`In ${name}, the point in "${unclear}" may mark thousands or decimals. Write it without doubt.`);
-    return mark ?? ".";
+      throw new GiveUp(`In ${name}, "${unclear}" may have thousands or decimals. Write one amount with its cents.`);
+    return mark ?? usual;
   });
 }
 
 /** Titles above the header, notes below the rows, repeats of the header and the file's own totals are not data. */
-function tableOf(name: string, grid: string[][], usualMark: DecimalMark | undefined): Table[] {
+function tableOf(name: string, grid: string[][], usualMark: DecimalMark): Table[] {
   const filled = (row: string[]) => row.filter(Boolean).length;
   const width = grid.slice(0, 50).reduce((most, row) => Math.max(most, filled(row)), 0);
   const start = grid.findIndex(
@@ -102,6 +104,6 @@ export async function tablesIn(source: Source): Promise<Table[]> {
     source.path,
     rows.map(({ cells }) => cells),
     // Spreadsheets write semicolons where the comma is the decimal mark.
-    (await delimiterOf(source.text)) === ";" ? "," : undefined,
+    (await delimiterOf(source.text)) === ";" ? "," : ".",
   );
 }

@@ -19,7 +19,7 @@ export interface Task {
   /** Whether the user named the output. */
   isNamed: boolean;
   /** Set if the user or another subtask has written to the output. It also keeps what `save` has done about that. */
-  begun: { isUsers: boolean; isReplaced?: boolean; added?: string } | undefined;
+  begun: { isUsers: boolean; held?: string; isReplaced?: boolean; added?: string } | undefined;
   /** The files that this subtask's commands have altered or deleted so far. A command adds to them. */
   altered: Set<string>;
   /** The workspace's files when the run began, and those that earlier subtasks made. */

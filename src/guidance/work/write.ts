@@ -50,6 +50,15 @@ export function materialOf({ session, sources, request, part = "", room }: Task)
   return { material: parts.map(shown), note, empty: whole.every(({ text }) => text.trim() === "") };
 }
 
+/** Words that the user has put in quotation marks are dictated, however few they are. */
+function isOnlyTitle({ title, output, request }: Task, text: string): boolean {
+  const isDictated = request
+    .split(/["'`\p{Pi}\p{Pf}„「」]/u)
+    .slice(1, -1)
+    .includes(text);
+  return !isDictated && lacked(`${title} ${output}`, text).length === 0;
+}
+
 export const write: Do = async (task) => {
   const { material, note } = materialOf(task);
   const details = await detailsOf(task);
@@ -66,26 +75,23 @@ export const write: Do = async (task) => {
     .filter(Boolean)
     .join(" ");
   const drafts: { text: string; lacks: string[] }[] = [];
-  const mereNames: string[] = [];
   let { fault } = task;
   // The list of details is the model's own and may be wrong, so it earns one more draft, and refuses none.
   for (let tries = 0; tries < TRIES && drafts.length < 2 && drafts[0]?.lacks.length !== 0; tries++) {
     const text = await draft(task, material, how, fault, heat(fault) || (isText(task.output) ? 0.2 : 0));
     const lacks = details.filter((detail) => !mentions(text ?? "", detail));
-    const isMereName = text !== undefined && lacked(`${task.title} ${task.output}`, text).length === 0;
-    if (isMereName) mereNames.push(text);
-    else if (text !== undefined) drafts.push({ text, lacks });
+    const isMereName = text !== undefined && isOnlyTitle(task, text);
+    if (text !== undefined && !isMereName) drafts.push({ text, lacks });
     const flaw =
       text === undefined ? ENDLESS : isMereName ? "It was only a title." : `It left out: ${lacks.join("; ")}.`;
     fault = paragraphs(task.fault, flaw);
   }
-  // The user may have dictated the few words that the model keeps giving.
-  const [dictated = ""] = mereNames;
-  if (mereNames.filter((text) => text === dictated).length === TRIES && task.request.includes(dictated))
-    drafts.push({ text: dictated, lacks: [] });
   const gaps = ({ text }: { text: string }) => lacked(text, details.join(" ")).join("").length;
   const [best] = drafts.sort((a, b) => gaps(a) - gaps(b));
-  if (!best) throw new GiveUp(`The model did not finish ${task.output}. ${LARGER_MODEL}`);
+  if (!best)
+    throw new GiveUp(
+      `The model gave no whole text for ${task.output}, or only its title. Put any exact words in quotation marks. ${LARGER_MODEL}`,
+    );
   await save(task, best.text);
   const lacking = best.lacks.length > 0 ? ` It does not mention: ${best.lacks.join("; ")}.` : "";
   return `Wrote ${task.output}.${lacking}${note}`;
