@@ -234,3 +234,13 @@ test("a total that is only one of the jotted figures is found", async () => {
   );
   expect(result.faults).toEqual(["Separate sums give: 75"]);
 });
+
+test("of a command's output only figures are judged, and digits in a name are none", async () => {
+  const result = await audited("Decode a.b64 into n.txt, all 9 lines", { "a.b64": "VGhl\n" }, NOTICE, {
+    form: form("Decode | from: a.b64 | to: n.txt"),
+    kind: "shell",
+    claims: "- n.txt: it is decoded from a.b64\n- n.txt: it has 9",
+    holds: says(true, "The fair is on 9 May."),
+  });
+  expect(result.findings.map(({ requirement }) => requirement)).toEqual(["it has 9"]);
+});

@@ -13,6 +13,9 @@ import { findingOnFigures } from "./figures.ts";
 import { knownTo, type Scene, sceneOf } from "./scene.ts";
 import { findingOn, inventions } from "./weighing.ts";
 
+/** The digits of a name, such as base64 or mp3, are no figure. */
+const FIGURE = /(?<![a-z\p{N}])\p{N}/iu;
+
 interface Derivation {
   findings: Finding[];
   /** What is left to ask: nothing, what the sources say, what the request says, or only its figures. */
@@ -76,9 +79,7 @@ async function findingsOnContent(scene: Scene): Promise<Finding[]> {
   const claims = work.some(isOpen) ? await claimsOf({ ...scene, work }, readsSources) : [];
   // A figure that the model has worked out in its head, or made up, is no yardstick.
   const counts = ({ file, text }: Claim) =>
-    isOpen(file) &&
-    unfounded(text, knownTo(scene)).length === 0 &&
-    (left.get(file) !== "figures" || /\p{N}/u.test(text));
+    isOpen(file) && unfounded(text, knownTo(scene)).length === 0 && (left.get(file) !== "figures" || FIGURE.test(text));
   for (const claim of claims.filter(counts)) {
     // That a text keeps to a file shows only beside that file.
     const namesSource = !readsSources && scene.sources.some(({ path }) => isText(path) && claim.text.includes(path));
