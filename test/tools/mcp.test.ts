@@ -74,6 +74,7 @@ test("closing ends what a server's launcher started, and later calls say so", as
 
 test.each([
   [{ command: "no-such-program" }, "(no-such-program) or its folder was not found"],
+  [{ command: join(import.meta.dirname, "mcp.test.ts") }, "or may not be used"],
   [{ command: "sh", args: ["-c", "echo bad option >&2; exit 1"] }, "It said: bad option"],
   [{ url: "${UNSET}" }, "the variable UNSET"],
   [{ url: "not a url" }, "Invalid URL"],

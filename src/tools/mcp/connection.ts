@@ -111,7 +111,10 @@ function caller(server: string, client: Client): Connection["call"] {
 }
 
 function causeOf(error: unknown, { command }: McpServer): string {
-  if (command && codeOf(error) === "ENOENT") return `its command (${oneLine(command)}) or its folder was not found`;
+  // A missing program gives EACCES too, if a folder on the PATH may not be read.
+  if (command && ["ENOENT", "EACCES"].includes(codeOf(error) ?? "")) {
+    return `its command (${oneLine(command)}) or its folder was not found, or may not be used`;
+  }
   const cause = error instanceof Error && error.cause ? ` (${codeOf(error.cause) ?? messageOf(error.cause)})` : "";
   const status = statusOf(error) >= 400 ? ` (HTTP ${statusOf(error)})` : "";
   return brief(messageOf(error), 300) + cause + status;
