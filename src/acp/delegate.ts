@@ -1,6 +1,7 @@
 /** A role's conversation, held by an outside agent in place of a model. */
 import type { Ending, Failure } from "../journal/events.ts";
-import { type Conversation, lastTurnToRun } from "../journal/state.ts";
+import { lastTurnToRun } from "../journal/queries.ts";
+import type { Conversation } from "../journal/state.ts";
 import { runCalls } from "../loop/calls.ts";
 import { type Script, stuck, tellInstructions } from "../loop/converse.ts";
 import { withRoot } from "../loop/messages.ts";

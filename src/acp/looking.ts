@@ -1,5 +1,6 @@
 /** With no fence, nothing keeps an agent in a role that only looks from writing. This finds out whether it has. */
-import { type Conversation, plannedSubtasks } from "../journal/state.ts";
+import { plannedSubtasks } from "../journal/queries.ts";
+import type { Conversation } from "../journal/state.ts";
 import { shownPath } from "../system/raw-names.ts";
 import { firstFew } from "../text/amounts.ts";
 import { gitignoreUnder } from "../workspace/gitignore.ts";

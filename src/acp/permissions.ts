@@ -1,7 +1,8 @@
 /** An agent that asks for leave gets what a model's own tools would have in the same run, and no more. */
 import type { PermissionOption, RequestPermissionOutcome, ToolCallUpdate } from "@agentclientprotocol/sdk/unstable";
 import { Refusal } from "../errors.ts";
-import { type Conversation, othersRunning, type RunState } from "../journal/state.ts";
+import { othersRunning } from "../journal/queries.ts";
+import type { Conversation, RunState } from "../journal/state.ts";
 import type { ToolSpec } from "../model/model.ts";
 import { overlap } from "../plan/graph.ts";
 import { networkOf } from "../settings/stored.ts";

@@ -2,7 +2,8 @@
 import { readdirSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
 import { warnOfGit } from "../changes/warnings.ts";
-import { type Conversation, othersRunning } from "../journal/state.ts";
+import { othersRunning } from "../journal/queries.ts";
+import type { Conversation } from "../journal/state.ts";
 import { entryAt } from "../system/files.ts";
 import { followGit } from "../workspace/git/activity.ts";
 import type { AgentHost } from "./host.ts";

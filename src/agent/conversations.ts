@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { AgentHost } from "../acp/host.ts";
 import type { OutsideAgent } from "../acp/open.ts";
-import { type Conversation, conversationOf, type RunState } from "../journal/state.ts";
+import { conversationOf } from "../journal/queries.ts";
+import type { Conversation, RunState } from "../journal/state.ts";
 import type { Conversations } from "../loop/conversations.ts";
 import { converse } from "../loop/converse.ts";
 import { type CallHost, Halt, type Prompt, Refused } from "../loop/host.ts";

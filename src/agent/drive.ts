@@ -1,6 +1,7 @@
 import { isDiskFull, messageOf } from "../errors.ts";
 import { currentAudit, standingAudit, statusOfAudit } from "../journal/audits.ts";
-import { openQuestions, plannedSubtasks, type RunState } from "../journal/state.ts";
+import { openQuestions, plannedSubtasks } from "../journal/queries.ts";
+import type { RunState } from "../journal/state.ts";
 import { Halt, Reopen } from "../loop/host.ts";
 import { auditInWords } from "../records/audit-record.ts";
 import { deadline } from "../system/timers.ts";

@@ -1,5 +1,6 @@
 /** All that comes before the work: the plan, the planner's questions, and the user's approval. */
-import { openQuestions, PLANNER, type Question, type RunState } from "../journal/state.ts";
+import { openQuestions } from "../journal/queries.ts";
+import { PLANNER, type Question, type RunState } from "../journal/state.ts";
 import { Halt } from "../loop/host.ts";
 import { APPROVAL, NOT_CHECKED } from "../records/standing.ts";
 import { putQuestion } from "./questions.ts";

@@ -1,7 +1,8 @@
 /** A subtask's background processes, as the journal knows them. */
 import { Refusal } from "../errors.ts";
 import type { Journal } from "../journal/journal.ts";
-import { commandLimits, type SubtaskState, workConversation } from "../journal/state.ts";
+import { commandLimits, workConversation } from "../journal/queries.ts";
+import type { SubtaskState } from "../journal/state.ts";
 import { brief } from "../text/clip.ts";
 import { type BackgroundProcess, openBackground, type Processes } from "../workspace/background.ts";
 import type { Site } from "../workspace/site.ts";

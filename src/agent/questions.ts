@@ -1,6 +1,7 @@
 /** Puts a run's questions to the user, and takes in what they say. */
 import type { Journal } from "../journal/journal.ts";
-import { openQuestions, PLANNER, type Question } from "../journal/state.ts";
+import { openQuestions } from "../journal/queries.ts";
+import { PLANNER, type Question } from "../journal/state.ts";
 import { deadline } from "../system/timers.ts";
 import { CANCELLED, type Stopper } from "./stopper.ts";
 

@@ -2,14 +2,8 @@
 
 import { unmetIn } from "../journal/audits.ts";
 import type { Audit, CheckReport } from "../journal/events.ts";
-import {
-  hasPassed,
-  plannedSubtasks,
-  type RunState,
-  subtaskOf,
-  subtasksBehind,
-  type Trigger,
-} from "../journal/state.ts";
+import { hasPassed, plannedSubtasks, subtaskOf, subtasksBehind } from "../journal/queries.ts";
+import type { RunState, Trigger } from "../journal/state.ts";
 import type { Revision } from "../plan/revision.ts";
 
 function dueAnotherTry(state: RunState, trigger: Trigger, isRevised: boolean): string[] {

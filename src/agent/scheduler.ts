@@ -1,12 +1,6 @@
 import type { Journal } from "../journal/journal.ts";
-import {
-  openQuestions,
-  type Question,
-  type RunState,
-  type SubtaskState,
-  subtaskOf,
-  type Trigger,
-} from "../journal/state.ts";
+import { openQuestions, subtaskOf } from "../journal/queries.ts";
+import type { Question, RunState, SubtaskState, Trigger } from "../journal/state.ts";
 import { Halt } from "../loop/host.ts";
 import { startable } from "../plan/graph.ts";
 import type { Subtask } from "../plan/plan.ts";

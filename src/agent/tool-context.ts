@@ -6,15 +6,8 @@ import type { ChangeTracker } from "../changes/tracker.ts";
 import { Refusal } from "../errors.ts";
 import { changeBetween } from "../journal/changes.ts";
 import type { Journal } from "../journal/journal.ts";
-import {
-  type Conversation,
-  commandLimits,
-  othersRunning,
-  plannedSubtasks,
-  type RunState,
-  type SubtaskState,
-  workConversation,
-} from "../journal/state.ts";
+import { commandLimits, othersRunning, plannedSubtasks, workConversation } from "../journal/queries.ts";
+import type { Conversation, RunState, SubtaskState } from "../journal/state.ts";
 import type { ModelInfo } from "../model/model.ts";
 import { overlap } from "../plan/graph.ts";
 import { entryAt, replaceFile } from "../system/files.ts";

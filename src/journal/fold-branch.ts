@@ -1,6 +1,7 @@
 import type { BranchStart, Entry, EntryOf } from "./events.ts";
 import { noteCommitted } from "./fold-changes.ts";
-import { type BranchState, type RunState, subtaskOf } from "./state.ts";
+import { subtaskOf } from "./queries.ts";
+import type { BranchState, RunState } from "./state.ts";
 
 export function initialBranch(start: BranchStart): BranchState {
   const bySubtask = { worktrees: new Map(), unmerged: new Map(), conflicted: new Map(), committed: new Map() };

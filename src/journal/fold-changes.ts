@@ -11,7 +11,8 @@ import {
   versionsOf,
 } from "./changes.ts";
 import type { Entry, EntryOf, FileChange } from "./events.ts";
-import { conversationOf, type RunState } from "./state.ts";
+import { conversationOf } from "./queries.ts";
+import type { RunState } from "./state.ts";
 
 export function recordsFor(state: RunState, path: string): Map<string, ChangeRecord> {
   return isFolderPath(path) ? state.changedFolders : state.changes;

@@ -1,7 +1,8 @@
 import type { Usage } from "../model/model.ts";
 import { addUsage, NO_USAGE } from "../model/usage.ts";
 import type { Entry } from "./events.ts";
-import { type Conversation, conversationOf, type RunState, type Turn, turnWith } from "./state.ts";
+import { conversationOf, turnWith } from "./queries.ts";
+import type { Conversation, RunState, Turn } from "./state.ts";
 
 function charge(state: RunState, conversation: Conversation, usage: Usage): void {
   state.usage = addUsage(state.usage, usage);

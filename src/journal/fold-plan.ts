@@ -7,7 +7,8 @@ import { CANNOT_GO_ON, type Entry, type EntryOf, GAVE_UP } from "./events.ts";
 import { applyKeptPlan, applyRevision } from "./fold-replans.ts";
 import { addSubtask, setStatus, settleBlocked } from "./fold-status.ts";
 import { impliedReopening } from "./implied.ts";
-import { evidenceOf, openQuestions, plannedSubtasks, type RunState, subtaskOf } from "./state.ts";
+import { evidenceOf, openQuestions, plannedSubtasks, subtaskOf } from "./queries.ts";
+import type { RunState } from "./state.ts";
 
 export function setPlan(state: RunState, plan: Plan, at: string): void {
   state.plan = plan;

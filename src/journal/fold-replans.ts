@@ -5,7 +5,8 @@ import { missingChecks, type Revision, retiredChecks, revise } from "../plan/rev
 import type { EntryOf } from "./events.ts";
 import { addSubtask, setStatus, settleBlocked, startAfresh } from "./fold-status.ts";
 import { impliedRetries } from "./implied.ts";
-import { plannedSubtasks, type Replan, type RunState, subtaskOf, subtasksBehind, type Trigger } from "./state.ts";
+import { plannedSubtasks, subtaskOf, subtasksBehind } from "./queries.ts";
+import type { Replan, RunState, Trigger } from "./state.ts";
 
 /** The depth of the subtasks that a replan for `trigger` writes. The user's word starts the count again. */
 export function depthAfter(state: RunState, trigger: Trigger): number {

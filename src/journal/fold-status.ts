@@ -2,7 +2,8 @@
 import { descendants } from "../plan/graph.ts";
 import type { Status, Subtask } from "../plan/plan.ts";
 import type { Outcome } from "./events.ts";
-import { openQuestions, plannedSubtasks, type RunState, type SubtaskState } from "./state.ts";
+import { openQuestions, plannedSubtasks } from "./queries.ts";
+import type { RunState, SubtaskState } from "./state.ts";
 
 export function setStatus(subtask: SubtaskState, status: Status, at: string, note = ""): void {
   if (subtask.status !== status) subtask.history.push({ status, at });

@@ -6,7 +6,8 @@ import { applyToChanges } from "./fold-changes.ts";
 import { applyToConversation } from "./fold-conversations.ts";
 import { applyToPlan, setPlan } from "./fold-plan.ts";
 import { stopSubtasks } from "./fold-status.ts";
-import { conversationOf, type RunState } from "./state.ts";
+import { conversationOf } from "./queries.ts";
+import type { RunState } from "./state.ts";
 
 export function initialState(first: EntryOf<"run_started">): RunState {
   const planned = first.plan?.subtasks.flatMap(({ id, checks }) => checks.map((check) => ({ subtask: id, check })));

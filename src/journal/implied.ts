@@ -4,7 +4,8 @@
  */
 import type { Revision } from "../plan/revision.ts";
 import type { CheckReport } from "./events.ts";
-import { plannedSubtasks, type RunState, subtasksBehind } from "./state.ts";
+import { plannedSubtasks, subtasksBehind } from "./queries.ts";
+import type { RunState } from "./state.ts";
 
 export function impliedRetries(state: RunState, revision?: Revision): string[] {
   const [trigger, ...waiting] = state.triggers;

@@ -1,4 +1,4 @@
-import { openQuestions, plannedSubtasks } from "../journal/state.ts";
+import { openQuestions, plannedSubtasks } from "../journal/queries.ts";
 import { proofOf } from "../records/audit-record.ts";
 import { branchOf } from "../records/summary.ts";
 import { type Finished, locate, notifying, refuseIfBusy, resumeRun, startRun, steer } from "../runs/index.ts";

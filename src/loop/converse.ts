@@ -1,6 +1,7 @@
 import type { Ending, Failure } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
-import { type Conversation, lastTurnToRun } from "../journal/state.ts";
+import { lastTurnToRun } from "../journal/queries.ts";
+import type { Conversation } from "../journal/state.ts";
 import { callIds } from "../model/call-ids.ts";
 import { callsOf, needsShortPrompts, type Reply, type ToolCall } from "../model/model.ts";
 import { estimateRequestTokens } from "../model/usage.ts";

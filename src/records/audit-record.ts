@@ -1,7 +1,8 @@
 /** The audit and the workers' caveats, in the words that the records, the terminal and the page share. */
 import { describeUnmet, standingAudit, statusOfAudit, unmetIn } from "../journal/audits.ts";
 import type { Audit, Finding } from "../journal/events.ts";
-import { isUndone, plannedSubtasks, type RunState } from "../journal/state.ts";
+import { isUndone, plannedSubtasks } from "../journal/queries.ts";
+import type { RunState } from "../journal/state.ts";
 import { clip } from "../text/clip.ts";
 import { paragraphs } from "../text/markdown.ts";
 import { inline, table } from "./markdown.ts";

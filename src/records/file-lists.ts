@@ -1,5 +1,6 @@
 import { howChanged, isUnsure } from "../journal/changes.ts";
-import { allCalls, type RunState } from "../journal/state.ts";
+import { allCalls } from "../journal/queries.ts";
+import type { RunState } from "../journal/state.ts";
 import { runsCommand } from "../model/model.ts";
 import { isTestFile } from "../text/test-files.ts";
 

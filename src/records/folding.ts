@@ -1,6 +1,7 @@
 /** A list of subtasks stays readable at a thousand items: one row stands for an entry with `for_each`. */
 import type { CheckReport } from "../journal/events.ts";
-import { endOf, isChecked, itemsMadeFrom, type RunState, type SubtaskState, startOf } from "../journal/state.ts";
+import { endOf, isChecked, itemsMadeFrom, startOf } from "../journal/queries.ts";
+import type { RunState, SubtaskState } from "../journal/state.ts";
 import { titleOfAll } from "../plan/items.ts";
 import type { Status } from "../plan/plan.ts";
 import { tallyOf } from "./summary.ts";

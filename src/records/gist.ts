@@ -3,15 +3,8 @@
 import { isDocumentName } from "../documents/extensions.ts";
 import { describeUnmet, standingAudit, statusOfAudit, unmetIn } from "../journal/audits.ts";
 import { howChanged } from "../journal/changes.ts";
-import {
-  isChecked,
-  isUndone,
-  openQuestions,
-  plannedSubtasks,
-  type RunState,
-  type SubtaskState,
-  subtaskOf,
-} from "../journal/state.ts";
+import { isChecked, isUndone, openQuestions, plannedSubtasks, subtaskOf } from "../journal/queries.ts";
+import type { RunState, SubtaskState } from "../journal/state.ts";
 import { firstFew } from "../text/amounts.ts";
 import { brief } from "../text/clip.ts";
 import { distinctLabels } from "../text/labels.ts";

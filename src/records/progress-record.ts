@@ -1,4 +1,5 @@
-import { endOf, type RunState, type SubtaskState, startOf } from "../journal/state.ts";
+import { endOf, startOf } from "../journal/queries.ts";
+import type { RunState, SubtaskState } from "../journal/state.ts";
 import { clip } from "../text/clip.ts";
 import { bullets, paragraphs } from "../text/markdown.ts";
 import { headline } from "./headline.ts";

@@ -1,6 +1,7 @@
 /** The last part of the report: how the run went, in full. */
 
-import { plannedSubtasks, type RunState, trialsByDescription } from "../journal/state.ts";
+import { plannedSubtasks, trialsByDescription } from "../journal/queries.ts";
+import type { RunState } from "../journal/state.ts";
 import { shownPath } from "../system/raw-names.ts";
 import { formatCount, formatDuration } from "../text/amounts.ts";
 import { clip } from "../text/clip.ts";

@@ -2,7 +2,8 @@
 import { extname, posix } from "node:path";
 import type { FileDiff } from "../changes/diffs.ts";
 import { isDocumentName } from "../documents/extensions.ts";
-import { isChecked, plannedSubtasks, type RunState } from "../journal/state.ts";
+import { isChecked, plannedSubtasks } from "../journal/queries.ts";
+import type { RunState } from "../journal/state.ts";
 import { overlapIndex } from "../plan/graph.ts";
 import type { ReportSection } from "../plan/plan.ts";
 import { isProse, reportSections } from "../plan/revision.ts";

@@ -1,15 +1,7 @@
 /** Where a run stands, and what to do next. The terminal, `status`, the records and the page all take that from here. */
 
-import {
-  evidenceOf,
-  isChecked,
-  isUndone,
-  openQuestions,
-  plannedSubtasks,
-  type Question,
-  type RunState,
-  type SubtaskState,
-} from "../journal/state.ts";
+import { evidenceOf, isChecked, isUndone, openQuestions, plannedSubtasks } from "../journal/queries.ts";
+import type { Question, RunState, SubtaskState } from "../journal/state.ts";
 import type { Status } from "../plan/plan.ts";
 import { firstFew } from "../text/amounts.ts";
 import { brief } from "../text/clip.ts";

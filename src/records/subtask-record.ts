@@ -1,5 +1,6 @@
 import type { CheckReport } from "../journal/events.ts";
-import { endOf, evidenceOf, type SubtaskState, startOf } from "../journal/state.ts";
+import { endOf, evidenceOf, startOf } from "../journal/queries.ts";
+import type { SubtaskState } from "../journal/state.ts";
 import { firstFew } from "../text/amounts.ts";
 import { clip } from "../text/clip.ts";
 import { bullets, paragraphs } from "../text/markdown.ts";

@@ -1,14 +1,7 @@
 import { isModelJudged } from "../checks/kinds.ts";
 import type { CheckReport } from "../journal/events.ts";
-import {
-  type Instruction,
-  isChecked,
-  plannedSubtasks,
-  type Question,
-  type Replan,
-  type RunState,
-  type SubtaskState,
-} from "../journal/state.ts";
+import { isChecked, plannedSubtasks } from "../journal/queries.ts";
+import type { Instruction, Question, Replan, RunState, SubtaskState } from "../journal/state.ts";
 import type { Usage } from "../model/model.ts";
 import { totalTokens } from "../model/usage.ts";
 import type { Check } from "../plan/plan.ts";

@@ -2,7 +2,8 @@
 import { join } from "node:path";
 import { messageOf } from "../errors.ts";
 import type { Outcome } from "../journal/events.ts";
-import { openQuestions, type RunState } from "../journal/state.ts";
+import { openQuestions } from "../journal/queries.ts";
+import type { RunState } from "../journal/state.ts";
 import { standingOf } from "../records/standing.ts";
 import { brief } from "../text/clip.ts";
 import { bashOrSh, runProcess } from "../workspace/process/run.ts";

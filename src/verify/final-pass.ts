@@ -1,7 +1,7 @@
 /** All checks once more, on the files as they are now. A command that several subtasks check is run once. */
 import { listed } from "../checks/result.ts";
 import type { CheckReport } from "../journal/events.ts";
-import { plannedSubtasks, serversOf, subtaskOf } from "../journal/state.ts";
+import { plannedSubtasks, serversOf, subtaskOf } from "../journal/queries.ts";
 import type { Subtask } from "../plan/plan.ts";
 import { protectedBy } from "../workspace/protect.ts";
 import { changesOf } from "./changes.ts";

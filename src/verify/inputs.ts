@@ -1,5 +1,6 @@
 /** Files that the user named and the workspace lacks. */
-import { ownWords, type RunState, type SubtaskState, subtaskOf } from "../journal/state.ts";
+import { ownWords, subtaskOf } from "../journal/queries.ts";
+import type { RunState, SubtaskState } from "../journal/state.ts";
 import { isAmong } from "../plan/absent.ts";
 import { absentNames } from "../workspace/absent-names.ts";
 import { nearNames } from "../workspace/near-names.ts";

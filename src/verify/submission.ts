@@ -1,6 +1,6 @@
 import { commandsOf } from "../checks/command.ts";
 import { listed } from "../checks/result.ts";
-import { plannedSubtasks, trialsByDescription } from "../journal/state.ts";
+import { plannedSubtasks, trialsByDescription } from "../journal/queries.ts";
 import { isTestFile } from "../text/test-files.ts";
 import { type Change, changesOf } from "./changes.ts";
 import type { Checker } from "./checking.ts";

@@ -1,7 +1,8 @@
 import { BUILTIN_CHECKS, isModelJudged } from "../checks/kinds.ts";
 import { describeCheck } from "../checks/run.ts";
 import type { CheckReport, Entry } from "../journal/events.ts";
-import { plannedSubtasks, type RunState, subtaskOf } from "../journal/state.ts";
+import { plannedSubtasks, subtaskOf } from "../journal/queries.ts";
+import type { RunState } from "../journal/state.ts";
 import { verdictInWords } from "../records/audit-record.ts";
 import { changesOf } from "../records/summary.ts";
 import { firstFew, formatDuration, plural } from "../text/amounts.ts";

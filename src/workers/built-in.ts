@@ -1,6 +1,7 @@
 import type { Guide } from "../guidance/guide.ts";
 import type { WorkReport } from "../journal/events.ts";
-import { type RunState, workConversation } from "../journal/state.ts";
+import { workConversation } from "../journal/queries.ts";
+import type { RunState } from "../journal/state.ts";
 import type { Conversations, RoleScript } from "../loop/conversations.ts";
 import type { Tool } from "../tools/tool.ts";
 import { checksOf } from "../verify/due-checks.ts";

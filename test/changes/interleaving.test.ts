@@ -6,7 +6,7 @@ import { rollBackOpenWrites, toolContext } from "../../src/agent/tool-context.ts
 import { ChangeTracker } from "../../src/changes/tracker.ts";
 import { UsageError } from "../../src/errors.ts";
 import { createJournal, loadState, reopenJournal } from "../../src/journal/journal.ts";
-import { isUndone } from "../../src/journal/state.ts";
+import { isUndone } from "../../src/journal/queries.ts";
 import { stateFolder } from "../../src/journal/state-folder.ts";
 import { undo } from "../../src/runs/index.ts";
 import { DEFAULTS } from "../../src/settings/stored.ts";

@@ -8,7 +8,7 @@ import { fold } from "../../src/journal/fold.ts";
 import { createJournal, scratchJournal } from "../../src/journal/journal.ts";
 import { encodeLine, readJournal } from "../../src/journal/lines.ts";
 import { takeLock } from "../../src/journal/lock.ts";
-import { plannedSubtasks } from "../../src/journal/state.ts";
+import { plannedSubtasks } from "../../src/journal/queries.ts";
 import { ancestors } from "../../src/plan/graph.ts";
 import { DEFAULTS } from "../../src/settings/stored.ts";
 import { folderWith } from "../support/folders.ts";

@@ -2,7 +2,7 @@
  * Mends what has one obvious meaning in a model's plan or revision, since each refusal costs a request and a small
  * model seldom learns from one. Whatever is left is vetted as strictly as a user's plan file, which is never mended.
  */
-import { itemsMadeFrom } from "../../journal/state.ts";
+import { itemsMadeFrom } from "../../journal/queries.ts";
 import { overlap } from "../../plan/graph.ts";
 import { type Mending, mendSubtasks, outputMeant } from "./subtasks.ts";
 import { type Fields, isBlank, isFields, itemsOf, textIn, without } from "./written.ts";

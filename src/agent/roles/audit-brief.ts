@@ -2,7 +2,7 @@
 import { documentText } from "../../documents/read.ts";
 import { readText } from "../../documents/text.ts";
 import { describeUnmet, lastUnmet } from "../../journal/audits.ts";
-import { saidEarlier } from "../../journal/state.ts";
+import { saidEarlier } from "../../journal/queries.ts";
 import { WHOLE_FILES } from "../../loop/withheld.ts";
 import type { ModelInfo } from "../../model/model.ts";
 import { clip } from "../../text/clip.ts";

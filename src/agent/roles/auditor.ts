@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { auditConversation } from "../../journal/audits.ts";
 import type { Audit, Failure, Finding, Findings } from "../../journal/events.ts";
-import { type Conversation, conversationOf } from "../../journal/state.ts";
+import { conversationOf } from "../../journal/queries.ts";
+import type { Conversation } from "../../journal/state.ts";
 import type { RoleScript } from "../../loop/conversations.ts";
 import { giveUpTool } from "../../loop/give-up.ts";
 import { callsOf, type ToolCall } from "../../model/model.ts";

@@ -1,16 +1,9 @@
 /** The first message of each role's conversation. It is all that the model knows of the run. */
 
 import { adviceOn, describeCheck } from "../../checks/run.ts";
+import { plannedSubtasks, saidEarlier, subtaskOf, subtasksBehind } from "../../journal/queries.ts";
 import { describeRounds } from "../../journal/rounds.ts";
-import {
-  plannedSubtasks,
-  type RunState,
-  type SubtaskState,
-  saidEarlier,
-  subtaskOf,
-  subtasksBehind,
-  type Trigger,
-} from "../../journal/state.ts";
+import type { RunState, SubtaskState, Trigger } from "../../journal/state.ts";
 import { describeRules, rulesFor } from "../../loop/folder-rules.ts";
 import { ACCOUNTS } from "../../loop/withheld.ts";
 import { type ModelInfo, needsShortPrompts } from "../../model/model.ts";

@@ -1,8 +1,9 @@
 /** What the planner can say to the user in place of a plan: a question, or an answer. */
 import { z } from "zod";
 import type { Accepted, Verdict } from "../../journal/events.ts";
+import { conversationOf, ownWords } from "../../journal/queries.ts";
 import { describeRounds } from "../../journal/rounds.ts";
-import { conversationOf, ownWords, PLANNER } from "../../journal/state.ts";
+import { PLANNER } from "../../journal/state.ts";
 import type { RoleScript } from "../../loop/conversations.ts";
 import { giveUpTool } from "../../loop/give-up.ts";
 import { Halt } from "../../loop/host.ts";

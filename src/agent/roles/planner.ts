@@ -1,5 +1,5 @@
 import type { Accepted, Failure } from "../../journal/events.ts";
-import { conversationOf } from "../../journal/state.ts";
+import { conversationOf } from "../../journal/queries.ts";
 import type { RoleScript } from "../../loop/conversations.ts";
 import { giveUpTool } from "../../loop/give-up.ts";
 import { needsShortPrompts } from "../../model/model.ts";

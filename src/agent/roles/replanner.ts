@@ -1,7 +1,8 @@
 import type { Accepted, Failure } from "../../journal/events.ts";
 import { depthAfter } from "../../journal/fold-replans.ts";
 import type { Journal } from "../../journal/journal.ts";
-import { conversationOf, type RunState, type Trigger } from "../../journal/state.ts";
+import { conversationOf } from "../../journal/queries.ts";
+import type { RunState, Trigger } from "../../journal/state.ts";
 import type { RoleScript } from "../../loop/conversations.ts";
 import { giveUpTool } from "../../loop/give-up.ts";
 import { OVERRULING_SHAPE, REVISION_SHAPE } from "../../plan/revision.ts";

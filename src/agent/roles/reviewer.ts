@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Verdict } from "../../journal/events.ts";
-import { conversationOf } from "../../journal/state.ts";
+import { conversationOf } from "../../journal/queries.ts";
 import type { RoleScript } from "../../loop/conversations.ts";
 import { giveUpTool } from "../../loop/give-up.ts";
 import { digest } from "../../system/hash.ts";

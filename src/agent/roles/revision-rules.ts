@@ -1,4 +1,5 @@
-import { isUsersCheck, type RunState, type Trigger } from "../../journal/state.ts";
+import { isUsersCheck } from "../../journal/queries.ts";
+import type { RunState, Trigger } from "../../journal/state.ts";
 import type { Check, Subtask } from "../../plan/plan.ts";
 import { checkLabel, type Revision, revise } from "../../plan/revision.ts";
 import { planProblems } from "../../plan/rules.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { stopSubtasks } from "../../journal/fold-status.ts";
-import { endOf, openQuestions, plannedSubtasks, startOf } from "../../journal/state.ts";
+import { endOf, openQuestions, plannedSubtasks, startOf } from "../../journal/queries.ts";
 import { proofOf } from "../../records/audit-record.ts";
 import { KILLED, noteNow, type Standing, standingOf, statusNow } from "../../records/standing.ts";
 import { branchOf, verdictOf } from "../../records/summary.ts";

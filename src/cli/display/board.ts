@@ -1,4 +1,5 @@
-import { endOf, plannedSubtasks, type RunState, type SubtaskState } from "../../journal/state.ts";
+import { endOf, plannedSubtasks } from "../../journal/queries.ts";
+import type { RunState, SubtaskState } from "../../journal/state.ts";
 import type { Status } from "../../plan/plan.ts";
 import { withItemsFolded } from "../../records/folding.ts";
 import { noteNow, statusNow } from "../../records/standing.ts";

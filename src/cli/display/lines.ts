@@ -1,7 +1,8 @@
 import { BUILTIN_CHECKS } from "../../checks/kinds.ts";
 import { describeCheck } from "../../checks/run.ts";
 import type { Entry } from "../../journal/events.ts";
-import { conversationOf, evidenceOf, isUsersCheck, type RunState, turnWith } from "../../journal/state.ts";
+import { conversationOf, evidenceOf, isUsersCheck, turnWith } from "../../journal/queries.ts";
+import type { RunState } from "../../journal/state.ts";
 import { callsOf, type ToolCall } from "../../model/model.ts";
 import { verdictInWords } from "../../records/audit-record.ts";
 import { changesOf, guidanceInWords } from "../../records/summary.ts";

@@ -1,5 +1,6 @@
 import { lastUnmet } from "../../journal/audits.ts";
-import { plannedSubtasks, type SubtaskState, subtaskOf, type Trigger } from "../../journal/state.ts";
+import { plannedSubtasks, subtaskOf } from "../../journal/queries.ts";
+import type { SubtaskState, Trigger } from "../../journal/state.ts";
 import type { Subtask } from "../../plan/plan.ts";
 import type { Revision } from "../../plan/revision.ts";
 import { METHOD_STEPS } from "../methods.ts";

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { commandsOf } from "../../checks/command.ts";
 import { kindOf } from "../../checks/kinds.ts";
-import { type Conversation, type RunState, type SubtaskState, subtaskOf } from "../../journal/state.ts";
+import { subtaskOf } from "../../journal/queries.ts";
+import type { Conversation, RunState, SubtaskState } from "../../journal/state.ts";
 import { ancestors } from "../../plan/graph.ts";
 import type { Check } from "../../plan/plan.ts";
 import { clip } from "../../text/clip.ts";

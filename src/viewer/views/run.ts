@@ -1,4 +1,5 @@
-import { plannedSubtasks, type RunState, type SubtaskState } from "../../journal/state.ts";
+import { plannedSubtasks } from "../../journal/queries.ts";
+import type { RunState, SubtaskState } from "../../journal/state.ts";
 import { totalTokens } from "../../model/usage.ts";
 import { changedFiles, unreadInputs } from "../../records/file-lists.ts";
 import type { ReportSource } from "../../records/report-source.ts";

@@ -1,5 +1,6 @@
 /** Where a run stands, as `records/standing.ts` has it. */
-import { isResumable, type Question, type RunState } from "../../journal/state.ts";
+import { isResumable } from "../../journal/queries.ts";
+import type { Question, RunState } from "../../journal/state.ts";
 import { auditInBrief } from "../../records/audit-record.ts";
 import { outlineOf } from "../../records/outline.ts";
 import { branchInWords, type Circumstances, type Standing, standingOf } from "../../records/standing.ts";
